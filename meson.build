@@ -1,0 +1,26 @@
+project('gst-opencl', 'c',
+  version: '1.0.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 0.62',
+  default_options: ['buildtype=debugoptimized', 'c_std=gnu11', 'warning_level=2'])
+
+cc = meson.get_compiler('c')
+
+gst_req = '>= 1.22'
+gst_dep = dependency('gstreamer-1.0', version: gst_req)
+gst_base_dep = dependency('gstreamer-base-1.0', version: gst_req)
+gst_video_dep = dependency('gstreamer-video-1.0', version: gst_req)
+opencl_dep = dependency('OpenCL')
+m_dep = cc.find_library('m', required: false)
+
+add_project_arguments(
+  '-DCL_TARGET_OPENCL_VERSION=120',
+  # GObject's virtual methods and short initialisers trip these two.
+  cc.get_supported_arguments('-Wno-unused-parameter', '-Wno-missing-field-initializers'),
+  language: 'c')
+
+subdir('gst')
+
+if not get_option('tests').disabled()
+  subdir('tests')
+endif
