@@ -1,1 +1,2 @@
 # The suites and the benchmark.
+subdir('bench')

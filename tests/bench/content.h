@@ -1,0 +1,10 @@
+/* The pictures that are timed: noise on diagonal ramps.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include <gst/video/video.h>
+
+/* Writes picture @index over the first @size bytes of a frame of @info. */
+void content_fill (
+    const GstVideoInfo *info, guint index, guint8 *data, gsize size);

@@ -1,0 +1,66 @@
+/* What the benchmark times: a pipeline, a limit or a peer.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include <gst/video/video.h>
+
+/* Every subject reads this many different frames in turn. */
+#define BENCH_RING 6
+
+#define BENCH_ERROR g_quark_from_static_string ("gst-cl-bench")
+enum {
+  BENCH_ERROR_FAILED,
+  BENCH_ERROR_ABSENT,
+  BENCH_ERROR_PIXELS,
+};
+
+typedef enum {
+  /* Takes each buffer from the offered pool and maps it for writing. */
+  FEED_POOL,
+  /* Pool buffers mapped for writing, but kept, so never overwritten. */
+  FEED_KEPT,
+  /* Pageable memory that the elements did not allocate. */
+  FEED_FOREIGN,
+  /* Inputs and outputs stay on the device. */
+  FEED_RESIDENT,
+  /* As FEED_POOL, but each frame is read before the next is made. */
+  FEED_LONE,
+  /* As FEED_POOL at 60 frames a second; the cost is the host's CPU time. */
+  FEED_LIVE,
+} Feed;
+
+typedef struct _Subject Subject;
+typedef struct _Setup Setup;
+
+struct _Setup {
+  Subject *(*open) (const Setup *setup, GError **error);
+  /* A launch line, or what stands for one at a peer. */
+  const gchar *filter;
+  GstVideoFormat format;
+  gint width, height;
+  Feed feed;
+};
+
+struct _Subject {
+  /* Gives seconds a frame, or a negative number with the error set. */
+  gdouble (*run) (Subject *self, guint frames, GError **error);
+  /* Checks the pixels and ends the subject's work; NULL for other's code. */
+  gboolean (*check) (Subject *self, GError **error);
+  void (*free) (Subject *self);
+  guint least_frames;
+};
+
+static inline void
+subject_free (Subject *subject)
+{
+  subject->free (subject);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Subject, subject_free)
+
+static inline gdouble
+bench_now (void)
+{
+  return (gdouble) gst_util_get_timestamp () / GST_SECOND;
+}
