@@ -1,2 +1,20 @@
 # The suites and the benchmark.
+subdir('reference')
 subdir('bench')
+
+gst_check_dep = dependency('gstreamer-check-1.0', version: gst_req,
+  required: get_option('tests'))
+if not gst_check_dep.found()
+  subdir_done()
+endif
+
+subdir('support')
+
+# A dictionary, so that a test can add to it: test_env + {'NAME': 'value'}.
+test_env = {
+  'GST_PLUGIN_PATH_1_0': plugin_build_dir,
+  'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',
+}
+test_timeout = 900
+
+# One folder of suites a line. Each links support_dep and depends on gstopencl.

@@ -1,0 +1,9 @@
+# Free of gst-check, so that any program can check pixels.
+reference_lib = static_library('reference',
+  'bilateral.c', 'dilate.c', 'mean.c', 'picture.c', 'reference.c', 'rotate.c',
+  dependencies: [gst_video_dep, m_dep],
+  override_options: ['optimization=3'])
+
+reference_dep = declare_dependency(link_with: reference_lib,
+  include_directories: include_directories('..'),
+  dependencies: [gst_dep, gst_video_dep, m_dep])

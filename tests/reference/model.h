@@ -1,0 +1,72 @@
+/* What the reference's core and its four models share.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "reference.h"
+
+#include <math.h>
+
+/* The right values of one sample: none if it is unspecified, several at a
+ * tie between neighbours. */
+typedef struct {
+  gboolean exact;
+  gint n_values;
+  gdouble values[4];
+} Expected;
+
+typedef struct {
+  const gchar *name;
+  const gchar *defaults;
+  /* Reads the settings and the new input into `state`. */
+  void (*prepare) (Reference *reference);
+  void (*free_state) (gpointer state);
+  /* `row` arrives holding the input's samples, unless the model moves them. */
+  void (*compute_row) (Reference *reference, gint c, gint y, Expected *row);
+  gboolean moves_samples;
+} Model;
+
+extern const Model bilateral_model, rotate_model, dilate_model, mean_model;
+
+/* The frames of clmean's time mode. */
+typedef struct {
+  gint window;
+  GQueue newest_first;
+  gint64 n_summed;
+  gdouble *sums[GST_VIDEO_MAX_COMPONENTS];
+} History;
+
+struct _Reference {
+  const Model *model;
+  GHashTable *settings;
+  gboolean selected[COMPONENT_PADDING + 1];
+  Picture *input;
+  GstVideoInfo output_info;
+  gpointer state;
+  History history;
+};
+
+const gchar *setting_text (const Reference *reference, const gchar *name);
+gdouble setting_number (const Reference *reference, const gchar *name);
+/* The place of the setting's value among `nicks`, which spaces separate. */
+gint setting_choice (
+    const Reference *reference, const gchar *name, const gchar *nicks);
+void setting_window (const Reference *reference, gint *width, gint *height);
+
+/* The row `dy` rows from `y` in the same field, or -1 outside the picture. */
+gint field_row (const Picture *picture, gint c, gint y, gint dy);
+/* The same with the field's border replicated. */
+const guint16 *field_row_clamped (
+    const Picture *picture, gint c, gint y, gint dy);
+
+static inline Expected
+exactly (gdouble value)
+{
+  return (Expected){ TRUE, 1, { value } };
+}
+
+static inline Expected
+roughly (gdouble value)
+{
+  return (Expected){ FALSE, 1, { value } };
+}

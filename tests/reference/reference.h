@@ -1,0 +1,43 @@
+/* The four elements in plain C and double precision.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "picture.h"
+
+/* Stands beside one element: give it the same settings and the same frames.
+ * Rows are computed only when they are asked for. Belongs to one thread. */
+typedef struct _Reference Reference;
+
+/* Takes one element as on a launch line, with enums and flags by their nicks:
+ * `clmean mode=row weights="1 2 1"`. Text must be good. */
+Reference *reference_new (const gchar *description);
+void reference_free (Reference *reference);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Reference, reference_free)
+
+/* Takes `name=value name=value`, which hold from the next push. */
+void reference_set (Reference *reference, const gchar *assignments);
+
+/* The next input frame. It is referenced, and must not change afterwards. */
+void reference_push (Reference *reference, Picture *input);
+
+/* Ends the history of clmean, as a flush does. */
+void reference_flush (Reference *reference);
+
+/* The rest is about the latest frame pushed. */
+
+const GstVideoInfo *reference_get_output_info (const Reference *reference);
+
+/* NULL if `actual` is within the promised accuracy, else a text to free.
+ * Looks at every `row_step`th row of each component, and at its last row. */
+gchar *reference_compare (
+    Reference *reference, const Picture *actual, gint row_step);
+
+/* The whole output, rounded to nearest. */
+Picture *reference_render (Reference *reference);
+
+/* The fields of clmean's message in row, column and frame mode. */
+gdouble reference_get_mean (const Reference *reference, gint component);
+gdouble reference_get_brightness (const Reference *reference);
+const gdouble *reference_get_profile (
+    const Reference *reference, gint component);

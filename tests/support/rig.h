@@ -1,0 +1,66 @@
+/* An element in a GstHarness, with the reference beside it.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "layout.h"
+#include "reference/reference.h"
+
+#include <gst/check/gstcheck.h>
+#include <gst/check/gstharness.h>
+
+#define RIG_FRAME_DURATION (40 * GST_MSECOND)
+
+/* Whatever goes wrong in a rig fails the test, with the label, the latest
+ * input's format and any error from the bus. */
+typedef struct {
+  GstHarness *harness;
+  GstElement *element;
+  GstBus *bus;
+  /* NULL unless the description is one of the four elements. */
+  Reference *reference;
+  gchar *label;
+
+  /* Set freely: how rig_pack() makes buffers. `pooled` takes them from the
+   * pool that the element offers, unless it is in passthrough. */
+  gboolean pooled;
+  const Layout *layout;
+
+  GstCaps *caps;
+  GstBufferPool *pool;
+  guint64 n_packed;
+} Rig;
+
+/* Plays an element or a chain, written as on a launch line. */
+Rig *rig_new (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
+void rig_free (Rig *rig);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
+
+/* Sets `name=value name=value` on the element and on the reference. */
+void rig_set (Rig *rig, const gchar *assignments);
+
+/* Sends caps if they have changed, and gives a buffer with the next time. */
+GstBuffer *rig_pack (Rig *rig, const Picture *picture);
+/* Pushes `buffer`, which it takes, and gives the one that comes out at once. */
+GstBuffer *rig_process (Rig *rig, GstBuffer *buffer);
+/* Reads a buffer by the current output caps. */
+Picture *rig_unpack (Rig *rig, GstBuffer *buffer);
+/* The three above in one. */
+Picture *rig_filter (Rig *rig, const Picture *input);
+
+/* Gives `input` to the reference and compares `output` with its result. */
+void rig_verify (Rig *rig, Picture *input, GstBuffer *output);
+/* Filters `input` and verifies what comes out. */
+void rig_check (Rig *rig, Picture *input);
+/* Filters `input` and compares what comes out with `expected`. */
+void rig_expect (
+    Rig *rig, const Picture *input, const Picture *expected, gint tolerance);
+
+/* A field of the element's `stats`. */
+guint64 rig_stat (Rig *rig, const gchar *field);
+
+void rig_fail (Rig *rig, const gchar *format, ...)
+    G_GNUC_PRINTF (2, 3) G_GNUC_NORETURN;
+
+/* The same text as rig_set() takes, on any element. */
+void element_set (GstElement *element, const gchar *assignments);
