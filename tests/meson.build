@@ -18,3 +18,4 @@ test_env = {
 test_timeout = 900
 
 # One folder of suites a line. Each links support_dep and depends on gstopencl.
+subdir('pixels')

@@ -244,6 +244,19 @@ rig_expect (
     rig_fail (rig, "%s", mismatch);
 }
 
+void
+rig_flush (Rig *rig)
+{
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_harness_push_event (rig->harness, gst_event_new_flush_start ());
+  gst_harness_push_event (rig->harness, gst_event_new_flush_stop (TRUE));
+  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+  if (rig->reference)
+    reference_flush (rig->reference);
+}
+
 guint64
 rig_stat (Rig *rig, const gchar *field)
 {

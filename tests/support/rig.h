@@ -56,6 +56,9 @@ void rig_check (Rig *rig, Picture *input);
 void rig_expect (
     Rig *rig, const Picture *input, const Picture *expected, gint tolerance);
 
+/* Flushes the element, as a seek does, and the reference. */
+void rig_flush (Rig *rig);
+
 /* A field of the element's `stats`. */
 guint64 rig_stat (Rig *rig, const gchar *field);
 

@@ -1,0 +1,172 @@
+/* Compares each element with the reference on seeded random cases.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+/* RANDOM_SEED is the first case, RANDOM_CASES the number of cases for each
+ * element, and RANDOM_ELEMENT picks one element. */
+#include "draw.h"
+#include "message.h"
+#include "support/suite.h"
+
+#define DEFAULT_CASES 150
+
+static const gchar *const elements[] = { "clbilateral", "clrotate", "cldilate",
+  "clmean" };
+
+static guint32
+number_from_environment (const gchar *name, guint32 unset)
+{
+  const gchar *text = g_getenv (name);
+  guint64 number = unset;
+
+  if (text &&
+      !g_ascii_string_to_unsigned (text, 10, 1, G_MAXUINT32, &number, NULL))
+    g_error ("%s must be a positive number", name);
+  return number;
+}
+
+static void
+check_frame (Rig *rig, GRand *rand, Picture *input)
+{
+  Layout layout;
+
+  draw_layout (rand, &input->info, &layout);
+  rig->pooled = draw_one_in (rand, 3);
+  rig->layout = draw_one_in (rand, 4) ? NULL : &layout;
+
+  GstBuffer *buffer = rig_pack (rig, input);
+  g_autoptr (GstBuffer) shared =
+      draw_one_in (rand, 3) ? gst_buffer_ref (buffer) : NULL;
+  g_autoptr (GstBuffer) output = rig_process (rig, buffer);
+
+  rig->layout = NULL;
+  rig_verify (rig, input, output);
+  if (shared) {
+    g_autoptr (Picture) kept = picture_new_from_buffer (&input->info, shared);
+    g_autofree gchar *change = picture_compare (kept, input, 0);
+
+    if (change)
+      rig_fail (rig, "a shared input was changed: %s", change);
+  }
+}
+
+static Picture *
+draw_picture (GRand *rand, const GstVideoInfo *info)
+{
+  Picture *picture = picture_new_for_info (info);
+  Content content = draw_int (rand, 0, N_CONTENTS - 1);
+
+  picture_fill (picture, content, g_rand_int (rand));
+  if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED)
+    picture->interlaced = draw_one_in (rand, 2);
+  return picture;
+}
+
+/* Gives the last frame. */
+static Picture *
+check_frames (
+    Rig *rig, GRand *rand, const GstVideoInfo *info, const gchar *settings)
+{
+  gint count = draw_int (rand, 1, strstr (settings, "mode=time") ? 10 : 2);
+  Picture *input = NULL;
+
+  for (gint i = 0; i < count; i++) {
+    g_clear_pointer (&input, picture_unref);
+    input = draw_picture (rand, info);
+    check_frame (rig, rand, input);
+  }
+  return input;
+}
+
+static void
+check_last_message (Rig *rig, const Picture *input, const gchar *settings)
+{
+  static const gchar *const modes[] = { "row", "column", "frame" };
+  g_autoptr (GstStructure) last = NULL;
+
+  rig_end_stream (rig);
+  for (GstStructure *next; (next = rig_pop_message (rig)); last = next)
+    gst_clear_structure (&last);
+  for (gsize i = 0; i < G_N_ELEMENTS (modes); i++) {
+    g_autofree gchar *setting = g_strconcat ("mode=", modes[i], NULL);
+
+    if (strstr (settings, setting))
+      rig_verify_message (rig, input, last, modes[i]);
+  }
+}
+
+static void
+run_case (const gchar *element, guint32 seed)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+  const gchar *force = g_getenv ("GST_CL_FORCE");
+  g_autofree gchar *command = g_strdup_printf (
+      "GST_CL_FORCE=%s RANDOM_ELEMENT=%s RANDOM_SEED=%u RANDOM_CASES=1 %s",
+      force ? force : "", element, seed, "tests/pixels/random");
+  GstVideoInfo info;
+
+  /* check reports the latest mark after a crash or a timeout. */
+  _mark_point (command, 0);
+  draw_info (rand, g_str_equal (element, "clrotate"), &info);
+
+  g_autofree gchar *settings = draw_settings (rand, element, &info);
+  g_autoptr (Rig) rig = rig_new ("%s %s", element, settings);
+
+  g_free (rig->label);
+  rig->label = g_strdup_printf ("%s # %s", command, settings);
+  if (draw_one_in (rand, 2))
+    gst_harness_add_propose_allocation_meta (
+        rig->harness, GST_VIDEO_META_API_TYPE, NULL);
+  g_autoptr (Picture) last = check_frames (rig, rand, &info, settings);
+
+  if (draw_one_in (rand, 4)) {
+    if (draw_one_in (rand, 2))
+      draw_info (rand, g_str_equal (element, "clrotate"), &info);
+    g_free (settings);
+    settings = draw_settings (rand, element, &info);
+    /* Weights that are left over can be bad text in the next mode, and the
+     * contract leaves open which other changes end the history. */
+    if (g_str_equal (element, "clmean")) {
+      element_set (rig->element, "weights=");
+      rig_flush (rig);
+    }
+    rig_set (rig, settings);
+    picture_unref (last);
+    last = check_frames (rig, rand, &info, settings);
+  }
+  if (strstr (settings, "message=true"))
+    check_last_message (rig, last, settings);
+}
+
+GST_START_TEST (random_cases_match_the_reference)
+{
+  guint32 first = number_from_environment ("RANDOM_SEED", 1);
+  guint32 count = number_from_environment ("RANDOM_CASES", DEFAULT_CASES);
+
+  for (guint32 i = 0; i < count; i++)
+    run_case (elements[__i__], first + i);
+}
+GST_END_TEST;
+
+static Suite *
+random_suite (void)
+{
+  Suite *suite = suite_create ("random");
+  const gchar *only = g_getenv ("RANDOM_ELEMENT");
+  guint32 count = number_from_environment ("RANDOM_CASES", DEFAULT_CASES);
+  gboolean matched = FALSE;
+
+  for (gint i = 0; i < (gint) G_N_ELEMENTS (elements); i++) {
+    if (only && !g_str_equal (only, elements[i]))
+      continue;
+    TCase *tcase = suite_add_case_with_device (suite, elements[i]);
+
+    tcase_set_timeout (tcase, 600.0 + count);
+    tcase_add_loop_test (tcase, random_cases_match_the_reference, i, i + 1);
+    matched = TRUE;
+  }
+  if (!matched)
+    g_error ("RANDOM_ELEMENT names none of the elements");
+  return suite;
+}
+
+GST_CHECK_MAIN (random);
