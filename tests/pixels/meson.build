@@ -1,4 +1,4 @@
-pixels_lib = static_library('pixels', 'draw.c', 'message.c',
+pixels_lib = static_library('pixels', 'draw.c', 'message.c', 'scenes.c',
   dependencies: support_dep)
 pixels_dep = declare_dependency(link_with: pixels_lib, dependencies: support_dep)
 
@@ -13,3 +13,30 @@ foreach force : ['cpu-kernels', 'gpu-kernels',
     suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   first_seed += 1000
 endforeach
+
+gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
+
+# Each suite runs as a CPU would run it, and as a graphics card would.
+forces = {'cpu': 'cpu-kernels', 'gpu': 'gpu-kernels,discrete-memory'}
+foreach name : ['frames', 'mean', 'metadata', 'properties', 'rotate', 'vectors']
+  program = executable(name, name + '.c',
+    dependencies: [pixels_dep, gst_controller_dep])
+  foreach kind, force : forces
+    test(name + '-' + kind, program,
+      env: test_env + {'GST_CL_FORCE': force, 'VECTORS': get_option('vectors')},
+      suite: 'pixels', timeout: test_timeout, depends: gstopencl)
+  endforeach
+endforeach
+
+comma_locale = []
+localedef = find_program('localedef', required: false)
+if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
+  comma_locale = custom_target('de_DE', output: 'de_DE',
+    command: [localedef, '-i', 'de_DE', '-f', 'ISO-8859-1', '@OUTPUT@'])
+endif
+test('locale', executable('comma-locale', 'locale.c', dependencies: pixels_dep),
+  env: test_env + {'LOCPATH': meson.current_build_dir()},
+  suite: 'pixels', timeout: test_timeout, depends: [gstopencl, comma_locale])
+
+test('opencv', find_program('opencv.py'), env: test_env,
+  suite: 'pixels', timeout: test_timeout, depends: gstopencl)

@@ -1,0 +1,372 @@
+/* Strides, sizes, depths and fields, on every element.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "scenes.h"
+
+#include <math.h>
+
+GST_START_TEST (stride_comes_from_the_video_meta)
+{
+  static const Layout tight = { { 0 } }, padded = { .row_padding = { 10 } };
+  g_autoptr (Picture) tens = scene_grey (6, 4, 10);
+
+  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+
+    rig->layout = &tight;
+    rig_expect (rig, tens, tens, 0);
+    rig->layout = &padded;
+    rig_expect (rig, tens, tens, 0);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (plane_offset_comes_from_the_video_meta)
+{
+  static const Layout chroma_after_row_16 = { .gap = { 0, 6 * 16 } };
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_NV12, 16, 10, 1);
+
+  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    g_autoptr (Picture) tight = rig_filter (rig, input);
+
+    rig->layout = &chroma_after_row_16;
+    rig_expect (rig, input, tight, 0);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (odd_sizes_keep_their_last_chroma)
+{
+  static const gint sizes[][2] = { { 5, 3 }, { 1, 1 }, { 3, 3 }, { 17, 9 } };
+
+  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+
+    for (gsize i = 0; i < 2 * G_N_ELEMENTS (sizes); i++) {
+      g_autoptr (Picture) flat =
+          scene_flat (i % 2 ? GST_VIDEO_FORMAT_NV12 : GST_VIDEO_FORMAT_I420,
+              sizes[i / 2][0], sizes[i / 2][1], (gint[4]){ 100, 90, 200 });
+
+      rig_expect (rig, flat, flat, 0);
+    }
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (flat_stays_exactly_flat_at_every_depth)
+{
+  g_autoptr (Picture) grey = picture_new (GST_VIDEO_FORMAT_GRAY16_LE, 83, 37);
+  g_autoptr (Picture) p010 = scene_flat (
+      GST_VIDEO_FORMAT_P010_10LE, 83, 37, (gint[4]){ 1023, 1, 777 });
+  g_autoptr (Picture) rgba =
+      scene_flat (GST_VIDEO_FORMAT_RGBA, 83, 37, (gint[4]){ 255, 0, 1, 254 });
+  static const gint levels[] = { 0, 1, 43691, 65534, 65535 };
+
+  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+
+    rig_expect (rig, p010, p010, 0);
+    rig_expect (rig, rgba, rgba, 0);
+    for (gsize i = 0; i < G_N_ELEMENTS (levels); i++) {
+      picture_fill_component (grey, 0, levels[i]);
+      for (gint frame = 0; frame < 4; frame++)
+        rig_expect (rig, grey, grey, 0);
+      rig_flush (rig);
+    }
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (a_dot_in_the_last_column_grows_to_a_clipped_block)
+{
+  g_autoptr (Rig) rig = rig_new ("cldilate");
+
+  for (gint width = 1; width <= 70; width++) {
+    g_autoptr (Picture) dot = scene_grey (width, 5, 0);
+    g_autoptr (Picture) block = scene_grey (width, 5, 0);
+
+    PICTURE_AT (dot, 0, width - 1, 2) = 255;
+    scene_add_block (block, 0, (GstVideoRectangle){ width - 2, 1, 3, 3 }, 255);
+    rig_expect (rig, dot, block, 0);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (every_vector_tail_is_right)
+{
+  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+
+    for (gint width = 1; width <= 70; width++) {
+      g_autoptr (Picture) input =
+          picture_new_noise (GST_VIDEO_FORMAT_GRAY8, width, 5, width);
+
+      rig_check (rig, input);
+    }
+  }
+}
+GST_END_TEST;
+
+static Picture *
+striped_fields (GstVideoFormat format, GstVideoInterlaceMode mode)
+{
+  GstVideoInfo info;
+
+  gst_video_info_set_interlaced_format (&info, format, mode, 20, 12);
+  Picture *picture = picture_new_for_info (&info);
+  picture->interlaced = TRUE;
+  for (gint c = 0; c < picture->n_components; c++)
+    for (gint y = 0; y < info.height; y++)
+      scene_add_block (picture, c, (GstVideoRectangle){ 0, y, info.width, 1 },
+          y % 2 ? 200 : 50);
+  return picture;
+}
+
+GST_START_TEST (fields_are_not_blended)
+{
+  static const gchar *const windows[] = { "clbilateral sigma-range=255",
+    "cldilate components=luma+chroma",
+    "cldilate operation=erode kernel-width=6", "clmean",
+    "clmean kernel-width=9", NULL };
+
+  FOR_EACH_FILTER (filter, windows) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    g_autoptr (Picture) interleaved = striped_fields (
+        GST_VIDEO_FORMAT_I420, GST_VIDEO_INTERLACE_MODE_INTERLEAVED);
+    g_autoptr (Picture) mixed =
+        striped_fields (GST_VIDEO_FORMAT_NV12, GST_VIDEO_INTERLACE_MODE_MIXED);
+
+    rig_expect (rig, interleaved, interleaved, 0);
+    rig_expect (rig, mixed, mixed, 0);
+    mixed->interlaced = FALSE;
+    rig_check (rig, mixed);
+  }
+}
+GST_END_TEST;
+
+static gboolean
+accepts (Rig *rig, const gchar *interlace_mode)
+{
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-raw, format=I420, width=16, height=16, framerate=25/1");
+
+  gst_caps_set_simple (
+      caps, "interlace-mode", G_TYPE_STRING, interlace_mode, NULL);
+  return gst_pad_peer_query_accept_caps (rig->harness->srcpad, caps);
+}
+
+GST_START_TEST (unsupported_interlacing_is_refused)
+{
+  FOR_EACH_FILTER (filter, one_of_each_filter) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    gboolean takes_fields = !g_str_has_prefix (filter, "clrotate");
+
+    fail_unless (accepts (rig, "progressive"), "%s", filter);
+    fail_unless (accepts (rig, "interleaved") == takes_fields, "%s", filter);
+    fail_unless (accepts (rig, "mixed") == takes_fields, "%s", filter);
+    fail_if (accepts (rig, "fields"), "%s", filter);
+    fail_if (accepts (rig, "alternate"), "%s", filter);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (size_changes_within_a_stream)
+{
+  static const gint sizes[][2] = { { 64, 48 }, { 33, 17 }, { 128, 96 } };
+
+  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+
+    for (gsize i = 0; i < 2 * G_N_ELEMENTS (sizes); i++) {
+      g_autoptr (Picture) input = picture_new_noise (
+          GST_VIDEO_FORMAT_I420, sizes[i / 2][0], sizes[i / 2][1], i);
+
+      rig->pooled = i % 2 == 1;
+      rig_check (rig, input);
+    }
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (windows_may_be_larger_than_the_picture)
+{
+  static const gchar *const limits[] = {
+    "clbilateral sigma-spatial=16 sigma-range=255",
+    "clbilateral sigma-spatial=16", "cldilate kernel-width=255",
+    "cldilate kernel-width=255 shape=cross",
+    "cldilate kernel-width=255 kernel-height=9 shape=ellipse",
+    "cldilate kernel-width=255 operation=erode border-value=7",
+    "cldilate iterations=64 kernel-width=2 operation=close",
+    "clmean kernel-width=255", NULL
+  };
+
+  FOR_EACH_FILTER (filter, limits) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    g_autoptr (Picture) narrow =
+        picture_new_noise (GST_VIDEO_FORMAT_I420, 40, 40, 1);
+    g_autoptr (Picture) deep =
+        picture_new_noise (GST_VIDEO_FORMAT_GRAY16_LE, 40, 40, 2);
+
+    rig_check (rig, narrow);
+    rig_check (rig, deep);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (the_longest_rows_and_columns_are_right)
+{
+  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+
+    for (gint i = 0; i < 4; i++) {
+      g_autoptr (Picture) input = picture_new_noise (
+          i / 2 ? GST_VIDEO_FORMAT_GRAY16_LE : GST_VIDEO_FORMAT_NV12,
+          i % 2 ? 1 : 16384, i % 2 ? 16384 : 1, i);
+
+      rig_check (rig, input);
+    }
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (sixteen_bits_give_the_same_as_eight)
+{
+  g_autoptr (Picture) narrow = picture_new (GST_VIDEO_FORMAT_GRAY8, 50, 30);
+  g_autoptr (Picture) deep = picture_new (GST_VIDEO_FORMAT_GRAY16_LE, 50, 30);
+
+  picture_fill (narrow, CONTENT_SLOPES, 1);
+  for (gint i = 0; i < 50 * 30; i++)
+    deep->components[0].samples[i] = narrow->components[0].samples[i] * 257;
+
+  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    g_autoptr (Picture) scaled = picture_new_for_info (&deep->info);
+    g_autoptr (Picture) output = rig_filter (rig, narrow);
+
+    for (gint i = 0; i < 50 * 30; i++)
+      scaled->components[0].samples[i] = output->components[0].samples[i] * 257;
+    rig_expect (rig, deep, scaled, 257);
+  }
+}
+GST_END_TEST;
+
+/* Truncation stays within the tolerance of 1, but darkens by half a step. */
+GST_START_TEST (results_are_rounded_to_nearest)
+{
+  static const gchar *const filters[] = { "clbilateral", "clrotate degrees=17",
+    "clrotate degrees=17 interpolation=catmull-rom", "clmean",
+    "clmean kernel-width=21", "clmean mode=row", "clmean mode=column",
+    "clmean mode=time frames=3", "clmean mode=channel", NULL };
+  const gint side = 101;
+
+  FOR_EACH_FILTER (filter, filters) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    gdouble error = 0;
+
+    for (gint frame = 0; frame < 3; frame++) {
+      g_autoptr (Picture) input =
+          picture_new_noise (GST_VIDEO_FORMAT_RGBA, side, side, frame);
+      g_autoptr (Picture) actual = rig_filter (rig, input);
+
+      reference_push (rig->reference, input);
+      g_autoptr (Picture) expected = reference_render (rig->reference);
+      error = 0;
+      for (gint i = 0; i < side * side; i++)
+        error += actual->components[0].samples[i] -
+            expected->components[0].samples[i];
+    }
+    if (fabs (error) > 0.05 * side * side)
+      rig_fail (rig, "the mean error is %.3f", error / (side * side));
+  }
+}
+GST_END_TEST;
+
+/* Filters P010 whose low bits are all set, and counts the words of a plane
+ * that still have them. */
+static gint
+count_low_bits (const gchar *filter, gint plane)
+{
+  g_autoptr (Rig) rig = rig_new ("%s", filter);
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_P010_10LE, 40, 8, 1);
+  GstBuffer *buffer = rig_pack (rig, input);
+  GstMapInfo map;
+  gint count = 0;
+
+  fail_unless (gst_buffer_map (buffer, &map, GST_MAP_READWRITE));
+  for (gsize i = 0; i < map.size; i += 2)
+    map.data[i] |= 63;
+  gst_buffer_unmap (buffer, &map);
+
+  g_autoptr (GstBuffer) output = rig_process (rig, buffer);
+  rig_verify (rig, input, output);
+  fail_unless (gst_buffer_map (output, &map, GST_MAP_READ));
+  for (gsize i = input->info.offset[plane];
+       i < (plane ? input->info.size : input->info.offset[1]); i += 2)
+    count += (map.data[i] & 63) != 0;
+  gst_buffer_unmap (output, &map);
+  return count;
+}
+
+GST_START_TEST (low_bits_of_p010_are_cleared_only_where_filtered)
+{
+  FOR_EACH_FILTER (filter, one_of_each_filter)
+    fail_unless (count_low_bits (filter, 0) == 0, "%s", filter);
+  assert_equals_int (count_low_bits ("clbilateral components=luma", 1), 40 * 4);
+  assert_equals_int (count_low_bits ("cldilate", 1), 40 * 4);
+  assert_equals_int (count_low_bits ("clmean components=luma", 1), 40 * 4);
+  assert_equals_int (count_low_bits ("clrotate degrees=180", 0), 40 * 8);
+}
+GST_END_TEST;
+
+GST_START_TEST (the_chain_equals_its_elements_one_at_a_time)
+{
+  static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_NV12,
+    GST_VIDEO_FORMAT_I420, GST_VIDEO_FORMAT_RGBA };
+  g_autofree gchar *description =
+      g_strjoinv (" ! ", (gchar **) one_of_each_filter);
+  g_autoptr (Rig) chain = rig_new ("%s", description);
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (formats); i++) {
+    g_autoptr (Picture) input = picture_new_noise (formats[i / 2], 321, 181, i);
+    g_autoptr (Picture) stepwise = picture_ref (input);
+
+    FOR_EACH_FILTER (filter, one_of_each_filter) {
+      g_autoptr (Rig) rig = rig_new ("%s", filter);
+      g_autoptr (Picture) before = g_steal_pointer (&stepwise);
+
+      stepwise = rig_filter (rig, before);
+    }
+    chain->pooled = i % 2 == 1;
+    rig_expect (chain, input, stepwise, 0);
+  }
+}
+GST_END_TEST;
+
+static Suite *
+frames_suite (void)
+{
+  Suite *suite = suite_create ("frames");
+  TCase *tcase = suite_add_case_with_device (suite, "frames");
+
+  tcase_add_test (tcase, stride_comes_from_the_video_meta);
+  tcase_add_test (tcase, plane_offset_comes_from_the_video_meta);
+  tcase_add_test (tcase, odd_sizes_keep_their_last_chroma);
+  tcase_add_test (tcase, flat_stays_exactly_flat_at_every_depth);
+  tcase_add_test (tcase, a_dot_in_the_last_column_grows_to_a_clipped_block);
+  tcase_add_test (tcase, every_vector_tail_is_right);
+  tcase_add_test (tcase, fields_are_not_blended);
+  tcase_add_test (tcase, unsupported_interlacing_is_refused);
+  tcase_add_test (tcase, size_changes_within_a_stream);
+  tcase_add_test (tcase, windows_may_be_larger_than_the_picture);
+  tcase_add_test (tcase, the_longest_rows_and_columns_are_right);
+  tcase_add_test (tcase, sixteen_bits_give_the_same_as_eight);
+  tcase_add_test (tcase, results_are_rounded_to_nearest);
+  tcase_add_test (tcase, low_bits_of_p010_are_cleared_only_where_filtered);
+  tcase_add_test (tcase, the_chain_equals_its_elements_one_at_a_time);
+  return suite;
+}
+
+GST_CHECK_MAIN (frames);

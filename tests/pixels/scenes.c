@@ -1,0 +1,117 @@
+/* Small pictures and filters that several suites use.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "scenes.h"
+
+#include <math.h>
+
+const gchar *const flat_keeping_filters[] = {
+  "clbilateral",
+  "clbilateral sigma-spatial=5 sigma-range=200",
+  "clrotate degrees=17 off-edge-pixels=clamp",
+  "clrotate degrees=-61 off-edge-pixels=clamp interpolation=bicubic",
+  "clrotate degrees=180 off-edge-pixels=clamp",
+  "cldilate components=luma+chroma",
+  "cldilate operation=open shape=ellipse kernel-width=7 components=luma+chroma",
+  "clmean",
+  "clmean kernel-width=31",
+  "clmean mode=row weights=\"0.3 0.7 0.1\"",
+  "clmean mode=column",
+  "clmean mode=frame",
+  "clmean mode=time frames=3",
+  NULL,
+};
+
+const gchar *const one_of_each_filter[] = { "clbilateral",
+  "clrotate degrees=17", "cldilate", "clmean", NULL };
+
+Picture *
+scene_flat (
+    GstVideoFormat format, gint width, gint height, const gint values[4])
+{
+  Picture *picture = picture_new (format, width, height);
+
+  for (gint c = 0; c < picture->n_components; c++)
+    picture_fill_component (picture, c, values[c]);
+  return picture;
+}
+
+Picture *
+scene_grey (gint width, gint height, gint value)
+{
+  return scene_flat (GST_VIDEO_FORMAT_GRAY8, width, height, (gint[4]){ value });
+}
+
+Picture *
+scene_from_bytes (gint width, gint height, const guint8 *bytes)
+{
+  Picture *picture = picture_new (GST_VIDEO_FORMAT_GRAY8, width, height);
+
+  for (gint i = 0; i < width * height; i++)
+    picture->components[0].samples[i] = bytes[i];
+  return picture;
+}
+
+void
+scene_add_block (Picture *picture, gint c, GstVideoRectangle block, gint value)
+{
+  const Component *component = &picture->components[c];
+
+  for (gint y = MAX (0, block.y);
+       y < MIN (component->height, block.y + block.h); y++)
+    for (gint x = MAX (0, block.x);
+         x < MIN (component->width, block.x + block.w); x++)
+      PICTURE_AT (picture, c, x, y) = value;
+}
+
+Position
+scene_find_centre (const Picture *picture, gint c, gint base)
+{
+  Position sum = { 0, 0 };
+  gdouble mass = 0;
+
+  for (gint y = 0; y < picture->components[c].height; y++)
+    for (gint x = 0; x < picture->components[c].width; x++) {
+      gdouble excess = MAX (0, PICTURE_AT (picture, c, x, y) - base);
+
+      sum.x += excess * x;
+      sum.y += excess * y;
+      mass += excess;
+    }
+  fail_unless (mass > 0, "component %d has nothing above %d", c, base);
+  return (Position){ sum.x / mass, sum.y / mass };
+}
+
+void
+assert_near (Position actual, Position expected, gdouble tolerance)
+{
+  fail_unless (fabs (actual.x - expected.x) <= tolerance &&
+          fabs (actual.y - expected.y) <= tolerance,
+      "(%.2f, %.2f) is not within %.2f of (%.2f, %.2f)", actual.x, actual.y,
+      tolerance, expected.x, expected.y);
+}
+
+void
+assert_complaint (GstBus *bus, GstMessageType type, ...)
+{
+  g_autoptr (GstMessage) message =
+      gst_bus_pop_filtered (bus, type | GST_MESSAGE_ERROR);
+  g_autoptr (GstMessage) another =
+      gst_bus_pop_filtered (bus, type | GST_MESSAGE_ERROR);
+  g_autoptr (GError) error = NULL;
+  va_list words;
+
+  fail_unless (message && GST_MESSAGE_TYPE (message) == type, "there is no %s",
+      gst_message_type_get_name (type));
+  if (type == GST_MESSAGE_ERROR)
+    gst_message_parse_error (message, &error, NULL);
+  else
+    gst_message_parse_warning (message, &error, NULL);
+  fail_if (another, "another message follows '%.500s'", error->message);
+
+  va_start (words, type);
+  for (const gchar *word; (word = va_arg (words, const gchar *));)
+    fail_unless (strstr (error->message, word), "'%.500s' does not say '%s'",
+        error->message, word);
+  va_end (words);
+}

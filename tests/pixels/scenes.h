@@ -1,0 +1,41 @@
+/* Small pictures and filters that several suites use.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "support/suite.h"
+
+/* Each element in each of its main ways of working, ending with NULL. All
+ * leave a flat picture flat. */
+extern const gchar *const flat_keeping_filters[];
+
+/* Each element once, with settings that change a noisy picture. */
+extern const gchar *const one_of_each_filter[];
+
+#define FOR_EACH_FILTER(filter, list) \
+  for (const gchar *const *next = (list), *filter; (filter = *next); next++)
+
+/* Components take `values` in order; the last ones may be left out. */
+Picture *scene_flat (
+    GstVideoFormat format, gint width, gint height, const gint values[4]);
+Picture *scene_grey (gint width, gint height, gint value);
+/* GRAY8, row by row. */
+Picture *scene_from_bytes (gint width, gint height, const guint8 *bytes);
+
+/* Sets a component to `value` in a rectangle, clipped to the picture. */
+void scene_add_block (
+    Picture *picture, gint c, GstVideoRectangle block, gint value);
+
+typedef struct {
+  gdouble x, y;
+} Position;
+
+/* The centre of mass of what a component has above `base`, in its samples. */
+Position scene_find_centre (const Picture *picture, gint c, gint base);
+
+void assert_near (Position actual, Position expected, gdouble tolerance);
+
+/* Exactly one error or warning is on the bus, and its text contains each of
+ * the words, which end with NULL. */
+void assert_complaint (
+    GstBus *bus, GstMessageType type, ...) G_GNUC_NULL_TERMINATED;
