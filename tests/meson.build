@@ -1,6 +1,5 @@
 # The suites and the benchmark.
 subdir('reference')
-subdir('bench')
 
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_req,
   required: get_option('tests'))
@@ -19,3 +18,4 @@ test_timeout = 900
 
 # One folder of suites a line. Each links support_dep and depends on gstopencl.
 subdir('pixels')
+subdir('bench')

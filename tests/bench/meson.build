@@ -1,4 +1,19 @@
 bench = executable('gst-cl-bench',
-  'adhoc.c', 'content.c', 'main.c', 'pipeline.c', 'rounds.c', 'stream.c',
-  dependencies: [gst_dep, gst_video_dep, opencl_dep, m_dep],
+  'adhoc.c', 'cases.c', 'content.c', 'device.c', 'limit.c', 'main.c',
+  'measure.c', 'peers.c', 'pipeline.c', 'pixels.c', 'report.c', 'rounds.c',
+  'start.c', 'stream.c', 'suite.c',
+  dependencies: [reference_dep, opencl_dep],
   override_options: ['optimization=3'])
+
+# The benchmark looks for its peers beside itself.
+configure_file(input: 'peers/opencv_peer.py', output: '@PLAINNAME@', copy: true)
+
+smoke = find_program('smoke.py')
+test('bench-cpu', smoke, args: [bench, 'cpu', 'opencv/dilate-3-GRAY8',
+    'opencv/frame-mean-GRAY8', 'growth/time-128', 'settings/dilate-5'],
+  env: test_env, timeout: test_timeout, depends: gstopencl, suite: 'bench')
+test('bench-gpu', smoke, args: [bench, 'gpu', 'host/chain-1080p',
+    'foreign/cldilate-1080p', 'latency/cldilate-1080p', 'live/chain-1080p60',
+    'growth/allocations'],
+  env: test_env + {'GST_CL_FORCE': 'discrete-memory,gpu-kernels'},
+  timeout: test_timeout, depends: gstopencl, suite: 'bench')

@@ -10,13 +10,14 @@
   " ! queue silent=true max-size-buffers=3 max-size-bytes=0 max-size-time=0"
 
 struct _Stream {
-  Feed feed;
+  Setup setup;
   GstVideoInfo info;
   GstElement *pipeline;
   GstElement *first;
   GstPad *src, *sink;
   GstBufferPool *pool;
   GstBuffer *ring[BENCH_RING];
+  GstBuffer *given; /* not owned; goes in place of the usual pictures */
   GHashTable *filled_storage;
   guint64 pushed;
 
@@ -95,7 +96,7 @@ sink_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   Stream *self = gst_pad_get_element_private (pad);
   g_autoptr (GstBuffer) frame = buffer;
 
-  if (self->feed != FEED_RESIDENT && !read_frame (self, frame))
+  if (self->setup.feed != FEED_RESIDENT && !read_frame (self, frame))
     return GST_FLOW_ERROR;
 
   g_mutex_lock (&self->lock);
@@ -128,7 +129,7 @@ sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
     return gst_pad_query_default (pad, parent, query);
 
   gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  if (self->feed == FEED_RESIDENT)
+  if (self->setup.feed == FEED_RESIDENT)
     gst_query_add_allocation_meta (
         query, g_type_from_name (RESIDENT_META), NULL);
   return TRUE;
@@ -172,7 +173,8 @@ negotiate (Stream *self)
   gst_pad_push_event (self->src, gst_event_new_caps (caps));
   gst_pad_push_event (self->src, gst_event_new_segment (&segment));
 
-  if (self->feed != FEED_FOREIGN && gst_pad_peer_query (self->src, query) &&
+  if (self->setup.feed != FEED_FOREIGN &&
+      gst_pad_peer_query (self->src, query) &&
       gst_query_get_n_allocation_pools (query) > 0)
     gst_query_parse_nth_allocation_pool (
         query, 0, &self->pool, NULL, NULL, NULL);
@@ -201,13 +203,12 @@ stream_new (const Setup *setup, GError **error)
     return NULL;
 
   self = g_new0 (Stream, 1);
-  self->feed = setup->feed;
+  self->setup = *setup;
   self->filled_storage = g_hash_table_new (NULL, NULL);
   g_mutex_init (&self->lock);
   g_cond_init (&self->changed);
-  gst_video_info_set_format (
-      &self->info, setup->format, setup->width, setup->height);
-  self->info.fps_n = 60;
+  self->info = setup_get_info (setup);
+  self->info.fps_n = BENCH_FPS;
 
   self->pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
   gst_bin_add (GST_BIN (self->pipeline), filters);
@@ -219,7 +220,8 @@ stream_new (const Setup *setup, GError **error)
   if (gst_element_set_state (self->pipeline, GST_STATE_PLAYING) ==
       GST_STATE_CHANGE_FAILURE)
     fail_with (self, "the pipeline does not start");
-  else if (self->feed == FEED_RESIDENT && !g_type_from_name (RESIDENT_META))
+  else if (self->setup.feed == FEED_RESIDENT &&
+      !g_type_from_name (RESIDENT_META))
     fail_with (self, "these elements cannot keep frames on a device");
   else
     negotiate (self);
@@ -267,13 +269,16 @@ write_frame (Stream *self, GstBuffer *buffer, guint index, gboolean whole)
 static GstBuffer *
 next_frame (Stream *self, guint index, gboolean fresh)
 {
-  gboolean keeps = self->feed == FEED_KEPT || self->feed == FEED_FOREIGN ||
-      self->feed == FEED_RESIDENT;
+  gboolean keeps = self->setup.feed == FEED_KEPT ||
+      self->setup.feed == FEED_FOREIGN || self->setup.feed == FEED_RESIDENT;
   GstBuffer *kept = self->ring[index];
   g_autoptr (GstBuffer) buffer = NULL;
 
+  if (self->given)
+    return gst_buffer_ref (self->given);
   if (kept) {
-    if (self->feed != FEED_RESIDENT && !write_frame (self, kept, index, FALSE))
+    if (self->setup.feed != FEED_RESIDENT &&
+        !write_frame (self, kept, index, FALSE))
       return NULL;
     return gst_buffer_ref (kept);
   }
@@ -304,7 +309,7 @@ push (Stream *self, guint frames, gboolean fresh, GError **error)
   for (guint i = 0; i < frames; i++, self->pushed++) {
     GstBuffer *buffer;
 
-    if (self->feed == FEED_LIVE) {
+    if (self->setup.feed == FEED_LIVE) {
       gint64 due = start + (gint64) (i + 1) * G_USEC_PER_SEC / self->info.fps_n;
       gint64 early = due - g_get_monotonic_time ();
 
@@ -322,7 +327,7 @@ push (Stream *self, guint frames, gboolean fresh, GError **error)
     g_cond_wait (&self->changed, &self->lock);
   g_mutex_unlock (&self->lock);
 
-  if (self->last && self->feed == FEED_RESIDENT)
+  if (self->last && self->setup.feed == FEED_RESIDENT)
     read_frame (self, self->last);
   return is_healthy (self, error);
 }
@@ -337,6 +342,17 @@ gboolean
 stream_push_fresh (Stream *self, guint frames, GError **error)
 {
   return push (self, frames, TRUE, error);
+}
+
+gboolean
+stream_push_buffer (Stream *self, GstBuffer *buffer, GError **error)
+{
+  gboolean pushed;
+
+  self->given = buffer;
+  pushed = push (self, 1, FALSE, error);
+  self->given = NULL;
+  return pushed;
 }
 
 GstSample *
@@ -356,10 +372,10 @@ stream_finish (Stream *self, const GstStructure **message, GError **error)
   return gst_sample_new (self->last, caps, NULL, NULL);
 }
 
-const GstVideoInfo *
-stream_get_info (Stream *self)
+const Setup *
+stream_get_setup (Stream *self)
 {
-  return &self->info;
+  return &self->setup;
 }
 
 guint64
@@ -371,4 +387,10 @@ stream_get_counter (Stream *self, const gchar *name)
   g_object_get (self->first, "stats", &stats, NULL);
   gst_structure_get_uint64 (stats, name, &count);
   return count;
+}
+
+GstElement *
+stream_get_first (Stream *self)
+{
+  return self->first;
 }

@@ -18,12 +18,16 @@ gboolean stream_push (Stream *self, guint frames, GError **error);
 /* The same with whole pictures: number i is content_fill()'s i % BENCH_RING. */
 gboolean stream_push_fresh (Stream *self, guint frames, GError **error);
 
+gboolean stream_push_buffer (Stream *self, GstBuffer *buffer, GError **error);
+
 /* Ends the stream. Gives the last frame, and in @message the last element
  * message or NULL. */
 GstSample *stream_finish (
     Stream *self, const GstStructure **message, GError **error);
 
-const GstVideoInfo *stream_get_info (Stream *self);
+const Setup *stream_get_setup (Stream *self);
 
 /* A field of the first element's `stats`. */
 guint64 stream_get_counter (Stream *self, const gchar *name);
+
+GstElement *stream_get_first (Stream *self);

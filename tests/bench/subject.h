@@ -7,6 +7,7 @@
 
 /* Every subject reads this many different frames in turn. */
 #define BENCH_RING 6
+#define BENCH_FPS 60
 
 #define BENCH_ERROR g_quark_from_static_string ("gst-cl-bench")
 enum {
@@ -40,16 +41,20 @@ struct _Setup {
   GstVideoFormat format;
   gint width, height;
   Feed feed;
+  guint extra_streams; /* more of the same pipeline, each in its own thread */
 };
 
 struct _Subject {
   /* Gives seconds a frame, or a negative number with the error set. */
   gdouble (*run) (Subject *self, guint frames, GError **error);
-  /* Checks the pixels and ends the subject's work; NULL for other's code. */
+  /* Checks the pixels and ends the subject's work; NULL for others' code. */
   gboolean (*check) (Subject *self, GError **error);
   void (*free) (Subject *self);
   guint least_frames;
 };
+
+#define bench_fail(error, code, ...) \
+  g_set_error (error, BENCH_ERROR, BENCH_ERROR_##code, __VA_ARGS__)
 
 static inline void
 subject_free (Subject *subject)
@@ -63,4 +68,13 @@ static inline gdouble
 bench_now (void)
 {
   return (gdouble) gst_util_get_timestamp () / GST_SECOND;
+}
+
+static inline GstVideoInfo
+setup_get_info (const Setup *setup)
+{
+  GstVideoInfo info;
+
+  gst_video_info_set_format (&info, setup->format, setup->width, setup->height);
+  return info;
 }

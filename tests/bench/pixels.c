@@ -1,0 +1,204 @@
+/* Compares a stream's output with the reference.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "pixels.h"
+
+#include "content.h"
+#include "reference/reference.h"
+
+#include <math.h>
+#include <string.h>
+
+#define CHECKED_ROWS 5
+#define DEFAULT_HISTORY 4
+#define LAST_PICTURE (BENCH_RING - 1)
+
+guint
+pixels_get_history (const gchar *filter)
+{
+  const gchar *frames = strstr (filter, "frames=");
+
+  if (!strstr (filter, "mode=time"))
+    return 0;
+  return frames
+      ? (guint) g_ascii_strtoull (frames + strlen ("frames="), NULL, 10)
+      : DEFAULT_HISTORY;
+}
+
+static GstBuffer *
+make_input (const GstVideoInfo *info, guint index)
+{
+  guint8 *data = g_malloc (info->size);
+
+  content_fill (info, index, data, info->size);
+  return gst_buffer_new_wrapped (data, info->size);
+}
+
+/* Unpacking is slow, and case after case has the same input. */
+static Picture *
+get_input (const GstVideoInfo *info, guint index)
+{
+  static Picture *pictures[BENCH_RING];
+
+  if (!pictures[index] ||
+      !gst_video_info_is_equal (&pictures[index]->info, info)) {
+    g_autoptr (GstBuffer) buffer = make_input (info, index);
+
+    g_clear_pointer (&pictures[index], picture_unref);
+    pictures[index] = picture_new_from_buffer (info, buffer);
+  }
+  return pictures[index];
+}
+
+static Picture *
+unpack (GstSample *sample, GError **error)
+{
+  GstVideoInfo info;
+  Picture *picture = NULL;
+
+  if (gst_video_info_from_caps (&info, gst_sample_get_caps (sample)))
+    picture = picture_new_from_buffer (&info, gst_sample_get_buffer (sample));
+  if (!picture)
+    bench_fail (error, PIXELS, "the output does not fit its caps");
+  return picture;
+}
+
+/* Takes @mismatch. */
+static gboolean
+agrees (gchar *mismatch, const gchar *filter, GError **error)
+{
+  if (!mismatch)
+    return TRUE;
+  bench_fail (error, PIXELS, "%s: %s", filter, mismatch);
+  g_free (mismatch);
+  return FALSE;
+}
+
+static gchar *
+compare_message (const Reference *reference, const GstStructure *message)
+{
+  const GValue *means =
+      message ? gst_structure_get_value (message, "mean") : NULL;
+  guint count =
+      GST_VIDEO_INFO_N_COMPONENTS (reference_get_output_info (reference));
+
+  if (!means || gst_value_array_get_size (means) != count)
+    return g_strdup ("no message has the means");
+  for (guint c = 0; c < count; c++) {
+    gdouble mean = g_value_get_double (gst_value_array_get_value (means, c));
+    gdouble expected = reference_get_mean (reference, (gint) c);
+
+    if (!(fabs (mean - expected) <= 1))
+      return g_strdup_printf ("mean %u is %.2f, not %.2f", c, mean, expected);
+  }
+  return NULL;
+}
+
+/* Ends a stream of one element, whose input @reference has had too. */
+static GstSample *
+finish_checked (Stream *stream, Reference *reference, GError **error)
+{
+  const gchar *filter = stream_get_setup (stream)->filter;
+  const GstStructure *message;
+  g_autoptr (GstSample) sample = stream_finish (stream, &message, error);
+  g_autoptr (Picture) output = sample ? unpack (sample, error) : NULL;
+
+  if (!output ||
+      !agrees (reference_compare (
+                   reference, output, output->info.height / CHECKED_ROWS | 1),
+          filter, error))
+    return NULL;
+  if (strstr (filter, "message=true") &&
+      !agrees (compare_message (reference, message), filter, error))
+    return NULL;
+  return g_steal_pointer (&sample);
+}
+
+static gboolean
+check_element (Stream *stream, GError **error)
+{
+  const Setup *setup = stream_get_setup (stream);
+  GstVideoInfo info = setup_get_info (setup);
+  guint history = pixels_get_history (setup->filter);
+  guint frames = BENCH_RING + history;
+  g_autoptr (Reference) reference = reference_new (setup->filter);
+  g_autoptr (GstSample) sample = NULL;
+
+  if (!stream_push_fresh (stream, frames, error))
+    return FALSE;
+  for (guint i = history ? 0 : LAST_PICTURE; i < frames; i++)
+    reference_push (reference, get_input (&info, i % BENCH_RING));
+  sample = finish_checked (stream, reference, error);
+  return sample != NULL;
+}
+
+static GstSample *
+run_stage (
+    const Setup *chain, const gchar *filter, GstSample *input, GError **error)
+{
+  Setup setup = { NULL, filter, chain->format, chain->width, chain->height,
+    FEED_LONE };
+  g_autoptr (Stream) stream = stream_new (&setup, error);
+  g_autoptr (Picture) picture = stream ? unpack (input, error) : NULL;
+  g_autoptr (Reference) reference = reference_new (filter);
+
+  if (!picture ||
+      !stream_push_buffer (stream, gst_sample_get_buffer (input), error))
+    return NULL;
+  reference_push (reference, picture);
+  return finish_checked (stream, reference, error);
+}
+
+/* Rounding errors add up along a chain, so the reference checks each element
+ * alone, and the chain must equal these steps. */
+static Picture *
+run_in_stages (const Setup *setup, GError **error)
+{
+  g_auto (GStrv) filters = g_strsplit (setup->filter, " ! ", -1);
+  GstVideoInfo info = setup_get_info (setup);
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&info);
+  g_autoptr (GstBuffer) buffer = make_input (&info, LAST_PICTURE);
+  g_autoptr (GstSample) sample = gst_sample_new (buffer, caps, NULL, NULL);
+
+  for (gchar **filter = filters; *filter && sample; filter++) {
+    g_autoptr (GstSample) input = sample;
+
+    sample = run_stage (setup, *filter, input, error);
+  }
+  return sample ? unpack (sample, error) : NULL;
+}
+
+static gboolean
+check_chain (Stream *stream, GError **error)
+{
+  static Picture *expected;
+  static Setup expected_for;
+  const Setup *setup = stream_get_setup (stream);
+  const GstStructure *message;
+  g_autoptr (GstSample) sample = NULL;
+  g_autoptr (Picture) output = NULL;
+
+  if (!expected || expected_for.filter != setup->filter ||
+      expected_for.format != setup->format ||
+      expected_for.width != setup->width ||
+      expected_for.height != setup->height) {
+    g_clear_pointer (&expected, picture_unref);
+    expected = run_in_stages (setup, error);
+    expected_for = *setup;
+  }
+  if (!expected || !stream_push_fresh (stream, BENCH_RING, error))
+    return FALSE;
+  sample = stream_finish (stream, &message, error);
+  output = sample ? unpack (sample, error) : NULL;
+  return output &&
+      agrees (picture_compare (output, expected, 0),
+          "the chain beside its steps", error);
+}
+
+gboolean
+pixels_check (Stream *stream, GError **error)
+{
+  return strchr (stream_get_setup (stream)->filter, '!')
+      ? check_chain (stream, error)
+      : check_element (stream, error);
+}

@@ -1,0 +1,53 @@
+#!/usr/bin/env python3
+# Runs a few tiny cases; asserts their pixels and the tables' shape, no speed.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+RENDER = Path(__file__).with_name("render.py")
+
+
+def output_of(*command):
+    result = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    assert result.returncode == 0, result.stdout
+    return result.stdout
+
+
+def check_row(row, table, markdown):
+    assert row["ours"] > 0, row
+    if row["verdict"] != "no peer":
+        cost = row["ours"] / row["peer"]
+        ratio = cost if row["bound"] == "at most" else 1 / cost
+        assert abs(row["ratio"] / ratio - 1) < 1e-3, row
+        assert row["verdict"] in ("met", "missed"), row
+    (line,) = (line for line in table.splitlines() if line.startswith(row["case"]))
+    assert line.endswith(row["verdict"]), line
+    assert f"| {row['case'].split('/')[1]} |" in markdown, markdown
+
+
+def main(bench, kind, *cases):
+    with tempfile.TemporaryDirectory() as folder:
+        results, chart = Path(folder, "results.json"), Path(folder, "chart.svg")
+        table = output_of(
+            bench,
+            *("--quick", "--no-peers", "--shrink=20", "--timeout=600"),
+            *(f"--as={kind}", f"--json={results}"),
+            *(f"--only={case}" for case in cases),
+        )
+        print(table)
+        markdown = output_of(sys.executable, RENDER, results, "--chart", chart)
+        report = json.loads(results.read_text(encoding="utf-8"))
+        assert ElementTree.parse(chart).getroot().tag.endswith("svg")
+
+    assert report["device"] and report["cpu"] and report["kind"] == kind
+    assert sorted(row["case"] for row in report["rows"]) == sorted(cases)
+    for row in report["rows"]:
+        check_row(row, table, markdown)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
