@@ -74,11 +74,10 @@ def tables(report: Record) -> Iterator[str]:
 
 
 class Chart:
-    """Bars of speed ratios that start at 1x, on one logarithmic axis."""
+    """Bars of speed ratios that start at 1x, on a logarithmic axis for each panel."""
 
-    def __init__(self, ratios: list[float]) -> None:
-        self.lowest = math.floor(math.log2(min([0.5, *ratios])))
-        self.highest = math.ceil(math.log2(max([2, *ratios])))
+    def __init__(self) -> None:
+        self.lowest, self.highest = -1, 1
         self.shapes: list[str] = []
         self.y = MARGIN
 
@@ -115,12 +114,16 @@ class Chart:
         return [2.0**power for power in range(self.lowest, self.highest + 1)]
 
     def panel(self, title: str, rows: list[Record]) -> None:
+        ratios = [row[key] for row in rows for key in ("ratio", "target")]
+        self.lowest = math.floor(math.log2(min(0.5, *ratios)))
+        self.highest = math.ceil(math.log2(max(2, *ratios)))
         self.y += ROW_HEIGHT // 2
         self.line(title, 'font-weight="bold"')
         for row in rows:
             self.bar(row)
         for step in self.steps():
-            self.text(self.x(step), f"{step:.3g}×", 'text-anchor="middle"')
+            label = f"{step:g}×" if step >= 1 else f"1/{1 / step:g}×"
+            self.text(self.x(step), label, 'text-anchor="middle"')
         self.y += ROW_HEIGHT
 
     def svg(self) -> str:
@@ -133,25 +136,16 @@ class Chart:
 
 
 def draw(reports: list[Record]) -> str:
-    panels = [
-        (
-            f"{TITLES[group]} ({report['device']})",
-            [row for row in rows if row["ratio"] and row["target"]],
-        )
-        for report in reports
-        for group, rows in groups_of(report).items()
-        if group in CHARTED
-    ]
-    chart = Chart(
-        [row[key] for _, rows in panels for row in rows for key in ("ratio", "target")]
-    )
+    chart = Chart()
     chart.line(
         "Our speed over the peer's or the limit's; right is faster. "
         "The black mark is the target: blue meets it, orange misses it."
     )
-    for title, rows in panels:
-        if rows:
-            chart.panel(title, rows)
+    for report in reports:
+        for group, rows in groups_of(report).items():
+            judged = [row for row in rows if row["ratio"] and row["target"]]
+            if judged and group in CHARTED:
+                chart.panel(f"{TITLES[group]} ({report['device']})", judged)
     return chart.svg()
 
 

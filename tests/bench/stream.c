@@ -34,7 +34,8 @@ struct _Stream {
 static void
 fail (Stream *self, GError *error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
+      g_mutex_locker_new (&self->lock);
 
   if (self->error)
     g_error_free (error);
@@ -53,7 +54,8 @@ fail_with (Stream *self, const gchar *text)
 static gboolean
 is_healthy (Stream *self, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
+      g_mutex_locker_new (&self->lock);
 
   if (self->error)
     g_propagate_error (error, g_error_copy (self->error));
@@ -71,7 +73,8 @@ on_message (GstBus *bus, GstMessage *message, gpointer data)
     gst_message_parse_error (message, &error, NULL);
     fail (self, error);
   } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ELEMENT) {
-    g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+    G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
+        g_mutex_locker_new (&self->lock);
 
     gst_message_replace (&self->message, message);
   }
@@ -112,7 +115,8 @@ static gboolean
 sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   Stream *self = gst_pad_get_element_private (pad);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
+      g_mutex_locker_new (&self->lock);
 
   self->ended |= GST_EVENT_TYPE (event) == GST_EVENT_EOS;
   g_cond_signal (&self->changed);
