@@ -36,7 +36,7 @@ find_device (const gchar *name)
 const Device *
 device_get (GError **error)
 {
-  static const Setup setup = { NULL, "cldilate", GST_VIDEO_FORMAT_GRAY8, 64,
+  static const Setup setup = { NULL, "clbilateral", GST_VIDEO_FORMAT_GRAY8, 64,
     64 };
   static Stream *holder;
   static Device device;
