@@ -146,7 +146,7 @@ transfer_component (const Component *component, gint c, GstVideoFrame *frame,
       ? 6 - format->poffset[0] - format->poffset[1] - format->poffset[2]
       : format->poffset[c];
 
-  /* GStreamer 1.22 counts the offset of P010's V in words. */
+  /* GStreamer counts the offset of P010's V in words. */
   if (component->max > 255)
     offset = GST_ROUND_UP_2 (offset);
 
