@@ -19,6 +19,7 @@ add_project_arguments(
   cc.get_supported_arguments('-Wno-unused-parameter', '-Wno-missing-field-initializers'),
   language: 'c')
 
+subdir('kernels')
 subdir('gst')
 
 if not get_option('tests').disabled()

@@ -1,6 +1,28 @@
 plugin_build_dir = meson.current_build_dir()
 
-gstopencl = library('gstopencl', 'plugin.c',
+plugin_sources = files(
+  'base/gstclallocation.c',
+  'base/gstclbufferpool.c',
+  'base/gstclfilter.c',
+  'base/gstclframe.c',
+  'base/gstclinput.c',
+  'base/gstclmemory.c',
+  'base/gstclsettings.c',
+  'base/gstclstreaming.c',
+  'cl/gstclblock.c',
+  'cl/gstclcommand.c',
+  'cl/gstcldevice.c',
+  'cl/gstcldiscovery.c',
+  'cl/gstclerror.c',
+  'cl/gstclhoststate.c',
+  'cl/gstcljob.c',
+  'cl/gstclprogram.c',
+  'cl/gstclstorage.c',
+  'elements/gstclbilateral.c',
+  'plugin.c',
+)
+
+gstopencl = library('gstopencl', plugin_sources, embedded_kernels,
   c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()),
     '-DVERSION="@0@"'.format(meson.project_version())],
   dependencies: [gst_dep, gst_base_dep, gst_video_dep, opencl_dep, m_dep],

@@ -3,10 +3,22 @@
 
 #include <gst/gst.h>
 
+/* Each element's file has the matching GST_ELEMENT_REGISTER_DEFINE. */
+#define REGISTER(name) \
+  G_STMT_START \
+  { \
+    GST_ELEMENT_REGISTER_DECLARE (name) \
+    registered &= GST_ELEMENT_REGISTER (name, plugin); \
+  } \
+  G_STMT_END
+
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
-  return TRUE;
+  gboolean registered = TRUE;
+
+  REGISTER (clbilateral);
+  return registered;
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, opencl,

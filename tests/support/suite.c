@@ -10,7 +10,7 @@ static Rig *device_holder;
 static void
 hold_device (void)
 {
-  device_holder = rig_new ("cldilate");
+  device_holder = rig_new ("clbilateral");
 }
 
 static void

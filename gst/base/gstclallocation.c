@@ -1,0 +1,108 @@
+/* The base class's part in allocation queries.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclbufferpool.h"
+#include "gstclfilter-private.h"
+
+#define GST_CAT_DEFAULT gst_cl_filter_debug
+
+/* Not a real meta: in a query, it says that frames may stay on the device. Its
+ * tag makes every element that touches pixels remove it. */
+static GType
+resident_meta_api_get_type (void)
+{
+  static const gchar *tags[] = { GST_META_TAG_MEMORY_STR, NULL };
+  static const gchar name[] = "GstClResidentMetaAPI";
+  static gsize type;
+
+  if (g_once_init_enter (&type)) {
+    /* An application that asks for it has had to register it. */
+    GType known = g_type_from_name (name);
+
+    g_once_init_leave (
+        &type, known ? known : gst_meta_api_type_register (name, tags));
+  }
+  return type;
+}
+
+static GstAllocator *
+get_allocator (GstClFilter *filter, GstAllocationParams *params)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+
+  GST_OBJECT_LOCK (filter);
+  GstAllocator *allocator =
+      priv->allocator ? gst_object_ref (priv->allocator) : NULL;
+  *params = priv->params;
+  GST_OBJECT_UNLOCK (filter);
+
+  return allocator;
+}
+
+gboolean
+gst_cl_filter_propose_allocation (
+    GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
+{
+  GstAllocationParams params;
+  GstCaps *caps;
+  guint size;
+
+  if (gst_base_transform_is_passthrough (trans))
+    return gst_pad_peer_query (trans->srcpad, query);
+
+  gst_query_parse_allocation (query, &caps, NULL);
+  g_autoptr (GstAllocator) allocator =
+      get_allocator (GST_CL_FILTER (trans), &params);
+  g_autoptr (GstBufferPool) pool = allocator
+      ? gst_cl_buffer_pool_new (allocator, caps, &params, &size)
+      : NULL;
+  if (!pool)
+    return FALSE;
+
+  /* Without the allocator too, many elements would not use the pool. */
+  gst_query_add_allocation_pool (query, pool, size, 0, 0);
+  gst_query_add_allocation_param (query, allocator, &params);
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  gst_query_add_allocation_meta (query, resident_meta_api_get_type (), NULL);
+  return TRUE;
+}
+
+/* Kernels can only write our own memory, so downstream's pools go unused. */
+gboolean
+gst_cl_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (trans));
+  GstAllocationParams params, asked = { 0 };
+  GstCaps *caps;
+  guint size;
+
+  priv->downstream_takes_meta =
+      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  priv->downstream_is_resident = gst_query_find_allocation_meta (
+      query, resident_meta_api_get_type (), NULL);
+  GST_DEBUG_OBJECT (trans, "downstream takes video meta: %d, is resident: %d",
+      priv->downstream_takes_meta, priv->downstream_is_resident);
+
+  if (gst_query_get_n_allocation_params (query) > 0)
+    gst_query_parse_nth_allocation_param (query, 0, NULL, &asked);
+  GST_OBJECT_LOCK (trans);
+  priv->params = (GstAllocationParams){
+    .align = MIN (asked.align, GST_CL_ALIGNMENT - 1),
+    .prefix = GST_ROUND_UP_N (asked.prefix, (gsize) GST_CL_ALIGNMENT),
+    .padding = asked.padding,
+  };
+  GST_OBJECT_UNLOCK (trans);
+
+  gst_query_parse_allocation (query, &caps, NULL);
+  g_autoptr (GstAllocator) allocator =
+      get_allocator (GST_CL_FILTER (trans), &params);
+  g_autoptr (GstBufferPool) pool =
+      gst_cl_buffer_pool_new (allocator, caps, &params, &size);
+  if (!pool)
+    return FALSE;
+
+  while (gst_query_get_n_allocation_pools (query) > 0)
+    gst_query_remove_nth_allocation_pool (query, 0);
+  gst_query_add_allocation_pool (query, pool, size, 0, 0);
+  return TRUE;
+}

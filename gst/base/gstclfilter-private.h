@@ -1,0 +1,69 @@
+/* What the files of the base class share.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstclsettings.h"
+
+G_BEGIN_DECLS
+
+GST_DEBUG_CATEGORY_EXTERN (gst_cl_filter_debug);
+
+typedef struct {
+  union {
+    GstClSettings common;
+    guint8 bytes[GST_CL_MAX_SETTINGS_SIZE];
+    gdouble alignment;
+  };
+  /* A GRefString, from which common.parsed_text comes. */
+  gchar *text;
+} GstClSettingsSet;
+
+typedef struct {
+  /* Under the object lock. */
+  GstClSettingsSet pending, latched;
+  /* Why the text that was set while stopped is bad. */
+  GError *text_error;
+  gboolean started;
+  gchar *wanted_device;
+  GstClDevice *device;
+  GstAllocator *allocator;
+  /* The device's statistics when the element last stopped. */
+  guint64 uploads, downloads, allocations;
+  /* What downstream said in the allocation query. */
+  GstAllocationParams params;
+
+  /* Atomic. */
+  gsize frames, frames_in_place;
+
+  /* The streaming thread's. */
+  gboolean downstream_is_resident, downstream_takes_meta;
+  GstClJob *job;
+  GstTaskPool *workers;
+  GstClEffect effect;
+  const GstClSource *loaded_source;
+} GstClFilterPrivate;
+
+GstClFilterPrivate *gst_cl_filter_get_private (GstClFilter *filter);
+
+/* gstclsettings.c */
+gboolean gst_cl_filter_start_settings (GstClFilter *filter, GError **error);
+void gst_cl_filter_latch_settings (GstClFilter *filter);
+void gst_cl_filter_clear_settings (GstClFilter *filter);
+
+/* gstclallocation.c */
+gboolean gst_cl_filter_propose_allocation (
+    GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query);
+gboolean gst_cl_filter_decide_allocation (
+    GstBaseTransform *trans, GstQuery *query);
+
+/* gstclstreaming.c */
+gboolean gst_cl_filter_plan (GstClFilter *filter);
+void gst_cl_filter_before_transform (
+    GstBaseTransform *trans, GstBuffer *buffer);
+GstFlowReturn gst_cl_filter_generate_output (
+    GstBaseTransform *trans, GstBuffer **outbuf);
+void gst_cl_filter_process (GstClFilter *filter, GstClJob *job,
+    GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out);
+
+G_END_DECLS

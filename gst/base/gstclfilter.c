@@ -1,0 +1,348 @@
+/* The base class of the OpenCL video filters: its properties and its life.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclfilter-private.h"
+#include "gstclmemory.h"
+
+GST_DEBUG_CATEGORY (gst_cl_filter_debug);
+#define GST_CAT_DEFAULT gst_cl_filter_debug
+
+#define DEFAULT_DEVICE "auto"
+
+enum {
+  PROP_DEVICE = 1,
+  PROP_DEVICE_NAME,
+  PROP_STATS,
+};
+
+#define parent_class gst_cl_filter_parent_class
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (
+    GstClFilter, gst_cl_filter, GST_TYPE_VIDEO_FILTER)
+
+GstClFilterPrivate *
+gst_cl_filter_get_private (GstClFilter *filter)
+{
+  return gst_cl_filter_get_instance_private (filter);
+}
+
+void
+gst_cl_filter_class_add_pads (GstClFilterClass *klass, const gchar *caps)
+{
+  g_autoptr (GstCaps) parsed = gst_caps_from_string (
+      caps ? caps : GST_CL_VIDEO_CAPS ("{ progressive, interleaved, mixed }"));
+
+  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
+      gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, parsed));
+  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
+      gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, parsed));
+}
+
+static void
+post_error (GstClFilter *filter, const GError *error)
+{
+  static const GstResourceError codes[] = {
+    [GST_CL_ERROR_NO_DEVICE] = GST_RESOURCE_ERROR_NOT_FOUND,
+    [GST_CL_ERROR_NO_MEMORY] = GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+    [GST_CL_ERROR_DRIVER] = GST_RESOURCE_ERROR_FAILED,
+    [GST_CL_ERROR_SETTINGS] = GST_RESOURCE_ERROR_SETTINGS,
+    [GST_CL_ERROR_FRAME] = GST_RESOURCE_ERROR_READ,
+  };
+  g_auto (GStrv) parts = g_strsplit (error->message, "\n", 2);
+
+  gst_element_message_full (GST_ELEMENT (filter), GST_MESSAGE_ERROR,
+      GST_RESOURCE_ERROR,
+      (gint) codes[error->domain == GST_CL_ERROR ? error->code
+                                                 : GST_CL_ERROR_SETTINGS],
+      g_strdup (parts[0]), g_strdup (parts[1]), __FILE__, GST_FUNCTION,
+      __LINE__);
+}
+
+/* Weak, because frames and their commands can outlive both. */
+typedef struct {
+  GWeakRef filter, device;
+} ErrorRoute;
+
+static void
+route_error (const GError *error, gpointer data)
+{
+  ErrorRoute *route = data;
+  g_autoptr (GstClDevice) device = g_weak_ref_get (&route->device);
+  g_autoptr (GstClFilter) filter = g_weak_ref_get (&route->filter);
+
+  if (device && error->code == GST_CL_ERROR_DRIVER)
+    gst_cl_device_mark_faulty (device);
+  if (filter)
+    post_error (filter, error);
+}
+
+static void
+route_free (gpointer data)
+{
+  ErrorRoute *route = data;
+
+  g_weak_ref_clear (&route->filter);
+  g_weak_ref_clear (&route->device);
+  g_free (route);
+}
+
+static gboolean
+gst_cl_filter_start (GstBaseTransform *trans)
+{
+  GstClFilter *self = GST_CL_FILTER (trans);
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
+  g_autoptr (GError) error = NULL;
+  g_autofree gchar *wanted = NULL;
+  GstClDevice *device = NULL;
+
+  g_object_get (self, "device", &wanted, NULL);
+  if (gst_cl_filter_start_settings (self, &error))
+    device = gst_cl_device_open (wanted, &error);
+  if (!device) {
+    post_error (self, error);
+    return FALSE;
+  }
+
+  ErrorRoute *route = g_new (ErrorRoute, 1);
+  g_weak_ref_init (&route->filter, self);
+  g_weak_ref_init (&route->device, device);
+  g_autoptr (GstClReporter) reporter =
+      gst_cl_reporter_new (route_error, route, route_free);
+  GstAllocator *allocator = gst_cl_allocator_new (device, reporter);
+
+  priv->job = gst_cl_job_new (device, reporter);
+  priv->workers = gst_shared_task_pool_new ();
+  gst_shared_task_pool_set_max_threads (
+      GST_SHARED_TASK_POOL (priv->workers), g_get_num_processors ());
+  gst_task_pool_prepare (priv->workers, NULL);
+  g_atomic_pointer_set (&priv->frames, 0);
+  g_atomic_pointer_set (&priv->frames_in_place, 0);
+
+  GST_OBJECT_LOCK (self);
+  priv->device = device;
+  priv->allocator = allocator;
+  priv->started = TRUE;
+  GST_OBJECT_UNLOCK (self);
+
+  g_object_notify (G_OBJECT (self), "device-name");
+  return TRUE;
+}
+
+static void
+reset (GstClFilter *self)
+{
+  if (GST_CL_FILTER_GET_CLASS (self)->reset)
+    GST_CL_FILTER_GET_CLASS (self)->reset (self);
+}
+
+/* Needs the object lock. */
+static void
+read_device_stats (GstClFilterPrivate *priv)
+{
+  if (priv->device) {
+    priv->uploads = (gsize) g_atomic_pointer_get (&priv->device->uploads);
+    priv->downloads = (gsize) g_atomic_pointer_get (&priv->device->downloads);
+    priv->allocations =
+        (gsize) g_atomic_pointer_get (&priv->device->allocations);
+  }
+}
+
+static gboolean
+gst_cl_filter_stop (GstBaseTransform *trans)
+{
+  GstClFilter *self = GST_CL_FILTER (trans);
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
+
+  if (!priv->job)
+    return TRUE;
+
+  reset (self);
+  g_clear_pointer (&priv->job, gst_cl_job_free);
+  gst_task_pool_cleanup (priv->workers);
+  gst_clear_object (&priv->workers);
+  GST_VIDEO_FILTER (self)->negotiated = FALSE;
+
+  GST_OBJECT_LOCK (self);
+  read_device_stats (priv);
+  g_autoptr (GstClDevice) device G_GNUC_UNUSED =
+      g_steal_pointer (&priv->device);
+  g_autoptr (GstAllocator) allocator G_GNUC_UNUSED =
+      g_steal_pointer (&priv->allocator);
+  priv->started = FALSE;
+  GST_OBJECT_UNLOCK (self);
+  return TRUE;
+}
+
+static gboolean
+gst_cl_filter_set_caps (
+    GstBaseTransform *trans, GstCaps *incaps, GstCaps *outcaps)
+{
+  GstClFilter *self = GST_CL_FILTER (trans);
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
+
+  priv->loaded_source = NULL;
+  if (!GST_BASE_TRANSFORM_CLASS (parent_class)
+           ->set_caps (trans, incaps, outcaps) ||
+      !gst_cl_filter_plan (self))
+    return FALSE;
+
+  gst_base_transform_set_passthrough (
+      trans, priv->effect == GST_CL_EFFECT_NONE);
+  return TRUE;
+}
+
+static gboolean
+gst_cl_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
+{
+  GstClFilter *self = GST_CL_FILTER (trans);
+
+  switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_CAPS:
+      gst_cl_filter_latch_settings (self);
+      break;
+    case GST_EVENT_STREAM_START:
+    case GST_EVENT_FLUSH_STOP:
+      reset (self);
+      break;
+    case GST_EVENT_EOS:
+      /* So that a failure in the last frames is posted first. */
+      gst_cl_job_drain (gst_cl_filter_get_private (self)->job);
+      break;
+    default:
+      break;
+  }
+  return GST_BASE_TRANSFORM_CLASS (parent_class)->sink_event (trans, event);
+}
+
+/* The same metas must come out of a pool buffer as of one filtered in place.
+ * Those tied to memory never get here. */
+static gboolean
+gst_cl_filter_transform_meta (
+    GstBaseTransform *trans, GstBuffer *outbuf, GstMeta *meta, GstBuffer *inbuf)
+{
+  return TRUE;
+}
+
+static void
+gst_cl_filter_set_property (
+    GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (object));
+
+  if (id != PROP_DEVICE) {
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+    return;
+  }
+
+  GST_OBJECT_LOCK (object);
+  g_free (priv->wanted_device);
+  priv->wanted_device = g_value_dup_string (value);
+  GST_OBJECT_UNLOCK (object);
+}
+
+static GstStructure *
+create_stats (GstClFilterPrivate *priv)
+{
+  guint64 frames = (gsize) g_atomic_pointer_get (&priv->frames);
+  guint64 in_place = (gsize) g_atomic_pointer_get (&priv->frames_in_place);
+
+  read_device_stats (priv);
+  /* clang-format off */
+  return gst_structure_new ("application/x-opencl-stats",
+      "frames", G_TYPE_UINT64, frames,
+      "frames-in-place", G_TYPE_UINT64, in_place,
+      "uploads", G_TYPE_UINT64, priv->uploads,
+      "downloads", G_TYPE_UINT64, priv->downloads,
+      "allocations", G_TYPE_UINT64, priv->allocations, NULL);
+  /* clang-format on */
+}
+
+static void
+gst_cl_filter_get_property (
+    GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (object));
+
+  GST_OBJECT_LOCK (object);
+  switch (id) {
+    case PROP_DEVICE:
+      g_value_set_string (value, priv->wanted_device);
+      break;
+    case PROP_DEVICE_NAME:
+      g_value_set_string (value, priv->device ? priv->device->info.name : NULL);
+      break;
+    case PROP_STATS:
+      g_value_take_boxed (value, create_stats (priv));
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+      break;
+  }
+  GST_OBJECT_UNLOCK (object);
+}
+
+static void
+gst_cl_filter_finalize (GObject *object)
+{
+  GstClFilter *self = GST_CL_FILTER (object);
+
+  gst_cl_filter_clear_settings (self);
+  g_free (gst_cl_filter_get_private (self)->wanted_device);
+  G_OBJECT_CLASS (parent_class)->finalize (object);
+}
+
+static void
+gst_cl_filter_class_init (GstClFilterClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
+
+  object_class->set_property = gst_cl_filter_set_property;
+  object_class->get_property = gst_cl_filter_get_property;
+  object_class->finalize = gst_cl_filter_finalize;
+
+  g_object_class_install_property (object_class, PROP_DEVICE,
+      g_param_spec_string ("device", "Device",
+          "OpenCL device: auto, gpu, cpu, an index, or part of a device or "
+          "platform name. auto follows GST_CL_DEVICE, or else prefers a GPU",
+          DEFAULT_DEVICE,
+          G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
+              GST_PARAM_MUTABLE_READY));
+  g_object_class_install_property (object_class, PROP_DEVICE_NAME,
+      g_param_spec_string ("device-name", "Device name",
+          "Name of the OpenCL device in use", NULL,
+          G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (object_class, PROP_STATS,
+      g_param_spec_boxed ("stats", "Statistics",
+          "Counts of this element's frames and frames-in-place, and of its "
+          "device's uploads, downloads and allocations",
+          GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+
+  trans_class->start = gst_cl_filter_start;
+  trans_class->stop = gst_cl_filter_stop;
+  trans_class->set_caps = gst_cl_filter_set_caps;
+  trans_class->sink_event = gst_cl_filter_sink_event;
+  trans_class->propose_allocation = gst_cl_filter_propose_allocation;
+  trans_class->decide_allocation = gst_cl_filter_decide_allocation;
+  trans_class->transform_meta = gst_cl_filter_transform_meta;
+  trans_class->before_transform = gst_cl_filter_before_transform;
+  /* GstVideoFilter's own way maps every frame on the CPU. With a transform_ip
+   * left, it would also stop GstBaseTransform from keeping a pool. */
+  trans_class->generate_output = gst_cl_filter_generate_output;
+  trans_class->transform_ip = NULL;
+
+  klass->process = gst_cl_filter_process;
+
+  GST_DEBUG_CATEGORY_INIT (
+      gst_cl_filter_debug, "clfilter", 0, "OpenCL video filter base class");
+  gst_type_mark_as_plugin_api (GST_TYPE_CL_FILTER, 0);
+}
+
+static void
+gst_cl_filter_init (GstClFilter *self)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
+
+  priv->wanted_device = g_strdup (DEFAULT_DEVICE);
+  priv->pending.common.components = GST_CL_COMPONENTS_ALL;
+  gst_base_transform_set_gap_aware (GST_BASE_TRANSFORM (self), TRUE);
+}

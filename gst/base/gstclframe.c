@@ -1,0 +1,137 @@
+/* Describes a video frame in a block as planes.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclframe.h"
+
+static GstClComponents
+kind_of_component (const GstVideoFormatInfo *format, guint component)
+{
+  if (component == GST_VIDEO_COMP_A)
+    return GST_CL_COMPONENTS_ALPHA;
+  return GST_VIDEO_FORMAT_INFO_IS_YUV (format) && component != GST_VIDEO_COMP_Y
+      ? GST_CL_COMPONENTS_CHROMA
+      : GST_CL_COMPONENTS_LUMA;
+}
+
+static GstClPlane
+plane_of_component (const GstVideoInfo *info, guint component)
+{
+  const GstVideoFormatInfo *format = info->finfo;
+  gint depth = (gint) format->depth[component];
+  guint index = format->plane[component];
+
+  return (GstClPlane){
+    .layout = { (cl_int) info->offset[index], info->stride[index],
+        GST_VIDEO_INFO_COMP_WIDTH (info, component),
+        GST_VIDEO_INFO_COMP_HEIGHT (info, component) },
+    .type = { format->pixel_stride[component] / gst_cl_div_up (depth, 8), depth,
+        (gint) format->shift[component] },
+    .sub_x = 1 << format->w_sub[component],
+    .sub_y = 1 << format->h_sub[component],
+    .components = { -1, -1, -1, -1 },
+  };
+}
+
+void
+gst_cl_frame_init (GstClFrame *frame, const GstVideoInfo *info,
+    GstClBlock *block, GstClComponents components)
+{
+  const GstVideoFormatInfo *format = info->finfo;
+  GstClPlane *plane = NULL;
+
+  frame->n_planes = 0;
+  for (guint i = 0; i < format->n_components; i++) {
+    if (!plane || format->plane[i] != format->plane[i - 1] ||
+        format->w_sub[i] != format->w_sub[i - 1]) {
+      plane = &frame->planes[frame->n_planes++];
+      *plane = plane_of_component (info, i);
+      plane->block = block;
+    }
+
+    /* Rounds up, because P010 counts the offset of its V in samples. */
+    gint lane = gst_cl_div_up (
+        (gint) format->poffset[i], gst_cl_div_up (plane->type.depth, 8));
+    plane->components[lane] = (gint) i;
+    if (components & kind_of_component (format, i))
+      plane->layout.lanes |= 1 << lane;
+  }
+}
+
+gboolean
+gst_cl_frame_has_lanes (const GstClFrame *frame)
+{
+  for (guint i = 0; i < frame->n_planes; i++) {
+    if (frame->planes[i].layout.lanes)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+void
+gst_cl_measure_video_plane (
+    const GstVideoInfo *info, guint index, gsize *row_bytes, gint *rows)
+{
+  *row_bytes = 0;
+  *rows = 0;
+  for (guint i = 0; i < GST_VIDEO_INFO_N_COMPONENTS (info); i++) {
+    gsize width = GST_VIDEO_INFO_COMP_WIDTH (info, i);
+
+    if (GST_VIDEO_INFO_COMP_PLANE (info, i) == index) {
+      *row_bytes = MAX (*row_bytes, width * info->finfo->pixel_stride[i]);
+      *rows = GST_VIDEO_INFO_COMP_HEIGHT (info, i);
+    }
+  }
+}
+
+static GstClPlane
+field_of (const GstClPlane *plane, gint parity)
+{
+  GstClPlane field = *plane;
+
+  field.layout.offset += parity * plane->layout.stride;
+  field.layout.stride *= 2;
+  field.layout.height = (plane->layout.height + 1 - parity) / 2;
+  return field;
+}
+
+void
+gst_cl_frame_filter (GstClJob *job, const GstClFrame *in, const GstClFrame *out,
+    gboolean by_field, GstClPlaneFunc func, gpointer user_data)
+{
+  /* In YUY2, luma and chroma each write the other's bytes too. So only one of
+   * them needs to run, or else the second must start from the first's work. */
+  gboolean overlap = in->n_planes == 2 &&
+      in->planes[0].layout.offset == in->planes[1].layout.offset;
+  gboolean chained =
+      overlap && in->planes[0].layout.lanes && in->planes[1].layout.lanes;
+  GstClPlane between = { 0 };
+
+  if (chained)
+    between = gst_cl_job_new_plane (job, &in->planes[0]);
+
+  for (guint i = 0; i < in->n_planes; i++) {
+    GstClPlane from = in->planes[i], to = out->planes[i];
+
+    if (chained) {
+      GstClPlane *side = i == 0 ? &to : &from;
+
+      side->block = between.block;
+      side->layout.offset = between.layout.offset;
+      side->layout.stride = between.layout.stride;
+    }
+
+    if (!from.layout.lanes) {
+      if (!overlap || (i == 0 && !in->planes[1].layout.lanes))
+        gst_cl_job_copy_plane (job, &from, &to);
+    } else if (by_field && from.layout.height > 1) {
+      for (gint parity = 0; parity < 2; parity++) {
+        GstClPlane from_field = field_of (&from, parity);
+        GstClPlane to_field = field_of (&to, parity);
+
+        func (job, &from_field, &to_field, i, user_data);
+      }
+    } else {
+      func (job, &from, &to, i, user_data);
+    }
+  }
+}

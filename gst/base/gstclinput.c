@@ -1,0 +1,301 @@
+/* Brings an incoming buffer, from any memory, within the device's reach.
+ *
+ * Kernels read our own memory where it is, if its layout suits them. Anything
+ * else is copied once, which also gives a camera its buffer back at once.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclinput.h"
+
+#include "gstclmemory.h"
+
+#include <string.h>
+
+/* One core copies at a fraction of the bus's speed, but waking another only
+ * pays for this many bytes. */
+#define MIN_SLICE_BYTES (700 << 10)
+#define MAX_SLICES 6
+
+typedef struct {
+  const GstVideoInfo *info;
+  const guint8 *from[GST_VIDEO_MAX_PLANES];
+  gssize from_stride[GST_VIDEO_MAX_PLANES];
+  guint8 *to;
+  gint n_slices;
+} Copy;
+
+typedef struct {
+  const Copy *copy;
+  gint index;
+  gpointer task;
+} Slice;
+
+gboolean
+gst_cl_buffer_is_cropped (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+
+  return meta && gst_buffer_get_video_crop_meta (buffer) &&
+      (meta->width != (guint) info->width ||
+          meta->height != (guint) info->height);
+}
+
+gboolean
+gst_cl_buffer_is_plain (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+
+  for (guint i = 0; meta && i < GST_VIDEO_INFO_N_PLANES (info); i++) {
+    if (meta->offset[i] != info->offset[i] ||
+        meta->stride[i] != info->stride[i])
+      return FALSE;
+  }
+  return !gst_cl_buffer_is_cropped (buffer, info);
+}
+
+/* Whether @rows rows, the first at @start, lie within @size bytes. */
+static gboolean
+rows_fit (gsize start, gint64 stride, gsize row_bytes, gint rows, gsize size)
+{
+  if (start > size)
+    return FALSE;
+
+  gint64 first = (gint64) start, last = first + stride * (rows - 1);
+  return last >= 0 && (guint64) MAX (first, last) + row_bytes <= size;
+}
+
+static gboolean
+use_in_place (GstClInput *input, GstClJob *job, GstBuffer *buffer)
+{
+  if (gst_buffer_n_memory (buffer) != 1)
+    return FALSE;
+
+  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
+  GstClBlock *block = gst_cl_memory_get_block (memory);
+  if (!block || gst_cl_block_get_device (block) != gst_cl_job_get_device (job))
+    return FALSE;
+
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  GstVideoInfo info = input->info;
+  gsize end = 0;
+
+  for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (&info); i++) {
+    gsize offset = meta ? meta->offset[i] : info.offset[i];
+    gint stride = meta ? meta->stride[i] : info.stride[i];
+    gsize row_bytes;
+    gint rows;
+
+    gst_cl_measure_video_plane (&info, i, &row_bytes, &rows);
+    row_bytes = GST_ROUND_UP_4 (row_bytes);
+    if ((memory->offset + offset) % 4 != 0 || stride % 4 != 0 ||
+        stride < (gint) row_bytes || stride > (1 << 20) || offset < end ||
+        !rows_fit (offset, stride, row_bytes, rows, memory->size))
+      return FALSE;
+
+    end = offset + (gsize) stride * (rows - 1) + row_bytes;
+    info.offset[i] = memory->offset + offset;
+    info.stride[i] = stride;
+  }
+
+  if (!gst_cl_job_claim (job, block))
+    return FALSE;
+
+  *input = (GstClInput){ block, info, memory };
+  return TRUE;
+}
+
+static void
+copy_slice (gpointer data)
+{
+  const Slice *slice = data;
+  const Copy *copy = slice->copy;
+
+  for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (copy->info); i++) {
+    gssize stride = copy->info->stride[i], from_stride = copy->from_stride[i];
+    guint8 *to = copy->to + copy->info->offset[i];
+    gsize bytes;
+    gint rows;
+
+    gst_cl_measure_video_plane (copy->info, i, &bytes, &rows);
+    gint first = rows * slice->index / copy->n_slices;
+    gint end = rows * (slice->index + 1) / copy->n_slices;
+    if (from_stride == stride && end > first) {
+      bytes += (end - first - 1) * stride;
+      end = first + 1;
+    }
+    for (gint y = first; y < end; y++)
+      memcpy (to + y * stride, copy->from[i] + y * from_stride, bytes);
+  }
+}
+
+static void
+run_copy (Copy *copy, GstTaskPool *workers, gint max_slices)
+{
+  Slice slices[MAX_SLICES];
+
+  copy->n_slices = CLAMP ((gint) (copy->info->size / MIN_SLICE_BYTES), 1,
+      CLAMP (max_slices, 1, MAX_SLICES));
+
+  for (gint i = copy->n_slices - 1; i >= 0; i--) {
+    slices[i] = (Slice){ copy, i };
+    if (i > 0)
+      slices[i].task =
+          gst_task_pool_push (workers, copy_slice, &slices[i], NULL);
+    if (!slices[i].task)
+      copy_slice (&slices[i]);
+  }
+  for (gint i = 1; i < copy->n_slices; i++)
+    gst_task_pool_join (workers, slices[i].task);
+}
+
+/* Bytes from the start of plane @index to the corner of @crop. */
+static gint64
+crop_offset (const GstVideoInfo *info, guint index, gint64 stride,
+    const GstVideoCropMeta *crop)
+{
+  gint components[GST_VIDEO_MAX_COMPONENTS];
+  gint last = 0;
+
+  if (!crop)
+    return 0;
+
+  /* The last is chroma in YUY2, whose pixel pairs cannot be split. */
+  gst_video_format_info_component (info->finfo, index, components);
+  for (gint i = 0; i < GST_VIDEO_MAX_COMPONENTS && components[i] >= 0; i++)
+    last = components[i];
+  return (crop->y >> info->finfo->h_sub[last]) * stride +
+      (gint64) (crop->x >> info->finfo->w_sub[last]) *
+      info->finfo->pixel_stride[last];
+}
+
+/* Points @copy at a plane that starts at @start, if it lies within @map. */
+static gboolean
+locate_plane (Copy *copy, guint index, const GstMapInfo *map, gsize start,
+    gint stride, const GstVideoCropMeta *crop)
+{
+  gsize row_bytes;
+  gint rows;
+
+  gst_cl_measure_video_plane (copy->info, index, &row_bytes, &rows);
+  if (start > map->size)
+    return FALSE;
+
+  start += crop_offset (copy->info, index, stride, crop);
+  if (!rows_fit (start, stride, row_bytes, rows, map->size))
+    return FALSE;
+
+  copy->from[index] = map->data + start;
+  copy->from_stride[index] = stride;
+  return TRUE;
+}
+
+static gboolean
+locate_mapped_frame (
+    Copy *copy, const GstVideoFrame *frame, const GstVideoCropMeta *crop)
+{
+  for (guint i = 0; i < GST_VIDEO_FRAME_N_PLANES (frame); i++) {
+    const GstMapInfo *map = &frame->map[frame->meta ? i : 0];
+    const guint8 *data = frame->data[i];
+    gint stride = frame->info.stride[i];
+
+    if (!map->data) {
+      /* A meta with a map function of its own need not tell the bounds. */
+      copy->from[i] = data + crop_offset (copy->info, i, stride, crop);
+      copy->from_stride[i] = stride;
+    } else if (!locate_plane (copy, i, map, data - map->data, stride, crop)) {
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+/* Returns FALSE if the frame does not lie within @buffer. */
+static gboolean
+copy_buffer (Copy *copy, GstBuffer *buffer, const GstVideoCropMeta *crop,
+    GstTaskPool *workers, gint max_slices)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  gboolean located = FALSE;
+  GstVideoFrame frame = { 0 };
+  GstMapInfo map;
+
+  if (gst_video_frame_map (&frame, copy->info, buffer, GST_MAP_READ)) {
+    located = locate_mapped_frame (copy, &frame, crop);
+    if (located)
+      run_copy (copy, workers, max_slices);
+    gst_video_frame_unmap (&frame);
+  }
+
+  /* A frame map ends with the memory in which a plane starts. */
+  if (located || !meta || !gst_buffer_map (buffer, &map, GST_MAP_READ))
+    return located;
+
+  located = TRUE;
+  for (guint i = 0; i < meta->n_planes && located; i++)
+    located =
+        locate_plane (copy, i, &map, meta->offset[i], meta->stride[i], crop);
+  if (located)
+    run_copy (copy, workers, max_slices);
+  gst_buffer_unmap (buffer, &map);
+  return located;
+}
+
+static gboolean
+meta_agrees (const GstVideoMeta *meta, const GstVideoCropMeta *crop,
+    const GstVideoInfo *info)
+{
+  return meta->format == GST_VIDEO_INFO_FORMAT (info) &&
+      meta->n_planes == GST_VIDEO_INFO_N_PLANES (info) &&
+      meta->width >= (guint64) info->width + (crop ? crop->x : 0) &&
+      meta->height >= (guint64) info->height + (crop ? crop->y : 0);
+}
+
+gboolean
+gst_cl_input_open (GstClInput *input, GstClJob *job, GstTaskPool *workers,
+    GstBuffer *buffer, const GstVideoInfo *info)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  const GstVideoCropMeta *crop = gst_cl_buffer_is_cropped (buffer, info)
+      ? gst_buffer_get_video_crop_meta (buffer)
+      : NULL;
+  GstClDevice *device = gst_cl_job_get_device (job);
+  Copy copy = { .info = info };
+
+  *input = (GstClInput){ .info = *info };
+  if (meta && !meta_agrees (meta, crop, info)) {
+    gst_cl_job_fail (job, GST_CL_ERROR_FRAME,
+        "A buffer's video meta (%s, %ux%u) contradicts the caps (%s, %dx%d). "
+        "Correct the element or application that makes the buffers.",
+        gst_video_format_to_string (meta->format), meta->width, meta->height,
+        GST_VIDEO_INFO_NAME (info), info->width, info->height);
+    return FALSE;
+  }
+
+  if (!crop && use_in_place (input, job, buffer))
+    return TRUE;
+
+  input->block = gst_cl_job_new_block (job, GST_CL_BLOCK_FRAME, info->size);
+  copy.to = gst_cl_job_map (job, input->block, GST_CL_WRITE);
+  if (!copy.to)
+    return FALSE;
+
+  /* On a CPU device the other cores are busy with the frame before. */
+  gint max_slices = (device->info.type & CL_DEVICE_TYPE_CPU)
+      ? 1
+      : (gint) g_get_num_processors () / 2;
+  gboolean copied = copy_buffer (&copy, buffer, crop, workers, max_slices);
+  gst_cl_block_unmap (input->block, GST_CL_WRITE);
+
+  /* The next copy then need not wait for this upload. */
+  if (!device->shares_memory)
+    gst_cl_job_hold (job, input->block);
+
+  if (!copied) {
+    gst_cl_job_fail (job, GST_CL_ERROR_FRAME,
+        "A buffer of %" G_GSIZE_FORMAT " bytes cannot be read as the %s %dx%d "
+        "frame that its caps or video meta describe. Correct the element or "
+        "application that makes the buffers.",
+        gst_buffer_get_size (buffer), GST_VIDEO_INFO_NAME (info), info->width,
+        info->height);
+  }
+  return copied;
+}

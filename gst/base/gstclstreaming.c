@@ -1,0 +1,227 @@
+/* The way of one frame through the base class.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclfilter-private.h"
+#include "gstclinput.h"
+#include "gstclmemory.h"
+
+#define GST_CAT_DEFAULT gst_cl_filter_debug
+
+/* Works out the latched settings' effect, and builds their kernels. */
+gboolean
+gst_cl_filter_plan (GstClFilter *filter)
+{
+  GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  const GstClSource *source = klass->source;
+  GstClFrame frame;
+
+  gst_cl_frame_init (&frame, &GST_VIDEO_FILTER (filter)->in_info, NULL,
+      priv->latched.common.components);
+  priv->effect =
+      klass->plan ? klass->plan (filter, &source) : GST_CL_EFFECT_DRAW;
+  if (priv->effect == GST_CL_EFFECT_DRAW && !gst_cl_frame_has_lanes (&frame))
+    priv->effect = GST_CL_EFFECT_NONE;
+
+  for (guint i = 0; source != priv->loaded_source && i < frame.n_planes; i++) {
+    GST_DEBUG_OBJECT (filter, "loading %s for plane %u", source->names[0], i);
+    if (!gst_cl_job_load (priv->job, source, &frame.planes[i].type))
+      return FALSE;
+  }
+  priv->loaded_source = source;
+  return TRUE;
+}
+
+/* We offer video meta upstream even where downstream does not take it. */
+static gboolean
+downstream_can_read (GstClFilter *filter, GstBuffer *buffer)
+{
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
+
+  return gst_cl_filter_get_private (filter)->downstream_takes_meta
+      ? !gst_cl_buffer_is_cropped (buffer, info)
+      : gst_cl_buffer_is_plain (buffer, info);
+}
+
+void
+gst_cl_filter_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
+{
+  GstClFilter *filter = GST_CL_FILTER (trans);
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+
+  if (trans->segment.format == GST_FORMAT_TIME) {
+    GstClockTime time = gst_segment_to_stream_time (
+        &trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
+
+    if (GST_CLOCK_TIME_IS_VALID (time))
+      gst_object_sync_values (GST_OBJECT (filter), time);
+  }
+
+  if (!GST_VIDEO_FILTER (filter)->negotiated)
+    return;
+
+  gst_cl_filter_latch_settings (filter);
+  gst_cl_filter_plan (filter);
+
+  gboolean was_passthrough = gst_base_transform_is_passthrough (trans);
+  gboolean passthrough = priv->effect == GST_CL_EFFECT_NONE &&
+      (was_passthrough || downstream_can_read (filter, buffer));
+  if (passthrough != was_passthrough) {
+    GST_DEBUG_OBJECT (filter, "passthrough: %d", passthrough);
+    gst_base_transform_set_passthrough (trans, passthrough);
+    /* Both neighbours chose their memory for the other state. */
+    gst_base_transform_reconfigure_src (trans);
+    gst_base_transform_reconfigure_sink (trans);
+  }
+}
+
+static void
+filter_plane (GstClJob *job, const GstClPlane *in, const GstClPlane *out,
+    guint index, gpointer filter)
+{
+  GST_CL_FILTER_GET_CLASS (filter)->filter_plane (filter, job, in, out);
+}
+
+void
+gst_cl_filter_process (GstClFilter *filter, GstClJob *job, GstBuffer *buffer,
+    const GstClFrame *in, const GstClFrame *out)
+{
+  GstVideoInterlaceMode mode =
+      GST_VIDEO_FILTER (filter)->in_info.interlace_mode;
+  gboolean interlaced = mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
+      (mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
+          GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+
+  gst_cl_frame_filter (job, in, out, interlaced, filter_plane, filter);
+}
+
+/* Describes the launches that fill @block, whose layout is in @info. A NULL
+ * @block is for a frame that passes untouched. */
+static void
+describe_frame (GstClFilter *filter, GstBuffer *inbuf, const GstClInput *input,
+    const GstVideoInfo *info, GstClBlock *block)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  gboolean draw = priv->effect == GST_CL_EFFECT_DRAW;
+  GstClComponents components = priv->latched.common.components;
+  GstClFrame in, out;
+
+  gst_cl_frame_init (&in, &input->info, input->block, components);
+  gst_cl_frame_init (&out, info, block, components);
+  if (priv->effect != GST_CL_EFFECT_NONE) {
+    GST_CL_FILTER_GET_CLASS (filter)->process (
+        filter, priv->job, inbuf, &in, draw ? &out : NULL);
+  }
+
+  for (guint i = 0; block && !draw && i < in.n_planes; i++)
+    gst_cl_job_copy_plane (priv->job, &in.planes[i], &out.planes[i]);
+}
+
+/* Returns a pool buffer with the times, flags and metas of @inbuf. */
+static GstFlowReturn
+acquire_output (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
+{
+  GstBaseTransform *trans = GST_BASE_TRANSFORM (filter);
+  GstFlowReturn flow =
+      GST_BASE_TRANSFORM_GET_CLASS (trans)->prepare_output_buffer (
+          trans, inbuf, outbuf);
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  /* The allocator has reported why it fell back on system memory. */
+  if (!gst_cl_memory_get_block (gst_buffer_peek_memory (*outbuf, 0)))
+    return GST_FLOW_ERROR;
+
+  if (gst_cl_buffer_is_cropped (inbuf, &GST_VIDEO_FILTER (filter)->in_info)) {
+    gst_buffer_remove_meta (
+        *outbuf, (GstMeta *) gst_buffer_get_video_crop_meta (*outbuf));
+  }
+  return GST_FLOW_OK;
+}
+
+/* Sets *@outbuf, which may be @inbuf without a reference of its own, and
+ * *@result to the block that holds its pixels, if one does. */
+static GstFlowReturn
+run_frame (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf,
+    GstClBlock **result)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  const GstVideoInfo *in_info = &GST_VIDEO_FILTER (filter)->in_info;
+  GstVideoInfo out_info = GST_VIDEO_FILTER (filter)->out_info;
+  GstClInput input;
+
+  if (!gst_cl_input_open (&input, priv->job, priv->workers, inbuf, in_info))
+    return GST_FLOW_ERROR;
+
+  gboolean reusable = downstream_can_read (filter, inbuf) &&
+      in_info->width == out_info.width && in_info->height == out_info.height;
+
+  if (reusable && priv->effect != GST_CL_EFFECT_DRAW) {
+    describe_frame (filter, inbuf, &input, &out_info, NULL);
+    *result = input.memory ? input.block : NULL;
+    *outbuf = inbuf;
+  } else if (reusable && input.memory && gst_buffer_is_writable (inbuf) &&
+      gst_cl_memory_is_private (input.memory)) {
+    /* A kernel cannot overwrite what its neighbours read, so the memory swaps
+     * its block for the one that they write. */
+    *result = gst_cl_job_new_block (
+        priv->job, GST_CL_BLOCK_FRAME, gst_cl_block_get_size (input.block));
+    if (!*result)
+      return GST_FLOW_ERROR;
+
+    describe_frame (filter, inbuf, &input, &input.info, *result);
+    gst_cl_memory_set_block (input.memory, *result);
+    *outbuf = inbuf;
+  } else {
+    GstFlowReturn flow = acquire_output (filter, inbuf, outbuf);
+    if (flow != GST_FLOW_OK)
+      return flow;
+
+    GstMemory *memory = gst_buffer_peek_memory (*outbuf, 0);
+    for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (&out_info); i++)
+      out_info.offset[i] += memory->offset;
+    *result = gst_cl_memory_get_block (memory);
+    describe_frame (filter, inbuf, &input, &out_info, *result);
+  }
+  return GST_FLOW_OK;
+}
+
+GstFlowReturn
+gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
+{
+  GstClFilter *filter = GST_CL_FILTER (trans);
+  GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  GstBuffer *inbuf = g_steal_pointer (&trans->queued_buf);
+  GstClBlock *result = NULL;
+
+  *outbuf = NULL;
+  if (!inbuf)
+    return GST_FLOW_OK;
+
+  if (gst_base_transform_is_passthrough (trans)) {
+    g_atomic_pointer_add (&priv->frames, 1);
+    *outbuf = inbuf;
+    return gst_cl_job_drain (priv->job) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  }
+
+  GstFlowReturn flow = run_frame (filter, inbuf, outbuf, &result);
+  gboolean download = flow == GST_FLOW_OK && !priv->downstream_is_resident;
+  if (!gst_cl_job_submit (priv->job, download ? result : NULL))
+    flow = GST_FLOW_ERROR;
+
+  gboolean in_place = *outbuf == inbuf;
+  if (!in_place)
+    gst_buffer_unref (inbuf);
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  if (priv->effect == GST_CL_EFFECT_DRAW && klass->adjust_metas)
+    klass->adjust_metas (filter, *outbuf);
+
+  GST_LOG_OBJECT (filter, "filtered %s", in_place ? "in place" : "to the pool");
+  g_atomic_pointer_add (&priv->frames, 1);
+  g_atomic_pointer_add (&priv->frames_in_place, in_place);
+  return GST_FLOW_OK;
+}

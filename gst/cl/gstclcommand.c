@@ -1,0 +1,171 @@
+/* An enqueued transfer or kernel, and the commands its result depends on.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclcommand.h"
+
+/* NVIDIA's own wait spins a core for as long as it lasts. We spin only while
+ * a sleep would be a large part of the wait. */
+#define SPIN_US 500
+#define NAP_US 100
+
+typedef enum {
+  UNCHECKED,
+  SUCCEEDED,
+  FAILED,
+} Outcome;
+
+struct _GstClCommand {
+  cl_event event;
+  const gchar *call;
+  GstClReporter *reporter;
+  gboolean driver_spins;
+  gint outcome;
+
+  /* Guards the inputs, and makes a second waiter sleep. */
+  GMutex lock;
+  guint n_inputs;
+  GstClCommand *inputs[GST_CL_MAX_DEPENDENCIES];
+};
+
+GstClCommand *
+gst_cl_command_new (GstClDevice *device, cl_event event, const gchar *call,
+    GstClReporter *reporter)
+{
+  GstClCommand *command = g_atomic_rc_box_new0 (GstClCommand);
+
+  command->event = event;
+  command->call = call;
+  command->reporter = gst_cl_reporter_ref (reporter);
+  command->driver_spins = device->info.nvidia_generation != 0;
+  g_mutex_init (&command->lock);
+  return command;
+}
+
+GstClCommand *
+gst_cl_command_ref (GstClCommand *command)
+{
+  return g_atomic_rc_box_acquire (command);
+}
+
+static void
+drop_inputs (GstClCommand *command)
+{
+  while (command->n_inputs > 0)
+    gst_cl_command_unref (command->inputs[--command->n_inputs]);
+}
+
+static void
+command_clear (gpointer data)
+{
+  GstClCommand *command = data;
+
+  drop_inputs (command);
+  clReleaseEvent (command->event);
+  gst_cl_reporter_unref (command->reporter);
+  g_mutex_clear (&command->lock);
+}
+
+void
+gst_cl_command_unref (GstClCommand *command)
+{
+  g_atomic_rc_box_release_full (command, command_clear);
+}
+
+void
+gst_cl_command_replace (GstClCommand **slot, GstClCommand *command)
+{
+  GstClCommand *old = *slot;
+
+  *slot = command ? gst_cl_command_ref (command) : NULL;
+  g_clear_pointer (&old, gst_cl_command_unref);
+}
+
+void
+gst_cl_command_add_input (GstClCommand *command, GstClCommand *input)
+{
+  if (!input || g_atomic_int_get (&input->outcome) == SUCCEEDED)
+    return;
+
+  g_assert (command->n_inputs < GST_CL_MAX_DEPENDENCIES);
+  command->inputs[command->n_inputs++] = gst_cl_command_ref (input);
+}
+
+static gboolean
+query_status (GstClCommand *command, cl_int *status, GError **error)
+{
+  return gst_cl_check (
+      clGetEventInfo (command->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+          sizeof *status, status, NULL),
+      "clGetEventInfo", error);
+}
+
+static gboolean
+wait_for_event (GstClCommand *command, GError **error)
+{
+  gint64 start = g_get_monotonic_time ();
+  cl_int status;
+
+  while (query_status (command, &status, error)) {
+    if (status <= CL_COMPLETE)
+      return gst_cl_check (status, command->call, error);
+
+    if (!command->driver_spins) {
+      cl_int code = clWaitForEvents (1, &command->event);
+
+      /* In that case the status says more. */
+      if (code != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST &&
+          !gst_cl_check (code, "clWaitForEvents", error))
+        break;
+    } else if (g_get_monotonic_time () - start < SPIN_US) {
+      g_thread_yield ();
+    } else {
+      g_usleep (NAP_US);
+    }
+  }
+  return FALSE;
+}
+
+gboolean
+gst_cl_command_wait (GstClCommand *command)
+{
+  if (!command || g_atomic_int_get (&command->outcome) == SUCCEEDED)
+    return TRUE;
+
+  g_mutex_lock (&command->lock);
+  if (g_atomic_int_get (&command->outcome) == UNCHECKED) {
+    g_autoptr (GError) error = NULL;
+    /* The latest first: then the inputs have ended, and cost no wake-up. */
+    gboolean ran = wait_for_event (command, &error);
+    gboolean inputs_ran = TRUE;
+
+    for (guint i = 0; i < command->n_inputs; i++)
+      inputs_ran &= gst_cl_command_wait (command->inputs[i]);
+    drop_inputs (command);
+
+    if (inputs_ran && !ran)
+      gst_cl_reporter_report (command->reporter, error);
+    g_atomic_int_set (
+        &command->outcome, ran && inputs_ran ? SUCCEEDED : FAILED);
+  }
+  g_mutex_unlock (&command->lock);
+
+  return g_atomic_int_get (&command->outcome) == SUCCEEDED;
+}
+
+void
+gst_cl_wait_list_add (GstClWaitList *list, GstClCommand *command)
+{
+  if (!command || g_atomic_int_get (&command->outcome) != UNCHECKED)
+    return;
+
+  g_assert (list->length < GST_CL_MAX_DEPENDENCIES);
+  list->commands[list->length] = gst_cl_command_ref (command);
+  list->events[list->length++] = command->event;
+}
+
+void
+gst_cl_wait_list_clear (GstClWaitList *list)
+{
+  while (list->length > 0)
+    gst_cl_command_unref (list->commands[--list->length]);
+}

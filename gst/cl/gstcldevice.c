@@ -1,0 +1,140 @@
+/* An open OpenCL device, shared by all elements of a process that use it.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstcldevice.h"
+
+#include "gstclhoststate.h"
+#include "gstclprogram.h"
+#include "gstclstorage.h"
+
+/* 128 work-items a group suit every GPU we know of. */
+#define MAX_GROUP_ROWS 4
+
+/* Spare bands let the other cores make up for one that is busy elsewhere. */
+#define BANDS_PER_CORE 2
+
+enum {
+  FORCE_DISCRETE_MEMORY = 1 << 0,
+  FORCE_GPU_KERNELS = 1 << 1,
+  FORCE_CPU_KERNELS = 1 << 2,
+};
+
+static const GDebugKey force_keys[] = {
+  { "discrete-memory", FORCE_DISCRETE_MEMORY },
+  { "gpu-kernels", FORCE_GPU_KERNELS },
+  { "cpu-kernels", FORCE_CPU_KERNELS },
+};
+
+/* Also serialises the starting and stopping of drivers. */
+static GRecMutex open_devices_lock;
+/* cl_device_id to GWeakRef */
+static GHashTable *open_devices;
+
+G_DEFINE_TYPE (GstClDevice, gst_cl_device, G_TYPE_OBJECT)
+
+static void
+gst_cl_device_finalize (GObject *object)
+{
+  GstClDevice *self = GST_CL_DEVICE (object);
+
+  gst_cl_storage_free_idle (self);
+  for (guint i = 0; i < GST_CL_N_QUEUES && self->queues[i]; i++)
+    clFinish (self->queues[i]);
+
+  g_rec_mutex_lock (&open_devices_lock);
+  g_hash_table_unref (self->programs);
+  for (guint i = 0; i < GST_CL_N_QUEUES; i++)
+    g_clear_pointer (&self->queues[i], clReleaseCommandQueue);
+  g_clear_pointer (&self->context, clReleaseContext);
+  g_rec_mutex_unlock (&open_devices_lock);
+
+  g_mutex_clear (&self->launch_lock);
+  g_mutex_clear (&self->programs_lock);
+  g_mutex_clear (&self->blocks_lock);
+  G_OBJECT_CLASS (gst_cl_device_parent_class)->finalize (object);
+}
+
+static void
+gst_cl_device_class_init (GstClDeviceClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = gst_cl_device_finalize;
+}
+
+static void
+gst_cl_device_init (GstClDevice *self)
+{
+  g_mutex_init (&self->launch_lock);
+  g_mutex_init (&self->programs_lock);
+  g_mutex_init (&self->blocks_lock);
+  self->programs = g_hash_table_new_full (
+      g_str_hash, g_str_equal, g_free, (GDestroyNotify) gst_cl_program_free);
+}
+
+static GstClDevice *
+device_new (const GstClDeviceInfo *info, GError **error)
+{
+  g_autoptr (GstClDevice) self = g_object_new (GST_TYPE_CL_DEVICE, NULL);
+  guint force = g_parse_debug_string (
+      g_getenv ("GST_CL_FORCE"), force_keys, G_N_ELEMENTS (force_keys));
+  gboolean is_cpu = (info->type & CL_DEVICE_TYPE_CPU) != 0;
+  const cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
+    (cl_context_properties) info->platform, 0 };
+  cl_int code;
+
+  self->info = *info;
+  self->shares_memory =
+      info->unified_memory && !(force & FORCE_DISCRETE_MEMORY);
+  self->cpu_kernels =
+      (force & FORCE_CPU_KERNELS) || (is_cpu && !(force & FORCE_GPU_KERNELS));
+  self->group_rows =
+      CLAMP (info->max_group_size / GST_CL_GROUP_COLUMNS, 1, MAX_GROUP_ROWS);
+  self->bands = CLAMP (info->compute_units * BANDS_PER_CORE, 1, 128);
+
+  self->context = clCreateContext (properties, 1, &info->id, NULL, NULL, &code);
+  if (!gst_cl_check (code, "clCreateContext", error))
+    return NULL;
+
+  for (guint i = 0; i < GST_CL_N_QUEUES; i++) {
+    self->queues[i] = clCreateCommandQueue (self->context, info->id, 0, &code);
+    if (!gst_cl_check (code, "clCreateCommandQueue", error))
+      return NULL;
+  }
+  return g_steal_pointer (&self);
+}
+
+static GWeakRef *
+find_slot (cl_device_id id)
+{
+  if (!open_devices)
+    open_devices = g_hash_table_new (NULL, NULL);
+  if (!g_hash_table_contains (open_devices, id))
+    g_hash_table_insert (open_devices, id, g_new0 (GWeakRef, 1));
+  return g_hash_table_lookup (open_devices, id);
+}
+
+GstClDevice *
+gst_cl_device_open (const gchar *wanted, GError **error)
+{
+  g_autoptr (GRecMutexLocker) locker G_GNUC_UNUSED =
+      g_rec_mutex_locker_new (&open_devices_lock);
+  g_autoptr (GstClHostState) host G_GNUC_UNUSED = gst_cl_host_state_save ();
+  GstClDeviceInfo info;
+
+  if (!gst_cl_find_device (wanted, &info, error))
+    return NULL;
+
+  GWeakRef *slot = find_slot (info.id);
+  g_autoptr (GstClDevice) current = g_weak_ref_get (slot);
+  if (current && !g_atomic_int_get (&current->faulty))
+    return g_steal_pointer (&current);
+
+  GstClDevice *device = device_new (&info, error);
+  g_weak_ref_set (slot, device);
+  return device;
+}
+
+void
+gst_cl_device_mark_faulty (GstClDevice *device)
+{
+  g_atomic_int_set (&device->faulty, TRUE);
+}

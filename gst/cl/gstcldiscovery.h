@@ -1,0 +1,31 @@
+/* Finds the device that a user asks for.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstclerror.h"
+
+G_BEGIN_DECLS
+
+/* What a driver says of a device. */
+typedef struct {
+  cl_platform_id platform;
+  cl_device_id id;
+  gchar platform_name[256];
+  gchar name[256];
+  cl_device_type type;
+  cl_bool unified_memory;
+  cl_uint compute_units;
+  gsize max_group_size;
+  cl_ulong max_allocation;
+  cl_ulong memory_size;
+  /* NVIDIA's major compute capability; 0 on other devices. */
+  cl_uint nvidia_generation;
+} GstClDeviceInfo;
+
+/* @wanted is a value of the "device" property. Not thread-safe, because PoCL's
+ * first enumeration is not. */
+gboolean gst_cl_find_device (
+    const gchar *wanted, GstClDeviceInfo *info, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,48 @@
+/* Undoes what drivers do to the process when they start: PoCL and LLVM take
+ * over some fifteen signals and set environment variables.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclhoststate.h"
+
+#include <signal.h>
+
+struct _GstClHostState {
+  struct sigaction actions[NSIG];
+  GStrv environment;
+};
+
+GstClHostState *
+gst_cl_host_state_save (void)
+{
+  GstClHostState *state = g_new0 (GstClHostState, 1);
+
+  for (gint number = 1; number < NSIG; number++)
+    sigaction (number, NULL, &state->actions[number]);
+  state->environment = g_get_environ ();
+  return state;
+}
+
+void
+gst_cl_host_state_restore (GstClHostState *state)
+{
+  for (gint number = 1; number < NSIG; number++) {
+    struct sigaction now;
+
+    if (sigaction (number, NULL, &now) == 0 &&
+        now.sa_handler != state->actions[number].sa_handler)
+      sigaction (number, &state->actions[number], NULL);
+  }
+
+  g_auto (GStrv) names = g_listenv ();
+  for (GStrv name = names; *name; name++) {
+    const gchar *before = g_environ_getenv (state->environment, *name);
+
+    if (!before)
+      g_unsetenv (*name);
+    else if (g_strcmp0 (before, g_getenv (*name)) != 0)
+      g_setenv (*name, before, TRUE);
+  }
+
+  g_strfreev (state->environment);
+  g_free (state);
+}

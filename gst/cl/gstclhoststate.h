@@ -1,0 +1,19 @@
+/* Undoes what drivers do to the process when they start.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* The signal handlers and the environment at one moment. */
+typedef struct _GstClHostState GstClHostState;
+
+GstClHostState *gst_cl_host_state_save (void);
+/* Puts back what has changed since, and frees @state. */
+void gst_cl_host_state_restore (GstClHostState *state);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClHostState, gst_cl_host_state_restore)
+
+G_END_DECLS

@@ -1,0 +1,19 @@
+/* Copies a plane that is not filtered, on a GPU: four words a work-item.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+GRID_KERNEL
+copy (INPUT (in), OUTPUT (out), int words)
+{
+  int y = get_global_id (1);
+
+  if (y >= in.height)
+    return;
+
+#pragma unroll
+  for (int i = 0; i < 4; i++) {
+    int x = get_global_id (0) + i * get_global_size (0);
+
+    if (x < words)
+      ((global uint *) ROW (out, y))[x] = ((global uint *) ROW (in, y))[x];
+  }
+}

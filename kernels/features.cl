@@ -1,0 +1,41 @@
+/* Everything beyond plain OpenCL C 1.2, each with its portable form.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#define JOIN_(a, b) a##b
+#define JOIN(a, b) JOIN_ (a, b)
+
+#ifdef __clang__
+#define INLINE static inline __attribute__ ((always_inline))
+#else
+#define INLINE static inline
+#endif
+
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+/* Vectors wider than OpenCL's 16 elements, and loads and stores at any address
+ * that are one instruction: PoCL's vloadn is not always. */
+#define HAS_WIDE_VECTORS 1
+typedef uchar uchar32 __attribute__ ((ext_vector_type (32)));
+typedef uchar uchar64 __attribute__ ((ext_vector_type (64)));
+typedef ushort ushort32 __attribute__ ((ext_vector_type (32)));
+#define LOAD_VECTOR(type, length, from) \
+  ({ \
+    JOIN (type, length) loaded_; \
+    __builtin_memcpy (&loaded_, from, sizeof loaded_); \
+    loaded_; \
+  })
+#define STORE_VECTOR(type, length, vector, to) \
+  ({ \
+    JOIN (type, length) stored_ = vector; \
+    __builtin_memcpy (to, &stored_, sizeof stored_); \
+  })
+/* Rounds towards zero, as convert_typen () does, but is always inlined. */
+#define CONVERT_VECTOR(type, length, vector) \
+  __builtin_convertvector (vector, JOIN (type, length))
+#else
+#define HAS_WIDE_VECTORS 0
+#define LOAD_VECTOR(type, length, from) JOIN (vload, length) (0, from)
+#define STORE_VECTOR(type, length, vector, to) \
+  JOIN (vstore, length) (vector, 0, to)
+#define CONVERT_VECTOR(type, length, vector) \
+  JOIN (convert_, JOIN (type, length)) (vector)
+#endif

@@ -1,0 +1,24 @@
+# Embeds the kernels as C strings. Meson reconfigures when one of them changes.
+
+kernel_files = [
+  'bilateral-cpu.cl',
+  'bilateral-gpu.cl',
+  'bilateral.cl',
+  'copy-cpu.cl',
+  'copy-gpu.cl',
+  'features.cl',
+  'plane-cpu.cl',
+  'plane.cl',
+]
+
+entries = []
+foreach name : kernel_files
+  text = import('fs').read(name).replace('\\', '\\\\').replace('"', '\\"')
+  text = text.replace('??', '?\\?').replace('\n', '\\n"\n    "')
+  entries += '  { "' + name + '",\n    "' + text + '" },'
+endforeach
+
+embedded_kernels = configure_file(
+  input: 'embedded.c.in',
+  output: 'embedded.c',
+  configuration: {'entries': '\n'.join(entries)})
