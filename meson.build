@@ -22,6 +22,10 @@ add_project_arguments(
 subdir('kernels')
 subdir('gst')
 
-if not get_option('tests').disabled()
+if get_option('demo').disable_auto_if(meson.is_subproject()).allowed()
+  subdir('demo')
+endif
+
+if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif

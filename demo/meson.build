@@ -1,0 +1,1 @@
+executable('gst-cl-demo', 'main.c', 'pipeline.c', dependencies: gst_dep)

@@ -1,0 +1,14 @@
+/* The demo's pipeline: a source, six labelled tiles, and a window or a file.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <gst/gst.h>
+
+#define DEMO_TILE_WIDTH 480
+#define DEMO_TILE_HEIGHT 360
+
+/* A NULL @uri means the built-in scene, and a NULL @file a window. The result
+ * has the elements "grid" (the compositor), "turn" (a clrotate) and "sink". */
+GstElement *demo_pipeline_new (
+    const gchar *uri, const gchar *file, GError **error);
