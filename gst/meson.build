@@ -29,3 +29,13 @@ gstopencl = library('gstopencl', plugin_sources, embedded_kernels,
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0')
+
+# For applications that link the plugin and call GST_PLUGIN_STATIC_REGISTER.
+gstopencl_dep = declare_dependency(link_with: gstopencl, dependencies: gst_dep)
+meson.override_dependency('gstopencl', gstopencl_dep)
+if get_option('default_library') != 'shared'
+  import('pkgconfig').generate(gstopencl,
+    description: 'GStreamer video filters that run on OpenCL devices',
+    requires: gst_dep,
+    install_dir: get_option('libdir') / 'gstreamer-1.0' / 'pkgconfig')
+endif
