@@ -19,6 +19,7 @@ plugin_sources = files(
   'cl/gstclprogram.c',
   'cl/gstclstorage.c',
   'elements/gstclbilateral.c',
+  'elements/gstclmeanbox.c',
   'plugin.c',
 )
 

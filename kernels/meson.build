@@ -4,6 +4,7 @@ kernel_files = [
   'bilateral-cpu.cl',
   'bilateral-gpu.cl',
   'bilateral.cl',
+  'box.cl',
   'copy-cpu.cl',
   'copy-gpu.cl',
   'features.cl',
