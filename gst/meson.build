@@ -20,6 +20,9 @@ plugin_sources = files(
   'cl/gstclstorage.c',
   'elements/gstclbilateral.c',
   'elements/gstclmeanbox.c',
+  'elements/gstcldilate.c',
+  'elements/gstclmask.c',
+  'elements/gstclmorphology.c',
   'plugin.c',
 )
 

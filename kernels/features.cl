@@ -39,3 +39,17 @@ typedef ushort ushort32 __attribute__ ((ext_vector_type (32)));
 #define CONVERT_VECTOR(type, length, vector) \
   JOIN (convert_, JOIN (type, length)) (vector)
 #endif
+
+/* The larger of each 16-bit half. */
+INLINE uint
+max_of_halves (uint a, uint b)
+{
+#if NVIDIA_GENERATION >= 9
+  uint result;
+
+  asm ("max.u16x2 %0, %1, %2;" : "=r"(result) : "r"(a), "r"(b));
+  return result;
+#else
+  return as_uint (max (as_ushort2 (a), as_ushort2 (b)));
+#endif
+}

@@ -1,0 +1,289 @@
+/* Turns a dilation or an erosion into a few launches.
+ *
+ * One kernel takes the largest of a few shifted copies of a plane. Applied to
+ * its own result with a wider spacing, it multiplies the length that each
+ * sample stands for, so a run of cells costs the logarithm of its length.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclmorphology.h"
+
+/* Rows that a GPU's work-item makes, each one word wide. */
+#define ITEM_ROWS 8
+/* Past this, another launch is cheaper than more taps along a line. */
+#define MAX_LINE_TAPS 8
+/* A mask's runs are covered with pieces of 1, 4, 16 or 64 cells. */
+#define LEVEL_FACTOR 4
+#define N_LEVELS 4
+
+const GstClSource gst_cl_morphology_source = { { "dilate" },
+  GST_CL_DEFINE (ITEM_ROWS) };
+
+typedef enum {
+  ACROSS,
+  DOWN
+} Axis;
+
+/* The scratch planes; each of the first two is a pair that takes turns. */
+typedef enum {
+  SCRATCH_LEVEL = 0,
+  SCRATCH_ITERATION = 2,
+  SCRATCH_ROWS = 4,
+  N_SCRATCH
+} Scratch;
+
+typedef struct {
+  GstClJob *job;
+  const GstClPlane *original;
+  /* In stored samples: the bits whose inversion makes an erosion a dilation,
+   * and the inverted value of what lies outside. */
+  gint invert, outside;
+  GstClPlane scratch[N_SCRATCH];
+
+  /* A mask's pieces: where those of each level start in the table. */
+  GstClBlock *table;
+  gint level_start[N_LEVELS + 1];
+} Launcher;
+
+/* A plane whose sample at p is the extreme of the @length samples that end at p
+ * along one axis. It is @length - 1 longer than the picture. */
+typedef struct {
+  GstClPlane plane;
+  gint length;
+  gint depth;
+} Level;
+
+/* See tap_offset () in dilate.cl. */
+typedef struct {
+  gint origin[2], direction[2];
+  gint first, end, spacing, span;
+  GstClBlock *table;
+} Taps;
+
+static GstClPlane
+get_scratch (Launcher *self, Scratch which, gint width, gint height)
+{
+  GstClPlane *room = &self->scratch[which];
+
+  if (width > room->layout.width || height > room->layout.height) {
+    /* In coarse steps, so that an animated size finds its blocks recycled. */
+    *room = *self->original;
+    room->layout.width += 64 * gst_cl_div_up (width - room->layout.width, 64);
+    room->layout.height +=
+        64 * gst_cl_div_up (height - room->layout.height, 64);
+    *room = gst_cl_job_new_plane (self->job, room);
+    room->layout.lanes = (1 << room->type.step) - 1;
+  }
+
+  GstClPlane plane = *room;
+  plane.layout.width = width;
+  plane.layout.height = height;
+  return plane;
+}
+
+#define run_on_words(job, name, out, ...) \
+  gst_cl_job_run (job, name, gst_cl_plane_row_words (out), \
+      gst_cl_div_up ((out)->layout.height, ITEM_ROWS), GST_CL_OUT (out), \
+      __VA_ARGS__)
+
+/* With @accumulate, what @out holds counts as one more tap. */
+static void
+gather (Launcher *self, const GstClPlane *in, const GstClPlane *out,
+    const Taps *taps, gboolean accumulate)
+{
+  run_on_words (self->job, "gather", out, GST_CL_IN (in),
+      GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside),
+      GST_CL_INT (taps->origin[ACROSS], taps->origin[DOWN],
+          taps->direction[ACROSS], taps->direction[DOWN]),
+      GST_CL_INT (taps->first, taps->end, taps->spacing, taps->span),
+      GST_CL_BLOCK_IN (taps->table), GST_CL_INT (accumulate));
+}
+
+/* The taps on @level that cover the offsets from @first to @last. */
+static Taps
+taps_along (const Level *level, Axis axis, gint first, gint last)
+{
+  gint length = last - first + 1;
+  Taps taps = { .end = gst_cl_div_up (length, level->length),
+    .spacing = level->length,
+    .span = length - level->length };
+
+  taps.origin[axis] = first + level->length - 1;
+  taps.direction[axis] = 1;
+  return taps;
+}
+
+static void
+lengthen (Launcher *self, Level *level, Axis axis, gint factor)
+{
+  gint extra = level->length * factor - 1;
+  Taps taps = taps_along (level, axis, -extra, 0);
+  GstClPlane longer = get_scratch (self, SCRATCH_LEVEL + level->depth % 2,
+      self->original->layout.width + (axis == ACROSS ? extra : 0),
+      self->original->layout.height + (axis == DOWN ? extra : 0));
+
+  gather (self, &level->plane, &longer, &taps, FALSE);
+  *level = (Level){ longer, extra + 1, level->depth + 1 };
+}
+
+static gint
+power (gint base, gint exponent)
+{
+  gint result = 1;
+
+  while (exponent-- > 0)
+    result *= base;
+  return result;
+}
+
+static void
+apply_line (Launcher *self, const GstClPlane *in, const GstClPlane *out,
+    Axis axis, const GstClExtent *extent, gboolean accumulate)
+{
+  /* Beyond the first sample outside, nothing is new. */
+  gint size = axis == ACROSS ? in->layout.width : in->layout.height;
+  gint first = MAX (axis == ACROSS ? extent->left : extent->top, -size);
+  gint last = MIN (axis == ACROSS ? extent->right : extent->bottom, size);
+  Level level = { *in, 1 };
+  gint launches = 1, factor = 2;
+
+  while (power (MAX_LINE_TAPS, launches) <= last - first)
+    launches++;
+  while (power (factor, launches) <= last - first)
+    factor++;
+  while (level.depth < launches - 1)
+    lengthen (self, &level, axis, factor);
+
+  Taps taps = taps_along (&level, axis, first, last);
+  gather (self, &level.plane, out, &taps, accumulate);
+}
+
+static void
+apply_rectangle (Launcher *self, const GstClPlane *in, const GstClPlane *out,
+    const GstClExtent *extent)
+{
+  if (extent->left == -1 && extent->right == 1 && extent->top == -1 &&
+      extent->bottom == 1) {
+    run_on_words (self->job, "gather_3x3", out, GST_CL_IN (in),
+        GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside));
+  } else if (extent->top == extent->bottom) {
+    apply_line (self, in, out, ACROSS, extent, FALSE);
+  } else if (extent->left == extent->right) {
+    apply_line (self, in, out, DOWN, extent, FALSE);
+  } else {
+    GstClPlane rows =
+        get_scratch (self, SCRATCH_ROWS, in->layout.width, in->layout.height);
+
+    apply_line (self, in, &rows, ACROSS, extent, FALSE);
+    apply_line (self, &rows, out, DOWN, extent, FALSE);
+  }
+}
+
+/* Covers each run with pieces of the longest level that fits in it. */
+static void
+make_table (Launcher *self, GBytes *mask, gint sign)
+{
+  const GstClRun *runs = g_bytes_get_data (mask, NULL);
+  gsize count = g_bytes_get_size (mask) / sizeof *runs;
+  g_autoptr (GArray) taps = g_array_new (FALSE, FALSE, 2 * sizeof (cl_int));
+
+  for (gint depth = 0; depth < N_LEVELS; depth++) {
+    gint piece = power (LEVEL_FACTOR, depth);
+
+    for (const GstClRun *run = runs; run < runs + count; run++) {
+      gint length = run->right - run->left + 1;
+      gint last = sign > 0 ? run->right : -run->left;
+
+      if (length < piece || length >= piece * LEVEL_FACTOR)
+        continue;
+      for (gint back = 0; back < length; back += piece) {
+        cl_int tap[] = { last - MIN (back, length - piece), sign * run->y };
+
+        g_array_append_vals (taps, tap, 1);
+      }
+    }
+    self->level_start[depth + 1] = (gint) taps->len;
+  }
+  self->table = gst_cl_job_new_table (
+      self->job, taps->data, 2 * sizeof (cl_int) * taps->len);
+}
+
+static void
+apply_table (Launcher *self, const GstClPlane *in, const GstClPlane *out)
+{
+  for (Level level = { *in, 1 };;
+       lengthen (self, &level, ACROSS, LEVEL_FACTOR)) {
+    Taps taps = { .first = self->level_start[level.depth],
+      .end = self->level_start[level.depth + 1],
+      .table = self->table };
+
+    if (taps.first < taps.end)
+      gather (self, &level.plane, out, &taps, taps.first > 0);
+    if (taps.end == self->level_start[N_LEVELS])
+      return;
+  }
+}
+
+static GstClExtent
+scale_extent (const GstClExtent *extent, gint factor)
+{
+  gint left = extent->left * factor, right = extent->right * factor;
+  gint top = extent->top * factor, bottom = extent->bottom * factor;
+
+  return (GstClExtent){ MIN (left, right), MAX (left, right), MIN (top, bottom),
+    MAX (top, bottom) };
+}
+
+void
+gst_cl_morphology_apply (const GstClMorphology *morphology,
+    GstClMorphologyStep step, GstClJob *job, const GstClPlane *original,
+    const GstClPlane *in, const GstClPlane *out)
+{
+  Launcher self = { job, original };
+  gint sign = step & GST_CL_STEP_REFLECTED ? -1 : 1;
+
+  if (step & GST_CL_STEP_ERODE)
+    self.invert = gst_cl_plane_max_value (in) << in->type.shift;
+  if (morphology->border >= 0)
+    self.outside = (morphology->border << in->type.shift) ^ self.invert;
+
+  /* A rectangle again and again is a larger rectangle. */
+  if (!morphology->mask && !morphology->cross) {
+    GstClExtent whole =
+        scale_extent (&morphology->extent, sign * morphology->iterations);
+
+    apply_rectangle (&self, in, out, &whole);
+    return;
+  }
+
+  GstClExtent arms = scale_extent (&morphology->extent, sign);
+  GstClPlane from = *in;
+
+  if (morphology->mask)
+    make_table (&self, morphology->mask, sign);
+
+  for (gint left = morphology->iterations - 1; left >= 0; left--) {
+    GstClPlane to = left == 0
+        ? *out
+        : get_scratch (&self, SCRATCH_ITERATION + left % 2, in->layout.width,
+              in->layout.height);
+
+    if (morphology->mask) {
+      apply_table (&self, &from, &to);
+    } else {
+      apply_line (&self, &from, &to, ACROSS, &arms, FALSE);
+      apply_line (&self, &from, &to, DOWN, &arms, TRUE);
+    }
+    from = to;
+  }
+}
+
+void
+gst_cl_morphology_gradient (const GstClMorphology *morphology, GstClJob *job,
+    const GstClPlane *in, const GstClPlane *out)
+{
+  GstClPlane eroded = gst_cl_job_new_plane (job, in);
+
+  gst_cl_morphology_apply (morphology, GST_CL_STEP_ERODE, job, in, in, &eroded);
+  gst_cl_morphology_apply (morphology, GST_CL_STEP_DILATE, job, in, in, out);
+  run_on_words (job, "subtract", out, GST_CL_IN (&eroded), GST_CL_IN (in));
+}

@@ -1,0 +1,168 @@
+/* Morphology on a CPU.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Vectors that share the work of finding a tap. They span at most GUARD. */
+#define CHUNK_VECTORS (GUARD / (int) sizeof (Vector))
+#define CHUNK_SAMPLES (CHUNK_VECTORS * VECTOR_SAMPLES)
+/* Rows that share their loads in a 3x3. */
+#define BATCH_ROWS 4
+
+#define EVERY_SAMPLE(value) ((Vector) (Sample) (value))
+
+#define COUNT_8(n) n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7
+#define COUNT_32(n) \
+  COUNT_8 (n), COUNT_8 (n + 8), COUNT_8 (n + 16), COUNT_8 (n + 24)
+constant Sample positions[] = { COUNT_32 (0), COUNT_32 (32) };
+
+INLINE Vector
+larger (Vector a, Vector b)
+{
+  return a > b ? a : b;
+}
+
+/* The inverted samples from @x on, which may lie partly outside the row. */
+INLINE Vector
+load_at_edge (global const Sample *row, int x, int length, int2 mode)
+{
+  Vector position = LOAD (positions);
+  Vector first = EVERY_SAMPLE (clamp_index (-x, VECTOR_SAMPLES + 1));
+  Vector end = EVERY_SAMPLE (clamp_index (length - x, VECTOR_SAMPLES + 1));
+
+  return (position >= first) & (position < end)
+      ? LOAD (row + x) ^ EVERY_SAMPLE (mode.x)
+      : EVERY_SAMPLE (mode.y);
+}
+
+INLINE void
+store_vector (OUTPUT (out), INPUT (original), const LanePattern *pattern, int x,
+    int y, Vector vector)
+{
+  if (!filters_all_lanes (out))
+    vector = merge_lanes (vector, ROW (original, y), x, pattern);
+  store_clipped (vector, ROW (out, y), x, row_samples (out));
+}
+
+INLINE void
+add_tap (Vector *best, INPUT (in), int x, int y, int2 mode)
+{
+  int length = in.width * STEP;
+
+  if (y < 0 || y >= in.height || x <= -CHUNK_SAMPLES || x >= length) {
+#pragma unroll
+    for (int i = 0; i < CHUNK_VECTORS; i++)
+      best[i] = larger (best[i], EVERY_SAMPLE (mode.y));
+  } else if (x < 0 || x + CHUNK_SAMPLES > length) {
+#pragma unroll
+    for (int i = 0; i < CHUNK_VECTORS; i++) {
+      best[i] = larger (best[i],
+          load_at_edge (ROW (in, y), x + i * VECTOR_SAMPLES, length, mode));
+    }
+  } else {
+#pragma unroll
+    for (int i = 0; i < CHUNK_VECTORS; i++) {
+      best[i] = larger (best[i],
+          LOAD (ROW (in, y) + x + i * VECTOR_SAMPLES) ^ EVERY_SAMPLE (mode.x));
+    }
+  }
+}
+
+BAND_KERNEL
+gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
+    int4 taps, global const int2 *table, int accumulate)
+{
+  int2 band = band_rows (out.height);
+  LanePattern pattern;
+
+  find_lanes (&pattern, out);
+  for (int y = band.x; y < band.y; y++) {
+    for (int x = 0; x < row_samples (out); x += CHUNK_SAMPLES) {
+      Vector best[CHUNK_VECTORS] = { 0 };
+
+      if (accumulate)
+        add_tap (best, PASS (out), x, y, mode);
+      for (int tap = taps.x; tap < taps.y; tap++) {
+        int2 offset = tap_offset (tap, line, taps, table);
+
+        add_tap (best, PASS (in), x + offset.x * STEP, y + offset.y, mode);
+      }
+
+#pragma unroll
+      for (int i = 0; i < CHUNK_VECTORS; i++) {
+        if (x + i * VECTOR_SAMPLES < row_samples (out)) {
+          store_vector (PASS (out), PASS (original), &pattern,
+              x + i * VECTOR_SAMPLES, y, best[i] ^ EVERY_SAMPLE (mode.x));
+        }
+      }
+    }
+  }
+}
+
+/* One vector of each row from @top up to @end, BATCH_ROWS at most. */
+INLINE void
+gather_batch (OUTPUT (out), INPUT (in), INPUT (original),
+    const LanePattern *pattern, int2 mode, int x, int top, int end,
+    bool at_edge)
+{
+  Vector invert = EVERY_SAMPLE (mode.x), rows[BATCH_ROWS + 2];
+
+#pragma unroll
+  for (int i = 0; i < BATCH_ROWS + 2; i++) {
+    global const Sample *row = ROW (in, clamp_index (top + i - 1, in.height));
+    Vector sides = at_edge
+        ? larger (load_at_edge (row, x - STEP, in.width * STEP, mode),
+              load_at_edge (row, x + STEP, in.width * STEP, mode))
+        : larger (LOAD (row + x - STEP) ^ invert, LOAD (row + x + STEP) ^ invert);
+
+    rows[i] = larger (LOAD (row + x) ^ invert, sides);
+  }
+
+#pragma unroll
+  for (int i = 0; i < BATCH_ROWS; i++) {
+    Vector best = larger (larger (rows[i], rows[i + 1]), rows[i + 2]);
+
+    if (at_edge && is_edge_row (in, top + i))
+      best = larger (best, EVERY_SAMPLE (mode.y));
+    if (!at_edge || top + i < end)
+      store_vector (PASS (out), PASS (original), pattern, x, top + i, best ^ invert);
+  }
+}
+
+BAND_KERNEL
+gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
+{
+  int2 band = band_rows (out.height);
+  LanePattern pattern;
+
+  find_lanes (&pattern, out);
+  for (int y = band.x; y < band.y; y += BATCH_ROWS) {
+    bool inner_rows = y > 0 && y + BATCH_ROWS < band.y;
+
+    for (int x = 0; x < row_samples (out); x += VECTOR_SAMPLES) {
+      for (; inner_rows && x > 0 && x + VECTOR_SAMPLES <= (in.width - 1) * STEP;
+           x += VECTOR_SAMPLES) {
+        gather_batch (PASS (out), PASS (in), PASS (original), &pattern, mode, x,
+            y, band.y, false);
+      }
+      gather_batch (PASS (out), PASS (in), PASS (original), &pattern, mode, x, y,
+          band.y, true);
+    }
+  }
+}
+
+BAND_KERNEL
+subtract (OUTPUT (out), INPUT (in), INPUT (original))
+{
+  int2 band = band_rows (out.height);
+  LanePattern pattern;
+
+  find_lanes (&pattern, out);
+  for (int y = band.x; y < band.y; y++) {
+    for (int x = 0; x < row_samples (out); x += VECTOR_SAMPLES) {
+      Vector a = LOAD (ROW (out, y) + x) & EVERY_SAMPLE (VALUE_BITS);
+      Vector b = LOAD (ROW (in, y) + x) & EVERY_SAMPLE (VALUE_BITS);
+
+      store_vector (
+          PASS (out), PASS (original), &pattern, x, y, larger (a, b) - b);
+    }
+  }
+}
