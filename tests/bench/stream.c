@@ -124,6 +124,16 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
   return TRUE;
 }
 
+/* Whichever of the plugin and this program needs it first registers it. */
+static GType
+resident_meta_api (void)
+{
+  static const gchar *tags[] = { GST_META_TAG_MEMORY_STR, NULL };
+  GType known = g_type_from_name (RESIDENT_META);
+
+  return known ? known : gst_meta_api_type_register (RESIDENT_META, tags);
+}
+
 static gboolean
 sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
@@ -134,8 +144,7 @@ sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 
   gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   if (self->setup.feed == FEED_RESIDENT)
-    gst_query_add_allocation_meta (
-        query, g_type_from_name (RESIDENT_META), NULL);
+    gst_query_add_allocation_meta (query, resident_meta_api (), NULL);
   return TRUE;
 }
 
@@ -224,9 +233,6 @@ stream_new (const Setup *setup, GError **error)
   if (gst_element_set_state (self->pipeline, GST_STATE_PLAYING) ==
       GST_STATE_CHANGE_FAILURE)
     fail_with (self, "the pipeline does not start");
-  else if (self->setup.feed == FEED_RESIDENT &&
-      !g_type_from_name (RESIDENT_META))
-    fail_with (self, "these elements cannot keep frames on a device");
   else
     negotiate (self);
   return is_healthy (self, error) ? g_steal_pointer (&self) : NULL;
