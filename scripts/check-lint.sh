@@ -14,7 +14,7 @@ each() {
     shift
   done
   git ls-files -z --cached --others --exclude-standard "$@" |
-    xargs -0 -r -n 8 -P "$(nproc)" "${command[@]}"
+    xargs -0 -r -n 1 -P "$(nproc)" "${command[@]}"
 }
 
 lint_format() {
