@@ -15,7 +15,7 @@ Usage: ./run.sh COMMAND
   bench [ARGS]                     Run the benchmark; see `bench --help`
   package                          Build the Debian package
   check NAME                       Run a checker: lint, sanitizers, oclgrind,
-                                   rusticl or install
+                                   rusticl, install or conda
 
 On Debian and Ubuntu, each command first installs the packages that it lacks.
 END
@@ -33,18 +33,9 @@ run_demo() {
 }
 
 run_tests() {
-  local argument options=(-Dtests=enabled) arguments=()
-  for argument; do
-    case $argument in
-      -D*) options+=("$argument") ;;
-      *) arguments+=("$argument") ;;
-    esac
-  done
   require_packages "${test_packages[@]}"
   require_driver
-  configure "$build" "${options[@]}"
-  meson compile -C "$build"
-  meson test -C "$build" --print-errorlogs "${arguments[@]}"
+  build_and_test "$build" "$@"
 }
 
 # The build speaks on stderr, so that the results can be piped.

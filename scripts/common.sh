@@ -64,6 +64,20 @@ configure() {
   fi
 }
 
+# build_and_test FOLDER [-DOPTION=VALUE...] [ARGUMENT OF `meson test`...]
+build_and_test() {
+  local argument options=(-Dtests=enabled) arguments=()
+  for argument in "${@:2}"; do
+    case $argument in
+      -D*) options+=("$argument") ;;
+      *) arguments+=("$argument") ;;
+    esac
+  done
+  configure "$1" "${options[@]}"
+  meson compile -C "$1"
+  meson test -C "$1" --no-rebuild --print-errorlogs "${arguments[@]}"
+}
+
 # Copies the sources, with any uncommitted changes, into the new FOLDER.
 copy_sources() {
   mkdir -p "$1"
