@@ -40,3 +40,6 @@ test('locale', executable('comma-locale', 'locale.c', dependencies: pixels_dep),
 
 test('opencv', find_program('opencv.py'), env: test_env,
   suite: 'pixels', timeout: test_timeout, depends: gstopencl)
+
+# For `./run.sh check oclgrind`.
+executable('kernels', 'kernels.c', dependencies: support_dep)

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Runs every kernel in both shapes on oclgrind, which finds accesses out of
+# bounds, data races and misuse of the API.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+set -euo pipefail
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+folder=$build/oclgrind
+
+# list_kernels OTHER_SHAPE: those in all files but the other shape's.
+list_kernels() {
+  find "$root/kernels" -name '*.cl' ! -name "*-$1.cl" -exec \
+    awk '/^(GRID|BAND)_KERNEL$|^kernel / { getline; print $1 }' {} + | sort -u
+}
+
+# Reads oclgrind's instruction counts. A warm-up launch stores nothing.
+list_kernels_that_stored() {
+  awk -F "'" '/^Instructions executed for kernel/ { name = $2 }
+    /store global|vstore|atomic_/ { print name }' | sort -u
+}
+
+# check_shape SHAPE OTHER_SHAPE FORCE
+check_shape() {
+  local log=$folder/$1.log counts=$folder/$1.counts missed
+
+  # Each forked test would start the log anew. The optimiser makes intrinsics
+  # that oclgrind lacks.
+  CK_FORK=no GST_CL_FORCE=$3 GST_CL_DEVICE=oclgrind oclgrind --check-api \
+    --data-races --inst-counts --num-threads 1 --log "$log" \
+    --build-options '-cl-opt-disable -include tests/pixels/oclgrind.cl' \
+    "$build/tests/pixels/kernels" >"$counts" ||
+    die "$(head -n 60 "$log"; tail -n 5 "$counts")"
+
+  # Oclgrind exits with 0 whatever it finds.
+  [[ -f $log && ! -s $log ]] || die "$(head -n 60 "$log")"
+
+  missed=$(comm -23 <(list_kernels "$2") <(list_kernels_that_stored <"$counts"))
+  [[ -z $missed ]] ||
+    die "Add a case to tests/pixels/kernels.c for these $1 kernels: $missed"
+  echo "Oclgrind: $(list_kernels "$2" | wc -l) $1 kernels ran without a fault"
+}
+
+require_packages "${build_packages[@]}" oclgrind
+configure "$build" -Dtests=enabled
+ninja -C "$build" gst/libgstopencl.so tests/pixels/kernels
+rm -rf "$folder"
+mkdir "$folder"
+cd "$root"
+export GST_PLUGIN_PATH_1_0=$build/gst GST_PLUGIN_SYSTEM_PATH_1_0=
+export GST_REGISTRY_1_0=$folder/registry.bin
+
+check_shape cpu gpu cpu-kernels &
+cpu=$!
+check_shape gpu cpu gpu-kernels,discrete-memory &
+failed=0
+wait $! || failed=1
+wait $cpu || failed=1
+exit $failed

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Runs the C suites under AddressSanitizer, UndefinedBehaviorSanitizer and
+# LeakSanitizer. Arguments are those of `./run.sh test`.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+set -euo pipefail
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+folder=$root/build-sanitizers
+
+require_packages "${test_packages[@]}" pocl-opencl-icd
+configure "$folder" -Dtests=enabled -Ddemo=disabled -Doptimization=1 \
+  -Db_sanitize=address,undefined -Db_lundef=false
+meson compile -C "$folder"
+
+# GStreamer's plugin scanner cannot load an instrumented plugin on its own.
+GST_PLUGIN_PATH_1_0=$folder/gst GST_REGISTRY_1_0=$folder/tests/registry.bin \
+  LD_PRELOAD=$(cc -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 \
+  gst-inspect-1.0 opencl >/dev/null
+
+# Other drivers have leaks of their own. The fast unwinder stops at GLib.
+export OCL_ICD_VENDORS=pocl.icd G_SLICE=always-malloc G_DEBUG=gc-friendly
+export ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=8
+export LSAN_OPTIONS=suppressions=$root/tests/lsan.supp:print_suppressions=0
+export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
+build_and_test "$folder" "$@"

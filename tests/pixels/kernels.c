@@ -1,0 +1,50 @@
+/* Reaches every kernel with frames so small that oclgrind can simulate them.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "support/suite.h"
+
+/* Odd, and wider than one vector or work-group of most kernels. */
+#define WIDTH 37
+#define HEIGHT 11
+
+static const gchar *const filters[] = {
+  "clbilateral",
+  "clbilateral sigma-spatial=3 components=luma",
+  "cldilate components=luma+chroma",
+  "cldilate operation=gradient kernel-width=6 border-value=9",
+  "cldilate operation=open shape=ellipse kernel-width=9",
+  "cldilate shape=cross kernel-width=21",
+};
+
+/* Between them: one, two, three and four samples a pixel, and both depths. */
+static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_I420,
+  GST_VIDEO_FORMAT_P010_10LE, GST_VIDEO_FORMAT_RGB, GST_VIDEO_FORMAT_RGBA };
+
+GST_START_TEST (small_frames_match_the_reference)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (filters); i++) {
+    g_autoptr (Rig) rig = rig_new ("%s", filters[i]);
+    /* A history has to fill and then drop a frame. */
+    guint n_frames = strstr (filters[i], "mode=time") ? 4 : 1;
+
+    for (guint seed = 0; seed < n_frames; seed++) {
+      g_autoptr (Picture) input =
+          picture_new_noise (formats[__i__], WIDTH, HEIGHT, seed);
+
+      rig_check (rig, input);
+    }
+  }
+}
+GST_END_TEST;
+
+static Suite *
+kernels_suite (void)
+{
+  Suite *suite = suite_create ("kernels");
+
+  tcase_add_loop_test (suite_add_case_with_device (suite, "all"),
+      small_frames_match_the_reference, 0, G_N_ELEMENTS (formats));
+  return suite;
+}
+
+GST_CHECK_MAIN (kernels);
