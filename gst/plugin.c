@@ -19,6 +19,7 @@ plugin_init (GstPlugin *plugin)
 
   REGISTER (clbilateral);
   REGISTER (cldilate);
+  REGISTER (clmean);
   return registered;
 }
 

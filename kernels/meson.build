@@ -11,8 +11,16 @@ kernel_files = [
   'dilate-gpu.cl',
   'dilate.cl',
   'features.cl',
+  'mean-axis-cpu.cl',
+  'mean-axis-gpu.cl',
+  'mean-axis.cl',
+  'mean-channel.cl',
+  'mean-time.cl',
+  'mean.cl',
   'plane-cpu.cl',
   'plane.cl',
+  'run-cpu.cl',
+  'run-gpu.cl',
 ]
 
 entries = []

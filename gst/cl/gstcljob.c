@@ -338,11 +338,8 @@ void
 gst_cl_job_read_result (
     GstClJob *job, GstClBlock *block, GstClResultFunc func, gpointer user_data)
 {
-  if (has_failed (job))
-    return;
-
   g_assert (job->result == NULL);
-  job->result = gst_cl_block_ref (block);
+  job->result = block ? gst_cl_block_ref (block) : NULL;
   job->result_func = func;
   job->result_data = user_data;
 }
@@ -351,13 +348,14 @@ static void
 deliver_result (GstClJob *job)
 {
   g_autoptr (GstClBlock) block = g_steal_pointer (&job->result);
+  g_autofree gpointer user_data = g_steal_pointer (&job->result_data);
   const guint8 *contents =
       block ? gst_cl_job_map (job, block, GST_CL_READ) : NULL;
 
   if (!contents)
     return;
 
-  job->result_func (contents, job->result_data);
+  job->result_func (contents, user_data);
   gst_cl_block_unmap (block, GST_CL_READ);
 }
 

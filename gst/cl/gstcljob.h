@@ -60,7 +60,8 @@ void gst_cl_job_copy_plane (
     GstClJob *job, const GstClPlane *in, const GstClPlane *out);
 
 /* Calls @func with the contents of the data block @block once the frame is
- * submitted and before it is pushed. At most once a frame. */
+ * submitted and before it is pushed. At most once a frame. Frees @user_data
+ * afterwards, with g_free (). */
 typedef void (*GstClResultFunc) (gconstpointer contents, gpointer user_data);
 void gst_cl_job_read_result (
     GstClJob *job, GstClBlock *block, GstClResultFunc func, gpointer user_data);

@@ -1,0 +1,62 @@
+/* clmean's means of rows, of columns and of the whole frame.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "base/gstclframe.h"
+
+G_BEGIN_DECLS
+
+extern const GstClSource gst_cl_mean_axis_source;
+
+typedef enum {
+  /* The mean of each row. */
+  GST_CL_MEAN_ACROSS = 1 << 0,
+  /* The mean of each column. */
+  GST_CL_MEAN_DOWN = 1 << 1,
+  GST_CL_MEAN_BOTH = GST_CL_MEAN_ACROSS | GST_CL_MEAN_DOWN,
+} GstClMeanAxes;
+
+/* A plane's results, as floats: for each line and lane, a mean from index
+ * @means on, and its weight from @weights on. Lines are rows or columns; along
+ * both axes they are parts of the frame. */
+typedef struct {
+  gint count, step;
+  gint means, weights;
+  gint components[GST_CL_MAX_STEP];
+} GstClMeanLines;
+
+typedef struct {
+  GstClMeanAxes axes;
+  GstClBlock *block;
+  guint n_planes;
+  GstClMeanLines planes[GST_VIDEO_MAX_COMPONENTS];
+} GstClMeanResults;
+
+/* The weights on the device, kept from frame to frame. Start it zeroed. */
+typedef struct {
+  GstClMeanAxes axes;
+  GBytes *weights;
+  struct {
+    GstClBlock *block;
+    /* Of the weights along a line. */
+    gfloat sum;
+  } planes[GST_VIDEO_MAX_COMPONENTS];
+} GstClMeanTables;
+
+/* Call it when the size or the format changes. */
+void gst_cl_mean_tables_clear (GstClMeanTables *tables);
+
+/* Makes @tables those for @weights, which may be NULL, along @axes. */
+void gst_cl_mean_tables_update (GstClMeanTables *tables, GstClJob *job,
+    const GstClFrame *frame, GstClMeanAxes axes, GBytes *weights);
+
+/* Measures the planes to filter; with @for_host, all planes, into a block that
+ * can be read. The results last until the frame is submitted. */
+GstClMeanResults gst_cl_mean_measure (GstClJob *job, const GstClFrame *in,
+    const GstClMeanTables *tables, gboolean by_alpha, gboolean for_host);
+
+void gst_cl_mean_draw (GstClJob *job, const GstClFrame *in,
+    const GstClFrame *out, GstClMeanResults *results);
+
+G_END_DECLS

@@ -1,0 +1,21 @@
+/* clmean's message on the bus.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstclmeanaxis.h"
+
+#include <gst/video/gstvideofilter.h>
+
+G_BEGIN_DECLS
+
+/* Whether @buffer is @interval or more from the message at *@last, which is
+ * GST_CLOCK_TIME_NONE at first. If so, it becomes the last. */
+gboolean gst_cl_mean_message_is_due (GstVideoFilter *filter, GstBuffer *buffer,
+    GstClockTime interval, GstClockTime *last);
+
+/* Posts the message for @buffer once the device has its @results. */
+void gst_cl_mean_message_post (GstVideoFilter *filter, GstClJob *job,
+    GstBuffer *buffer, const GstClMeanResults *results);
+
+G_END_DECLS

@@ -1,0 +1,157 @@
+/* Means along rows and columns: what the two shapes share.
+ *
+ * Sums are of differences from the plane's first pixel, the pivot, so that a
+ * flat picture has exactly its own mean whatever the weights.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#define HAS_ALPHA (STEP == 4 && DEPTH == 8)
+
+/* The parameters for a table of weights: a run of them for each run of a row,
+ * with zeros past the last pixel, then one for each row. @weight_sum is that of
+ * the weights along a line. @alpha is the lane that weighs too, or -1. */
+#define WEIGHTS global const float *restrict table, float weight_sum, int alpha
+#define WEIGHTS_ACROSS(table) CONTENTS (Floats, table)
+#define WEIGHTS_DOWN(table, plane) \
+  ((global const float *) (WEIGHTS_ACROSS (table) + row_runs (plane)))
+
+/* The parameters for a plane's results, which the host reads too. From @place.x
+ * on, each line has a mean for each lane, and from @place.y on their weights. */
+#define RESULTS global float *restrict results, int2 place
+#define MEANS (CONTENTS (float, results) + place.x)
+#define MEAN_WEIGHTS (CONTENTS (float, results) + place.y)
+
+typedef struct {
+  Floats sum, weight;
+} Total;
+
+/* Biased. */
+INLINE Floats
+load_pivot (INPUT (in))
+{
+  return EVERY_PIXEL (biased (values_of (load_run (PASS (in), 0, 0))).s0123);
+}
+
+/* Without @alpha, the host knows the total weight, and it is not summed. */
+INLINE void
+add_run (Total *total, Samples samples, Floats pivot, Floats weight, int alpha)
+{
+  Floats values = biased (values_of (samples));
+
+#if HAS_ALPHA
+  if (alpha >= 0) {
+    weight *= (alpha == 0 ? FIRST_LANE (values) : FOURTH_LANE (values)) - BIAS;
+    total->weight += weight;
+  }
+#endif
+  total->sum += weight * (values - pivot);
+}
+
+INLINE bool
+weighs_by (int alpha)
+{
+  return HAS_ALPHA && alpha >= 0;
+}
+
+/* Adds up the pixels of a run. */
+INLINE float4
+fold_run (Floats run)
+{
+#if RUN_WIDTH == 16 && STEP == 3
+  float4 quad = run.s0123 + run.s3456 + run.s6789 + run.s9abc + run.scdef;
+#elif RUN_WIDTH == 16
+  float4 quad = (run.s0123 + run.s4567) + (run.s89ab + run.scdef);
+#else
+  float4 quad = run;
+#endif
+
+  if (STEP <= 2)
+    quad += quad.s2301;
+  if (STEP == 1)
+    quad += quad.s1032;
+  return quad;
+}
+
+/* @pivot is not biased. */
+INLINE void
+store_line (RESULTS, int line, float4 pivot, float4 sum, float weight)
+{
+  float4 mean = weight > 0 ? pivot + sum / weight : 0;
+  float lanes[4] = { mean.x, mean.y, mean.z, mean.w };
+
+#pragma unroll
+  for (int lane = 0; lane < STEP; lane++) {
+    MEANS[line * STEP + lane] = lanes[lane];
+    MEAN_WEIGHTS[line * STEP + lane] = weight;
+  }
+}
+
+/* Adds line @line to a sum about the mean of line 0. */
+INLINE void
+add_line (RESULTS, int line, float4 *sum, float *weight)
+{
+  float line_weight = MEAN_WEIGHTS[line * STEP];
+
+  *sum += line_weight *
+      (LOAD_VECTOR (float, 4, MEANS + line * STEP) - LOAD_VECTOR (float, 4, MEANS));
+  *weight += line_weight;
+}
+
+/* Adds up the totals of one run from all slices of the rows. */
+INLINE void
+merge_run (INPUT (in), global const Total *partials, int slices, float weight_sum,
+    int alpha, RESULTS, int run)
+{
+  Total total = { 0, weighs_by (alpha) ? 0 : weight_sum };
+  float means[RUN_WIDTH], weights[RUN_WIDTH];
+
+#pragma unroll 4
+  for (int slice = 0; slice < slices; slice++) {
+    global const Total *partial = partials + slice * row_runs (in) + run;
+
+    total.sum += partial->sum;
+    if (weighs_by (alpha))
+      total.weight += partial->weight;
+  }
+
+  Floats mean = load_pivot (PASS (in)) - BIAS + total.sum / total.weight;
+  STORE_VECTOR (float, RUN_WIDTH, total.weight > 0 ? mean : 0, means);
+  STORE_VECTOR (float, RUN_WIDTH, total.weight, weights);
+#pragma unroll
+  for (int i = 0; i < RUN_SAMPLES; i++) {
+    MEANS[run * RUN_SAMPLES + i] = means[i];
+    MEAN_WEIGHTS[run * RUN_SAMPLES + i] = weights[i];
+  }
+}
+
+/* What to put in a run, and in which of its samples. */
+typedef struct {
+  Samples samples, lanes;
+} Paint;
+
+INLINE Paint
+paint_of (Plane plane, Floats means, Floats weights)
+{
+  return (Paint){ samples_of (means),
+    run_lanes (plane) & CONVERT_RUN (SAMPLE_TYPE, weights > 0) };
+}
+
+INLINE Paint
+paint_of_line (Plane plane, RESULTS, int line)
+{
+  return paint_of (plane, EVERY_PIXEL (LOAD_VECTOR (float, 4, MEANS + line * STEP)),
+      MEAN_WEIGHTS[line * STEP]);
+}
+
+INLINE Paint
+paint_of_columns (Plane plane, RESULTS, int run)
+{
+  return paint_of (plane, LOAD_VECTOR (float, RUN_WIDTH, MEANS + run * RUN_SAMPLES),
+      LOAD_VECTOR (float, RUN_WIDTH, MEAN_WEIGHTS + run * RUN_SAMPLES));
+}
+
+INLINE void
+paint_run (INPUT (in), OUTPUT (out), int y, int run, Paint paint)
+{
+  store_run (blend (paint.samples, load_run (PASS (in), y, run), paint.lanes),
+      PASS (out), y, run);
+}

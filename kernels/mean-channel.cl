@@ -1,0 +1,27 @@
+/* The mean of each pixel's colours: a constant, plus a share of each lane.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+RUN_KERNEL
+mix_lanes (INPUT (in), OUTPUT (out), float4 shares, float constant_part)
+{
+  Samples lanes = run_lanes (in);
+
+  FOR_MY_ROWS (y, in.height) {
+    FOR_MY_RUNS (run, row_runs (in)) {
+      Samples samples = load_run (PASS (in), y, run);
+      Floats mean = constant_part;
+
+#if STEP >= 3
+      Floats values = biased (values_of (samples)) - BIAS;
+
+      mean += shares.x * FIRST_LANE (values);
+      mean += shares.y * SECOND_LANE (values);
+      mean += shares.z * THIRD_LANE (values);
+#endif
+#if STEP == 4
+      mean += shares.w * FOURTH_LANE (values);
+#endif
+      store_run (blend (samples_of (mean), samples, lanes), PASS (out), y, run);
+    }
+  }
+}

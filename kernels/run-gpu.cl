@@ -1,0 +1,60 @@
+/* How a GPU walks over runs: neighbouring work-items take neighbouring runs of
+ * four samples.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#define RUN_WIDTH GPU_RUN_WIDTH
+#define RUN_KERNEL GRID_KERNEL
+
+/* Loops over this work-item's share of @count rows, and of a row's runs. */
+#define FOR_MY_ROWS(row, count) \
+  for (int row = get_global_id (1); row < (count); row = (count))
+#define FOR_MY_RUNS(run, count) \
+  for (int run = get_global_id (0); run < (count); run += get_global_size (0))
+
+#define RUN_INDICES (int4) (0, 1, 2, 3)
+
+#if STEP == 1
+#define EVERY_PIXEL(pixel) (pixel).s0000
+#elif STEP == 2
+#define EVERY_PIXEL(pixel) (pixel).s0101
+#else
+#define EVERY_PIXEL(pixel) (pixel)
+#define FIRST_LANE(run) (run).s0000
+#define SECOND_LANE(run) (run).s1111
+#define THIRD_LANE(run) (run).s2222
+#define FOURTH_LANE(run) (run).s3333
+#endif
+
+INLINE JOIN (SAMPLE_TYPE, 4)
+load_samples (global const Sample *row, int x)
+{
+  global const uint *words = (global const uint *) (row + x);
+
+#if STEP == 3
+  return (uchar4) (row[x], row[x + 1], row[x + 2], 0);
+#elif SAMPLE_BYTES == 1
+  return as_uchar4 (words[0]);
+#else
+  return as_ushort4 ((uint2) (words[0], words[1]));
+#endif
+}
+
+INLINE void
+store_samples (JOIN (SAMPLE_TYPE, 4) run, global Sample *row, int x, int length)
+{
+  global uint *words = (global uint *) (row + x);
+
+#if STEP == 3
+  row[x] = run.x;
+  if (x + 1 < length)
+    row[x + 1] = run.y;
+  if (x + 2 < length)
+    row[x + 2] = run.z;
+#elif SAMPLE_BYTES == 1
+  words[0] = as_uint (run);
+#else
+  words[0] = as_uint (run.lo);
+  if (x + 2 < length)
+    words[1] = as_uint (run.hi);
+#endif
+}
