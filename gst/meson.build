@@ -28,6 +28,11 @@ plugin_sources = files(
   'elements/gstcldilate.c',
   'elements/gstclmask.c',
   'elements/gstclmorphology.c',
+  'elements/gstclorientation.c',
+  'elements/gstclrotate.c',
+  'elements/gstclturn.c',
+  'elements/gstclturnmeta.c',
+  'elements/gstclwarp.c',
   'plugin.c',
 )
 

@@ -20,6 +20,7 @@ plugin_init (GstPlugin *plugin)
   REGISTER (clbilateral);
   REGISTER (cldilate);
   REGISTER (clmean);
+  REGISTER (clrotate);
   return registered;
 }
 

@@ -21,6 +21,12 @@ kernel_files = [
   'plane.cl',
   'run-cpu.cl',
   'run-gpu.cl',
+  'rotate-cpu.cl',
+  'rotate-gpu.cl',
+  'rotate-tile-cpu.cl',
+  'rotate-tile-gpu.cl',
+  'rotate-tile.cl',
+  'rotate.cl',
 ]
 
 entries = []
