@@ -345,6 +345,11 @@ GST_END_TEST;
 
 GST_START_TEST (measuring_downloads_no_frame)
 {
+  /* Where memory is shared, handing a frame back counts as its download. */
+  g_autofree gchar *force =
+      g_strjoin (",", "discrete-memory", g_getenv ("GST_CL_FORCE"), NULL);
+  g_setenv ("GST_CL_FORCE", force, TRUE);
+
   g_autoptr (Rig) rig = rig_new ("clmean mode=row message=true draw=false");
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_NV12, 64, 48, 1);
@@ -382,7 +387,8 @@ mean_suite (void)
   tcase_add_test (tcase, messages_carry_the_times_of_their_frame);
   tcase_add_test (tcase, messages_come_in_order_at_their_interval_before_eos);
   tcase_add_test (tcase, no_message_comes_unasked_or_in_other_modes);
-  tcase_add_test (tcase, measuring_downloads_no_frame);
+  tcase_add_test (
+      suite_add_case (suite, "discrete"), measuring_downloads_no_frame);
   return suite;
 }
 
