@@ -1,0 +1,18 @@
+parser_sources = files('fuzz.c',
+  '../../gst/elements/gstclmask.c', '../../gst/elements/gstclweights.c')
+parser_includes = include_directories('../../gst')
+
+test('parsers',
+  executable('parsers', 'parsers.c', parser_sources,
+    include_directories: parser_includes, dependencies: [gst_check_dep, m_dep]),
+  env: test_env, suite: 'text', timeout: test_timeout, depends: gstopencl)
+
+# CC=clang meson setup build-fuzz
+# ninja -C build-fuzz tests/text/fuzz
+# build-fuzz/tests/text/fuzz -max_total_time=60
+if cc.get_id() == 'clang'
+  fuzz_args = ['-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all']
+  executable('fuzz', parser_sources, c_args: fuzz_args, link_args: fuzz_args,
+    include_directories: parser_includes,
+    dependencies: [dependency('glib-2.0'), m_dep], build_by_default: false)
+endif
