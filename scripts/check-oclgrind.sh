@@ -9,10 +9,12 @@ source "$(dirname "$0")/common.sh"
 
 folder=$build/oclgrind
 
-# list_kernels OTHER_SHAPE: those in all files but the other shape's.
+# list_kernels OTHER_SHAPE: those in all files but the other shape's. A name
+# follows its kind, in a definition or in the arguments of a macro.
 list_kernels() {
   find "$root/kernels" -name '*.cl' ! -name "*-$1.cl" -exec \
-    awk '/^(GRID|BAND)_KERNEL$|^kernel / { getline; print $1 }' {} + | sort -u
+    grep -Phoz '(?<!define )\b[A-Z]+_KERNEL,?\s+\K\w+(?= \(|[,)])' {} + |
+    tr '\0' '\n' | sort -u
 }
 
 # Reads oclgrind's instruction counts. A warm-up launch stores nothing.

@@ -14,6 +14,19 @@ static const gchar *const filters[] = {
   "cldilate operation=gradient kernel-width=6 border-value=9",
   "cldilate operation=open shape=ellipse kernel-width=9",
   "cldilate shape=cross kernel-width=21",
+  "clrotate degrees=17",
+  "clrotate degrees=-100 interpolation=bicubic off-edge-pixels=wrap",
+  "clrotate video-direction=90r",
+  "clmean",
+  "clmean kernel-width=7",
+  "clmean kernel-width=31",
+  "clmean mode=row weights=1,2",
+  "clmean mode=column weight-by-alpha=true",
+  "clmean mode=frame",
+  "clmean mode=channel",
+  "clmean mode=time frames=0",
+  "clmean mode=time frames=2",
+  "clmean mode=time weights=1,2",
 };
 
 /* Between them: one, two, three and four samples a pixel, and both depths. */
