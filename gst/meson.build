@@ -47,7 +47,7 @@ gstopencl = library('gstopencl', plugin_sources, embedded_kernels,
 # For applications that link the plugin and call GST_PLUGIN_STATIC_REGISTER.
 gstopencl_dep = declare_dependency(link_with: gstopencl, dependencies: gst_dep)
 meson.override_dependency('gstopencl', gstopencl_dep)
-if get_option('default_library') != 'shared'
+if get_option('default_library') == 'static'
   import('pkgconfig').generate(gstopencl,
     description: 'GStreamer video filters that run on OpenCL devices',
     requires: gst_dep,

@@ -9,6 +9,11 @@ source "$(dirname "$0")/common.sh"
 
 filters=(clbilateral ! clrotate degrees=17 ! cldilate ! clmean)
 
+# Shows what a command says only if it fails.
+quietly() {
+  "$@" >output.txt 2>&1 || die "$(cat output.txt)"
+}
+
 # run_chain OUTPUT LAUNCHER...
 run_chain() {
   "${@:2}" videotestsrc num-buffers=3 ! video/x-raw,format=NV12 ! \
@@ -24,9 +29,9 @@ expect_chain() {
 
 # install_from SOURCES [OPTION...]: into ./prefix. Optimising only takes time.
 install_from() {
-  meson setup "$1/build" "$1" --prefix="$PWD/prefix" --libdir=lib \
-    --buildtype=plain "${@:2}" >/dev/null
-  meson install -C "$1/build" --quiet >/dev/null
+  quietly meson setup "$1/build" "$1" --prefix="$PWD/prefix" --libdir=lib \
+    --buildtype=plain "${@:2}"
+  quietly meson install -C "$1/build"
   rm -rf "$1"
 }
 
@@ -54,19 +59,21 @@ run_chain expected.raw gst-launch-1.0 -q --gst-plugin-path="$build/gst"
 [[ -s expected.raw ]] || die "The chain made no frames."
 
 git -c advice.detachedHead=false clone -q "file://$root" clone
-meson setup clone/build-dist clone -Dtests=disabled >/dev/null
-meson dist -C clone/build-dist --no-tests --formats=gztar >/dev/null
+quietly meson setup clone/build-dist clone -Dtests=disabled
+quietly meson dist -C clone/build-dist --no-tests --formats=gztar
 mv clone/build-dist/meson-dist/*.tar.gz .
 install_from clone -Dtests=disabled
 expect_chain git gst-launch-1.0 -q --gst-plugin-path=prefix/lib/gstreamer-1.0
 rm -r prefix
 
 unpack_tarball tarball
-cp -r tarball/tests/install application
-install_from tarball -Dtests=disabled -Ddefault_library=both
+install_from tarball -Dtests=disabled
 expect_chain tarball gst-launch-1.0 -q --gst-plugin-path=prefix/lib/gstreamer-1.0
+rm -r prefix
 
-rm prefix/lib/gstreamer-1.0/libgstopencl.so
+unpack_tarball tarball
+cp -r tarball/tests/install application
+install_from tarball -Dtests=disabled -Ddefault_library=static
 cp -r application parent
 install_from application --pkg-config-path="$PWD/prefix/lib/gstreamer-1.0/pkgconfig"
 rm -r prefix/lib
