@@ -33,6 +33,20 @@ load_at_edge (global const Sample *row, int x, int length, int2 mode)
       : EVERY_SAMPLE (mode.y);
 }
 
+/* Past the end of an output's row, another band may be writing. */
+INLINE Vector
+load_output (OUTPUT (out), int x, int y)
+{
+  if (x + VECTOR_SAMPLES <= row_samples (out))
+    return LOAD (ROW (out, y) + x);
+
+  Sample samples[VECTOR_SAMPLES] = { 0 };
+
+  for (int i = 0; x + i < row_samples (out); i++)
+    samples[i] = ROW (out, y)[x + i];
+  return LOAD (samples);
+}
+
 INLINE void
 store_vector (OUTPUT (out), INPUT (original), const LanePattern *pattern, int x,
     int y, Vector vector)
@@ -78,8 +92,13 @@ gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
     for (int x = 0; x < row_samples (out); x += CHUNK_SAMPLES) {
       Vector best[CHUNK_VECTORS] = { 0 };
 
-      if (accumulate)
-        add_tap (best, PASS (out), x, y, mode);
+      if (accumulate) {
+#pragma unroll
+        for (int i = 0; i < CHUNK_VECTORS; i++) {
+          best[i] = load_output (PASS (out), x + i * VECTOR_SAMPLES, y) ^
+              EVERY_SAMPLE (mode.x);
+        }
+      }
       for (int tap = taps.x; tap < taps.y; tap++) {
         int2 offset = tap_offset (tap, line, taps, table);
 
@@ -158,7 +177,7 @@ subtract (OUTPUT (out), INPUT (in), INPUT (original))
   find_lanes (&pattern, out);
   for (int y = band.x; y < band.y; y++) {
     for (int x = 0; x < row_samples (out); x += VECTOR_SAMPLES) {
-      Vector a = LOAD (ROW (out, y) + x) & EVERY_SAMPLE (VALUE_BITS);
+      Vector a = load_output (PASS (out), x, y) & EVERY_SAMPLE (VALUE_BITS);
       Vector b = LOAD (ROW (in, y) + x) & EVERY_SAMPLE (VALUE_BITS);
 
       store_vector (
