@@ -9,7 +9,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 INLINE float
-spatial_exponent (float4 falloff, int dx, int dy)
+spatial_exponent (float4 falloff, float dx, float dy)
 {
   return falloff.x * (dx * dx) + falloff.y * (dy * dy);
 }

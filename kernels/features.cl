@@ -53,3 +53,15 @@ max_of_halves (uint a, uint b)
   return as_uint (max (as_ushort2 (a), as_ushort2 (b)));
 #endif
 }
+
+/* NVIDIA's native_exp2 () spends three more instructions on denormal results. */
+INLINE float
+rough_exp2 (float x)
+{
+#if NVIDIA_GENERATION > 0
+  asm ("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+#else
+  return native_exp2 (x);
+#endif
+}
