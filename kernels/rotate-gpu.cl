@@ -43,10 +43,9 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
   int top = get_group_id (1) * warp->tile.y;
   Box box = find_box (warp, in, left, top);
 
-  if (box.inside)
-    fill_box_inside (words, &box, warp, PASS (in));
-  else if (!box.background_only)
-    fill_box_on_edge (words, &box, warp, PASS (in));
+  if (!box.background_only)
+    fill_box (words, &box, warp, PASS (in));
+  /* Not in a branch: PoCL would then send every item the way of the first. */
   barrier (CLK_LOCAL_MEM_FENCE);
 
   /* The items lie in rows as wide as the tile. */

@@ -11,48 +11,92 @@ typedef float Floats;
 /* A run's last word may lie past the box. */
 #define BOX_WORDS (GPU_BOX_BYTES / 4 + 1)
 
-INLINE void
-fill_box_inside (local uint *words, const Box *box, const Warp *warp, INPUT (in))
-{
-  global const uint *from =
-      (global const uint *) (ROW (in, box->top) + box->left * STEP);
+/* An item asks for this many rows before it waits for the first. */
+#define BATCH 8
+#define EDGE_BATCH 4
 
-  for (int x = get_local_id (0); x < warp->box_words; x += GROUP_COLUMNS) {
-#pragma unroll 4
-    for (int y = get_local_id (1); y < warp->box_rows; y += GROUP_ROWS)
-      words[y * warp->box_words + x] = from[y * (in.stride >> 2) + x];
+/* Fills word @x of this item's rows, from @from on in the input. */
+INLINE void
+copy_column (local uint *words, const Warp *warp, global const uchar *from,
+    int stride, int x)
+{
+  for (int y = get_local_id (1); y < warp->box_rows; y += BATCH * GROUP_ROWS) {
+    uint batch[BATCH];
+
+#pragma unroll
+    for (int i = 0; i < BATCH; i++) {
+      int row = min (y + i * GROUP_ROWS, warp->box_rows - 1);
+
+      batch[i] = *(global const uint *) (from + row * stride);
+    }
+#pragma unroll
+    for (int i = 0; i < BATCH; i++) {
+      if (y + i * GROUP_ROWS < warp->box_rows)
+        words[(y + i * GROUP_ROWS) * warp->box_words + x] = batch[i];
+    }
+  }
+}
+
+/* The same for a box that reaches off the edge: sample by sample. */
+INLINE void
+gather_column (
+    local uint *words, const Box *box, const Warp *warp, INPUT (in), int x)
+{
+  uint sources[WORD_SAMPLES], background = 0, off_edge = 0;
+
+#pragma unroll
+  for (int i = 0; i < WORD_SAMPLES; i++) {
+    uint sample = x * WORD_SAMPLES + i, lane = sample % STEP;
+    int column =
+        resolve_index (box->left + (int) (sample / STEP), in.width, warp->edge);
+
+    sources[i] = max (column, 0) * STEP + lane;
+    background |= (warp->background >> (lane * SAMPLE_BITS) & SAMPLE_MASK)
+        << (i * SAMPLE_BITS);
+    off_edge |= column < 0 ? SAMPLE_MASK << (i * SAMPLE_BITS) : 0;
+  }
+
+  for (int y = get_local_id (1); y < warp->box_rows;
+       y += EDGE_BATCH * GROUP_ROWS) {
+    int rows[EDGE_BATCH];
+    uint batch[EDGE_BATCH];
+
+#pragma unroll
+    for (int i = 0; i < EDGE_BATCH; i++) {
+      rows[i] =
+          resolve_index (box->top + y + i * GROUP_ROWS, in.height, warp->edge);
+    }
+#pragma unroll
+    for (int i = 0; i < EDGE_BATCH; i++) {
+      global const Sample *row = ROW (in, max (rows[i], 0));
+
+      batch[i] = 0;
+#pragma unroll
+      for (int j = 0; j < WORD_SAMPLES; j++)
+        batch[i] |= (uint) row[sources[j]] << (j * SAMPLE_BITS);
+    }
+#pragma unroll
+    for (int i = 0; i < EDGE_BATCH; i++) {
+      uint mask = rows[i] < 0 ? ~0u : off_edge;
+
+      if (y + i * GROUP_ROWS < warp->box_rows) {
+        words[(y + i * GROUP_ROWS) * warp->box_words + x] =
+            (batch[i] & ~mask) | (background & mask);
+      }
+    }
   }
 }
 
 INLINE void
-fill_box_on_edge (
-    local uint *words, const Box *box, const Warp *warp, INPUT (in))
+fill_box (local uint *words, const Box *box, const Warp *warp, INPUT (in))
 {
   for (int x = get_local_id (0); x < warp->box_words; x += GROUP_COLUMNS) {
-    int columns[WORD_SAMPLES], lanes[WORD_SAMPLES];
-
-#pragma unroll
-    for (int i = 0; i < WORD_SAMPLES; i++) {
-      uint sample = x * WORD_SAMPLES + i;
-
-      lanes[i] = sample % STEP;
-      columns[i] =
-          resolve_index (box->left + sample / STEP, in.width, warp->edge);
-    }
-
-    for (int y = get_local_id (1); y < warp->box_rows; y += GROUP_ROWS) {
-      int row = resolve_index (box->top + y, in.height, warp->edge);
-      uint word = 0;
-
-#pragma unroll
-      for (int i = 0; i < WORD_SAMPLES; i++) {
-        Sample sample = warp->background >> (8 * SAMPLE_BYTES * lanes[i]);
-
-        if ((row | columns[i]) >= 0)
-          sample = ROW (in, row)[columns[i] * STEP + lanes[i]];
-        word |= (uint) sample << (8 * SAMPLE_BYTES * i);
-      }
-      words[y * warp->box_words + x] = word;
+    if (box->inside) {
+      copy_column (words, warp,
+          (global const uchar *) (ROW (in, box->top) + box->left * STEP) + 4 * x,
+          in.stride, x);
+    } else {
+      gather_column (words, box, warp, PASS (in), x);
     }
   }
 }
@@ -62,9 +106,14 @@ INLINE void
 read_run (Words *run, local const uint *words, Words offset, const int length)
 {
   local const uint *from = words + offset / 4;
+  local const Sample *samples =
+      (local const Sample *) ((local const uchar *) words + offset);
 
-  if (length == SAMPLE_BYTES) {
-    run[0] = *(local const Sample *) ((local const uchar *) words + offset);
+  /* Two samples are no more loads than two words, and need no shifts. */
+  if (PIXEL_BYTES < 4 && length <= 2 * SAMPLE_BYTES) {
+    run[0] = samples[0];
+    if (length > SAMPLE_BYTES)
+      run[0] |= (uint) samples[1] << SAMPLE_BITS;
     return;
   }
 

@@ -1,9 +1,6 @@
 /* Interpolation in a box, for one pixel or for a vector of them.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#define SAMPLE_BITS (8 * SAMPLE_BYTES)
-#define SAMPLE_MASK ((1u << SAMPLE_BITS) - 1)
-
 INLINE Floats
 fraction_of (Words position)
 {
