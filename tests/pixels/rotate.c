@@ -201,6 +201,167 @@ GST_START_TEST (expanding_past_the_size_limit_is_an_error)
 }
 GST_END_TEST;
 
+/* Such pixels shrink the kernels' tiles, down to a single pixel. */
+GST_START_TEST (very_wide_and_very_tall_pixels_are_right)
+{
+  static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_NV12,
+    GST_VIDEO_FORMAT_UYVY, GST_VIDEO_FORMAT_RGB, GST_VIDEO_FORMAT_P010_10LE };
+  static const gint aspects[][2] = { { 9, 1 }, { 1, 9 }, { 70, 1 }, { 1, 70 },
+    { 3000, 1 }, { 1, 3000 } };
+  static const gchar *const settings[] = { "degrees=3",
+    "degrees=40 off-edge-pixels=wrap interpolation=bicubic",
+    "degrees=-100 off-edge-pixels=clamp interpolation=nearest",
+    "degrees=25 size-mode=zoom", NULL };
+
+  FOR_EACH_FILTER (setting, settings) {
+    g_autoptr (Rig) rig = rig_new ("clrotate %s", setting);
+
+    for (gsize i = 0; i < G_N_ELEMENTS (formats) * G_N_ELEMENTS (aspects);
+         i++) {
+      g_autoptr (Picture) input =
+          picture_new_noise (formats[i / G_N_ELEMENTS (aspects)], 71, 37, i);
+
+      input->info.par_n = aspects[i % G_N_ELEMENTS (aspects)][0];
+      input->info.par_d = aspects[i % G_N_ELEMENTS (aspects)][1];
+      rig_check (rig, input);
+    }
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (an_absurd_pixel_aspect_ratio_is_an_error)
+{
+  g_autoptr (Rig) rig = rig_new ("clrotate degrees=30");
+  g_autoptr (Picture) input = scene_grey (64, 64, 0);
+
+  input->info.par_n = G_MAXINT;
+  fail_if (
+      gst_harness_push (rig->harness, rig_pack (rig, input)) == GST_FLOW_OK);
+  assert_complaint (rig->bus, GST_MESSAGE_ERROR, "pixel aspect ratio", NULL);
+}
+GST_END_TEST;
+
+GST_START_TEST (colours_implied_by_the_height_survive_a_turn)
+{
+  g_autoptr (Rig) rig = rig_new ("clrotate video-direction=90r");
+  GstVideoInfo in, out;
+
+  gst_harness_set_src_caps_str (rig->harness,
+      "video/x-raw, format=I420, width=1280, height=16, framerate=25/1");
+  g_autoptr (GstCaps) sent = gst_pad_get_current_caps (rig->harness->srcpad);
+  g_autoptr (GstCaps) got = gst_pad_get_current_caps (rig->harness->sinkpad);
+
+  fail_unless (gst_video_info_from_caps (&in, sent));
+  fail_unless (gst_video_info_from_caps (&out, got));
+  assert_equals_int (out.height, 1280);
+  assert_equals_int (out.colorimetry.matrix, in.colorimetry.matrix);
+  assert_equals_int (out.chroma_site, in.chroma_site);
+}
+GST_END_TEST;
+
+static GstBuffer *
+filter_with_metas (const gchar *setting)
+{
+  g_autoptr (Rig) rig = rig_new ("clrotate %s", setting);
+  g_autoptr (Picture) input = scene_grey (64, 48, 0);
+  GstBuffer *buffer = rig_pack (rig, input);
+  GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (buffer);
+
+  crop->x = 4;
+  crop->y = 2;
+  crop->width = 30;
+  crop->height = 20;
+  gst_buffer_add_video_region_of_interest_meta (buffer, "corner", 0, 0, 3, 2);
+  gst_buffer_add_video_affine_transformation_meta (buffer);
+  return rig_process (rig, buffer);
+}
+
+GST_START_TEST (rectangles_follow_a_quarter_turn_exactly)
+{
+  g_autoptr (GstBuffer) buffer = filter_with_metas ("video-direction=90r");
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+  const GstVideoRegionOfInterestMeta *region =
+      gst_buffer_get_video_region_of_interest_meta (buffer);
+
+  fail_unless (crop && crop->x == 26 && crop->y == 4 && crop->width == 20 &&
+      crop->height == 30);
+  fail_unless (region && region->x == 46 && region->y == 0 && region->w == 2 &&
+      region->h == 3);
+}
+GST_END_TEST;
+
+GST_START_TEST (metas_that_cannot_follow_are_dropped)
+{
+  g_autoptr (GstBuffer) buffer = filter_with_metas ("degrees=45");
+
+  fail_if (gst_buffer_get_video_crop_meta (buffer));
+  fail_if (gst_buffer_get_video_region_of_interest_meta (buffer));
+  fail_if (gst_buffer_get_video_affine_transformation_meta (buffer));
+}
+GST_END_TEST;
+
+static void
+send_tags (Rig *rig, GstTagScope scope, const gchar *name, const gchar *value)
+{
+  GstTagList *tags = gst_tag_list_new (name, value, NULL);
+
+  gst_tag_list_set_scope (tags, scope);
+  gst_harness_push_event (rig->harness, gst_event_new_tag (tags));
+}
+
+static gint
+filtered_width (Rig *rig)
+{
+  g_autoptr (Picture) input = scene_grey (8, 4, 0);
+  g_autoptr (Picture) output = rig_filter (rig, input);
+
+  return output->info.width;
+}
+
+static GstVideoOrientationMethod
+orientation_downstream (Rig *rig)
+{
+  g_autoptr (GstEvent) event =
+      gst_pad_get_sticky_event (rig->harness->sinkpad, GST_EVENT_TAG, 0);
+  GstVideoOrientationMethod direction;
+  GstTagList *tags;
+
+  gst_event_parse_tag (event, &tags);
+  fail_unless (gst_video_orientation_from_tag (tags, &direction));
+  return direction;
+}
+
+GST_START_TEST (the_tag_follows_a_switch_to_auto_and_back)
+{
+  g_autoptr (Rig) rig = rig_new ("clrotate");
+
+  assert_equals_int (filtered_width (rig), 8);
+  send_tags (rig, GST_TAG_SCOPE_STREAM, GST_TAG_IMAGE_ORIENTATION, "rotate-90");
+  rig_set (rig, "video-direction=auto");
+  assert_equals_int (filtered_width (rig), 4);
+  assert_equals_int (
+      orientation_downstream (rig), GST_VIDEO_ORIENTATION_IDENTITY);
+  rig_set (rig, "video-direction=identity");
+  assert_equals_int (filtered_width (rig), 8);
+  assert_equals_int (orientation_downstream (rig), GST_VIDEO_ORIENTATION_90R);
+}
+GST_END_TEST;
+
+GST_START_TEST (stream_tags_override_global_ones_until_the_next_stream)
+{
+  g_autoptr (Rig) rig = rig_new ("clrotate video-direction=auto");
+
+  assert_equals_int (filtered_width (rig), 8);
+  send_tags (rig, GST_TAG_SCOPE_STREAM, GST_TAG_IMAGE_ORIENTATION, "rotate-0");
+  send_tags (rig, GST_TAG_SCOPE_GLOBAL, GST_TAG_IMAGE_ORIENTATION, "rotate-90");
+  assert_equals_int (filtered_width (rig), 8);
+  send_tags (rig, GST_TAG_SCOPE_STREAM, GST_TAG_TITLE, "no orientation");
+  assert_equals_int (filtered_width (rig), 4);
+  gst_harness_push_event (rig->harness, gst_event_new_stream_start ("next"));
+  assert_equals_int (filtered_width (rig), 8);
+}
+GST_END_TEST;
+
 static gboolean
 videoflip_only_moves (
     Rig *videoflip, const Picture *input, const gchar *direction)
@@ -272,6 +433,14 @@ rotate_suite (void)
   tcase_add_test (tcase, zoom_shows_no_background);
   tcase_add_test (tcase, expand_renegotiates_while_playing);
   tcase_add_test (tcase, expanding_past_the_size_limit_is_an_error);
+  tcase_add_test (tcase, very_wide_and_very_tall_pixels_are_right);
+  tcase_add_test (tcase, an_absurd_pixel_aspect_ratio_is_an_error);
+  tcase_add_test (tcase, colours_implied_by_the_height_survive_a_turn);
+  tcase_add_test (tcase, rectangles_follow_a_quarter_turn_exactly);
+  tcase_add_test (tcase, metas_that_cannot_follow_are_dropped);
+  tcase_add_test (tcase, the_tag_follows_a_switch_to_auto_and_back);
+  tcase_add_test (
+      tcase, stream_tags_override_global_ones_until_the_next_stream);
   tcase_add_test (tcase, turns_and_flips_equal_videoflip);
   return suite;
 }
