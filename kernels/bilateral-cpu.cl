@@ -11,7 +11,7 @@
 /* A line has a strip's columns, with room on both sides for taps. */
 #define MARGIN ((LINE_FLOATS - STRIP) / 2)
 
-/* The lines of one row. SUM and WEIGHTS are what earlier pixels gave. */
+/* The lines of one row. */
 enum { VALUES = 0, SUM = LINE_FLOATS, WEIGHTS = 2 * LINE_FLOATS };
 #define ROW_FLOATS (3 * LINE_FLOATS)
 
@@ -42,113 +42,176 @@ power_of_two (float16 bits)
   return as_float16 (whole & 0x7f800000) * bent;
 }
 
-/* Starts a row with one lane of the pixels around @origin. */
+/* A pixel that is one integer gives up a lane by a shift. */
+#if PIXEL_BYTES == 4
+#define PIXEL_TYPE uint
+#elif PIXEL_BYTES == 2
+#define PIXEL_TYPE ushort
+#else
+#define PIXEL_TYPE uchar
+#endif
+#define PIXEL_IS_INTEGER (PIXEL_BYTES != 3)
+#define LANE_BITS(lane) (8 * SAMPLE_BYTES * (lane))
+
+INLINE uint16
+load_pixels (global const Sample *row, int x)
+{
+  return CONVERT_VECTOR (uint, 16,
+      LOAD_VECTOR (PIXEL_TYPE, 16, (global const PIXEL_TYPE *) row + x));
+}
+
+INLINE uint16
+load_lane (global const Sample *row, int x, int width, int lane)
+{
+  uint samples[16];
+
+  if (x < 0 || x + 16 > width) {
+    for (int i = 0; i < 16; i++)
+      samples[i] = row[clamp_index (x + i, width) * STEP + lane];
+  } else if (PIXEL_IS_INTEGER) {
+    return load_pixels (row, x) >> LANE_BITS (lane) & (uint) (Sample) ~0;
+  } else {
+#pragma unroll
+    for (int i = 0; i < 16; i++)
+      samples[i] = row[(x + i) * STEP + lane];
+  }
+  return LOAD_VECTOR (uint, 16, samples);
+}
+
+INLINE void
+store_lane (uint16 values, global Sample *row, int x, int count, int lane)
+{
+  if (PIXEL_IS_INTEGER && count >= 16) {
+    if (STEP > 1) {
+      values = values << LANE_BITS (lane) |
+          (load_pixels (row, x) & ~((uint) (Sample) ~0 << LANE_BITS (lane)));
+    }
+    STORE_VECTOR (PIXEL_TYPE, 16, CONVERT_VECTOR (PIXEL_TYPE, 16, values),
+        (global PIXEL_TYPE *) row + x);
+  } else {
+    uint samples[16];
+
+    STORE_VECTOR (uint, 16, values, samples);
+    for (int i = 0; i < 16 && i < count; i++)
+      row[(x + i) * STEP + lane] = samples[i];
+  }
+}
+
 INLINE void
 open_row (global float *row, global const Sample *from, int origin, int width,
-    int reach, float scale)
+    int lane, int2 columns, float scale)
 {
-  for (int i = -reach; i < STRIP + reach; i += 16) {
-    int x = origin + i;
-    float16 values;
+  for (int i = columns.x; i < columns.y; i += 16) {
+    int16 values = as_int16 (load_lane (from, origin + i, width, lane) >> SHIFT);
 
-    if (STEP == 1 && x >= 0 && x + 16 <= width) {
-      values = CONVERT_VECTOR (
-          float, 16, LOAD_VECTOR (SAMPLE_TYPE, 16, from + x) >> SHIFT);
-    } else {
-      int samples[16];
-
-      if (x >= 0 && x + 16 <= width) {
-#pragma unroll
-        for (int j = 0; j < 16; j++)
-          samples[j] = from[(x + j) * STEP];
-      } else {
-        for (int j = 0; j < 16; j++)
-          samples[j] = from[clamp_index (x + j, width) * STEP];
-      }
-      values =
-          CONVERT_VECTOR (float, 16, LOAD_VECTOR (int, 16, samples) >> SHIFT);
-    }
-    STOREF (values * scale, row + VALUES + i);
+    STOREF (CONVERT_VECTOR (float, 16, values) * scale, row + VALUES + i);
     STOREF ((float16) 0, row + SUM + i);
     STOREF ((float16) 0, row + WEIGHTS + i);
   }
 }
 
-/* Weighs the pixels of @row against those @dx to the right in @other. */
 INLINE void
-weigh_pairs (global const float *row, global float *own, global float *other,
-    int dx, float spatial, int columns)
-{
-  other += dx;
-  for (int i = 0; i < columns; i += 16) {
-    float16 difference = LOADF (other + VALUES + i) - LOADF (row + VALUES + i);
-    float16 weight = power_of_two (spatial - difference * difference);
-
-    STOREF (LOADF (own + SUM + i) + weight * difference, own + SUM + i);
-    STOREF (LOADF (own + WEIGHTS + i) + weight, own + WEIGHTS + i);
-    STOREF (LOADF (other + SUM + i) - weight * difference, other + SUM + i);
-    STOREF (LOADF (other + WEIGHTS + i) + weight, other + WEIGHTS + i);
-  }
-}
-
-INLINE void
-close_row (global const float *row, global const float *own, global Sample *to,
-    int first, int count, float4 falloff)
+close_row (global const float *row, global Sample *to, int x, int count,
+    int lane, float4 falloff)
 {
   for (int i = 0; i < count; i += 16) {
-    int at = first + i;
-    float16 mean = WEIGHTED_MEAN (LOADF (row + VALUES + at),
-        LOADF (row + SUM + at) + LOADF (own + SUM + at),
-        LOADF (row + WEIGHTS + at) + LOADF (own + WEIGHTS + at) + 1, falloff);
-    JOIN (SAMPLE_TYPE, 16) values = CONVERT_VECTOR (
-        SAMPLE_TYPE, 16, CONVERT_VECTOR (int, 16, mean) << SHIFT);
+    float16 mean = WEIGHTED_MEAN (LOADF (row + VALUES + i),
+        LOADF (row + SUM + i), LOADF (row + WEIGHTS + i) + 1, falloff);
 
-    if (STEP == 1 && i + 16 <= count) {
-      STORE_VECTOR (SAMPLE_TYPE, 16, values, to + i);
-    } else {
-      Sample samples[16];
-
-      STORE_VECTOR (SAMPLE_TYPE, 16, values, samples);
-      for (int j = 0; j < 16 && i + j < count; j++)
-        to[(i + j) * STEP] = samples[j];
-    }
+    store_lane (as_uint16 (CONVERT_VECTOR (int, 16, mean)) << SHIFT, to, x + i,
+        count - i, lane);
   }
 }
 
-/* @own has the sums of the current row's pixels, and a ring of rows follows. */
+INLINE void
+add_sums (global float *row, float16 sum, float16 weights)
+{
+  STOREF (LOADF (row + SUM) + sum, row + SUM);
+  STOREF (LOADF (row + WEIGHTS) + weights, row + WEIGHTS);
+}
+
+/* Adds to 16 pixels of @upper their taps in @lower, from taps.x to taps.y, and
+ * leaves each tap's weights in a line of @kept. */
+INLINE void
+weigh_pairs (global float *upper, global const float *lower, global float *kept,
+    const float *spatial, int2 taps)
+{
+  float16 centre = LOADF (upper + VALUES), sum = 0, weights = 0;
+
+  for (int dx = taps.x; dx <= taps.y; dx++, kept += LINE_FLOATS) {
+    float16 difference = LOADF (lower + VALUES + dx) - centre;
+    float16 weight = power_of_two (spatial[dx] - difference * difference);
+
+    STOREF (weight, kept);
+    sum += weight * difference;
+    weights += weight;
+  }
+  add_sums (upper, sum, weights);
+}
+
+/* Adds the same pairs to 16 pixels of @lower. */
+INLINE void
+return_pairs (global const float *upper, global float *lower,
+    global const float *kept, int2 taps)
+{
+  float16 sum = 0, weights = 0;
+
+  for (int dx = taps.x; dx <= taps.y; dx++, kept += LINE_FLOATS) {
+    float16 weight = LOADF (kept - dx);
+
+    sum += weight * LOADF (upper + VALUES - dx);
+    weights += weight;
+  }
+  add_sums (lower, sum - weights * LOADF (lower + VALUES), weights);
+}
+
+/* The second loop trails the first, so that it reads no store still under way,
+ * and its loads overlap the first's arithmetic. */
+INLINE void
+pair_rows (global float *upper, global float *lower, global float *kept, int dy,
+    int radius, int columns, float4 falloff)
+{
+  int2 taps = (int2) (dy ? -radius : 1, radius);
+  float spatial[2 * MARGIN];
+
+  for (int dx = taps.x; dx <= taps.y; dx++) {
+    spatial[MARGIN + dx] =
+        (spatial_exponent (falloff, dx, dy) + EXPONENT_BIAS) * EXPONENT_ONE;
+  }
+
+  for (int i = 0, j = -2 * MARGIN; j < columns; i += 16, j += 16) {
+    if (i < columns)
+      weigh_pairs (upper + i, lower + i, kept + i, spatial + MARGIN, taps);
+    if (j >= 0)
+      return_pairs (upper + j, lower + j, kept + j, taps);
+  }
+}
+
+/* @lines has a ring of rows, and then the kept weights. */
 INLINE void
 filter_strip (INPUT (in), OUTPUT (out), int lane, int x, int count, int2 band,
-    int2 radius, float4 falloff, global float *own)
+    int2 radius, float4 falloff, global float *lines)
 {
   int columns = count + 2 * radius.x;
   int reach = div_up (radius.x, 16) * 16;
   int top = band.x - radius.y;
+  global float *kept = lines + (radius.y + 1) * ROW_FLOATS;
 
-#define RING(row) (own + (1 + ((row) - top) % (radius.y + 1)) * ROW_FLOATS)
+#define RING(row) (lines + ((row) - top) % (radius.y + 1) * ROW_FLOATS)
 
   for (int y = top - radius.y; y < band.y; y++) {
     int newest = y + radius.y;
 
-    open_row (RING (newest), ROW (in, clamp_index (newest, in.height)) + lane,
-        x - radius.x, in.width, reach, falloff.z);
+    open_row (RING (newest), ROW (in, clamp_index (newest, in.height)),
+        x - radius.x, in.width, lane, (int2) (-reach, columns + reach),
+        falloff.z);
     if (y < top)
       continue;
 
-    for (int i = 0; i < STRIP + 16; i += 16) {
-      STOREF ((float16) 0, own + SUM + i);
-      STOREF ((float16) 0, own + WEIGHTS + i);
-    }
-    for (int dy = y < band.x ? band.x - y : 0; dy <= radius.y; dy++) {
-      for (int dx = dy ? -radius.x : 1; dx <= radius.x; dx++) {
-        weigh_pairs (RING (y), own, RING (y + dy), dx,
-            (spatial_exponent (falloff, dx, dy) + EXPONENT_BIAS) * EXPONENT_ONE,
-            columns);
-      }
-    }
-    if (y >= band.x) {
-      close_row (RING (y), own, ROW (out, y) + x * STEP + lane, radius.x, count,
-          falloff);
-    }
+    for (int dy = y < band.x ? band.x - y : 0; dy <= radius.y; dy++)
+      pair_rows (RING (y), RING (y + dy), kept, dy, radius.x, columns, falloff);
+    if (y >= band.x)
+      close_row (RING (y) + radius.x, ROW (out, y), x, count, lane, falloff);
   }
 }
 
@@ -158,9 +221,9 @@ bilateral (
 {
   int2 band = band_rows (in.height);
   int strip_pixels = STRIP - 2 * radius.x;
-  global float *own = CONTENTS (float, lines) + MARGIN +
-      get_global_id (0) * (radius.y + 2) * ROW_FLOATS;
 
+  lines = CONTENTS (float, lines) + MARGIN +
+      get_global_id (0) * BAND_LINES * LINE_FLOATS;
   falloff.zw *= (float2) (EXPONENT_ROOT, 1 / EXPONENT_ROOT);
 
   if (STEP > 1 && in.lanes != (1 << STEP) - 1) {
@@ -174,7 +237,7 @@ bilateral (
     for (int lane = 0; lane < STEP; lane++) {
       if (filters_lane (in, lane)) {
         filter_strip (PASS (in), PASS (out), lane, x,
-            min (strip_pixels, in.width - x), band, radius, falloff, own);
+            min (strip_pixels, in.width - x), band, radius, falloff, lines);
       }
     }
   }

@@ -10,6 +10,9 @@
 /* Columns that a CPU weighs at a time, and their length with margins. */
 #define STRIP 256
 #define LINE_FLOATS 320
+/* Enough for the largest radius, 24, so that an animated sigma allocates
+ * nothing: three for each row of half a window, one for each tap of a row. */
+#define BAND_LINES 124
 
 typedef struct {
   GstClSettings common;
@@ -29,8 +32,8 @@ GST_ELEMENT_REGISTER_DEFINE (
     clbilateral, "clbilateral", GST_RANK_NONE, gst_cl_bilateral_get_type ())
 
 static const GstClSource source = { { "bilateral" },
-  GST_CL_DEFINE (ITEM_PIXELS) GST_CL_DEFINE (STRIP)
-      GST_CL_DEFINE (LINE_FLOATS) };
+  GST_CL_DEFINE (ITEM_PIXELS) GST_CL_DEFINE (STRIP) GST_CL_DEFINE (LINE_FLOATS)
+      GST_CL_DEFINE (BAND_LINES) };
 
 static GstClEffect
 gst_cl_bilateral_plan (GstClFilter *filter, const GstClSource **unused)
@@ -68,12 +71,9 @@ gst_cl_bilateral_filter_plane (GstClFilter *filter, GstClJob *job,
       steepness_of (settings->sigma_range * gst_cl_plane_max_value (in) / 255));
   GstClBlock *lines = NULL;
 
-  /* Three lines for each row of the largest radius, so that an animated sigma
-   * allocates nothing. */
   if (device->cpu_kernels) {
     lines = gst_cl_job_new_block (job, GST_CL_BLOCK_SCRATCH,
-        sizeof (cl_float) * LINE_FLOATS * 3 * (radius_of (16) + 2) *
-            device->bands);
+        sizeof (cl_float) * LINE_FLOATS * BAND_LINES * device->bands);
   }
 
   gst_cl_job_run (job, "bilateral",
