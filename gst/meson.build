@@ -14,6 +14,7 @@ plugin_sources = files(
   'cl/gstcldevice.c',
   'cl/gstcldiscovery.c',
   'cl/gstclerror.c',
+  'cl/gstclfence.c',
   'cl/gstclhoststate.c',
   'cl/gstcljob.c',
   'cl/gstclprogram.c',

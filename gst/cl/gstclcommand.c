@@ -3,6 +3,8 @@
 
 #include "gstclcommand.h"
 
+#include "gstclfence.h"
+
 /* NVIDIA's own wait spins a core for as long as it lasts. We spin only while
  * a sleep would be a large part of the wait. */
 #define SPIN_US 500
@@ -15,7 +17,9 @@ typedef enum {
 } Outcome;
 
 struct _GstClCommand {
+  /* One or the other. */
   cl_event event;
+  GstClFence *fence;
   const gchar *call;
   GstClReporter *reporter;
   gboolean driver_spins;
@@ -34,6 +38,7 @@ gst_cl_command_new (GstClDevice *device, cl_event event, const gchar *call,
   GstClCommand *command = g_atomic_rc_box_new0 (GstClCommand);
 
   command->event = event;
+  command->fence = event ? NULL : gst_cl_fence_join (device);
   command->call = call;
   command->reporter = gst_cl_reporter_ref (reporter);
   command->driver_spins = device->info.nvidia_generation != 0;
@@ -60,7 +65,8 @@ command_clear (gpointer data)
   GstClCommand *command = data;
 
   drop_inputs (command);
-  clReleaseEvent (command->event);
+  g_clear_pointer (&command->event, clReleaseEvent);
+  g_clear_pointer (&command->fence, gst_cl_fence_unref);
   gst_cl_reporter_unref (command->reporter);
   g_mutex_clear (&command->lock);
 }
@@ -90,27 +96,46 @@ gst_cl_command_add_input (GstClCommand *command, GstClCommand *input)
   command->inputs[command->n_inputs++] = gst_cl_command_ref (input);
 }
 
-static gboolean
-query_status (GstClCommand *command, cl_int *status, GError **error)
+/* Returns NULL on failure. */
+static cl_event
+get_event (GstClCommand *command)
 {
-  return gst_cl_check (
-      clGetEventInfo (command->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
-          sizeof *status, status, NULL),
+  g_autoptr (GError) error = NULL;
+  cl_event event = command->fence ? gst_cl_fence_close (command->fence, &error)
+                                  : command->event;
+
+  if (error)
+    gst_cl_reporter_report (command->reporter, error);
+  return event;
+}
+
+void
+gst_cl_command_close_fence (GstClCommand *command)
+{
+  if (command)
+    get_event (command);
+}
+
+static gboolean
+query_status (cl_event event, cl_int *status, GError **error)
+{
+  return gst_cl_check (clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                           sizeof *status, status, NULL),
       "clGetEventInfo", error);
 }
 
 static gboolean
-wait_for_event (GstClCommand *command, GError **error)
+wait_for_event (GstClCommand *command, cl_event event, GError **error)
 {
   gint64 start = g_get_monotonic_time ();
   cl_int status;
 
-  while (query_status (command, &status, error)) {
+  while (query_status (event, &status, error)) {
     if (status <= CL_COMPLETE)
       return gst_cl_check (status, command->call, error);
 
     if (!command->driver_spins) {
-      cl_int code = clWaitForEvents (1, &command->event);
+      cl_int code = clWaitForEvents (1, &event);
 
       /* In that case the status says more. */
       if (code != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST &&
@@ -125,6 +150,22 @@ wait_for_event (GstClCommand *command, GError **error)
   return FALSE;
 }
 
+static gboolean
+wait_for_end (GstClCommand *command, GError **error)
+{
+  if (!command->fence)
+    return wait_for_event (command, command->event, error);
+  if (gst_cl_fence_is_passed (command->fence))
+    return TRUE;
+
+  cl_event marker = gst_cl_fence_close (command->fence, error);
+  if (!marker || !wait_for_event (command, marker, error))
+    return FALSE;
+
+  gst_cl_fence_set_passed (command->fence);
+  return TRUE;
+}
+
 gboolean
 gst_cl_command_wait (GstClCommand *command)
 {
@@ -135,7 +176,7 @@ gst_cl_command_wait (GstClCommand *command)
   if (g_atomic_int_get (&command->outcome) == UNCHECKED) {
     g_autoptr (GError) error = NULL;
     /* The latest first: then the inputs have ended, and cost no wake-up. */
-    gboolean ran = wait_for_event (command, &error);
+    gboolean ran = wait_for_end (command, &error);
     gboolean inputs_ran = TRUE;
 
     for (guint i = 0; i < command->n_inputs; i++)
@@ -158,9 +199,14 @@ gst_cl_wait_list_add (GstClWaitList *list, GstClCommand *command)
   if (!command || g_atomic_int_get (&command->outcome) != UNCHECKED)
     return;
 
+  /* A fence that fails has finished its kernels, and fails their waits. */
+  cl_event event = get_event (command);
+  if (!event)
+    return;
+
   g_assert (list->length < GST_CL_MAX_DEPENDENCIES);
   list->commands[list->length] = gst_cl_command_ref (command);
-  list->events[list->length++] = command->event;
+  list->events[list->length++] = event;
 }
 
 void

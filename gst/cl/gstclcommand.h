@@ -31,7 +31,8 @@ void gst_cl_wait_list_clear (GstClWaitList *list);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstClWaitList, gst_cl_wait_list_clear)
 
-/* Takes @event. @call is a static string. */
+/* Takes @event; a kernel that has none joins the open fence. @call is a static
+ * string. */
 GstClCommand *gst_cl_command_new (GstClDevice *device, cl_event event,
     const gchar *call, GstClReporter *reporter);
 GstClCommand *gst_cl_command_ref (GstClCommand *command);
@@ -41,6 +42,9 @@ void gst_cl_command_replace (GstClCommand **slot, GstClCommand *command);
 
 /* @input may be NULL. */
 void gst_cl_command_add_input (GstClCommand *command, GstClCommand *input);
+
+/* Makes sure that @command, which may be NULL, has an event. */
+void gst_cl_command_close_fence (GstClCommand *command);
 
 /* Returns whether @command, which may be NULL, and all its inputs succeeded.
  * The first that did not tells its reporter. */

@@ -3,6 +3,7 @@
 
 #include "gstcldevice.h"
 
+#include "gstclfence.h"
 #include "gstclhoststate.h"
 #include "gstclprogram.h"
 #include "gstclstorage.h"
@@ -17,12 +18,14 @@ enum {
   FORCE_DISCRETE_MEMORY = 1 << 0,
   FORCE_GPU_KERNELS = 1 << 1,
   FORCE_CPU_KERNELS = 1 << 2,
+  FORCE_FENCES = 1 << 3,
 };
 
 static const GDebugKey force_keys[] = {
   { "discrete-memory", FORCE_DISCRETE_MEMORY },
   { "gpu-kernels", FORCE_GPU_KERNELS },
   { "cpu-kernels", FORCE_CPU_KERNELS },
+  { "fences", FORCE_FENCES },
 };
 
 /* Also serialises the starting and stopping of drivers. */
@@ -38,6 +41,7 @@ gst_cl_device_finalize (GObject *object)
   GstClDevice *self = GST_CL_DEVICE (object);
 
   gst_cl_storage_free_idle (self);
+  g_clear_pointer (&self->open_fence, gst_cl_fence_unref);
   for (guint i = 0; i < GST_CL_N_QUEUES && self->queues[i]; i++)
     clFinish (self->queues[i]);
 
@@ -49,6 +53,7 @@ gst_cl_device_finalize (GObject *object)
   g_rec_mutex_unlock (&open_devices_lock);
 
   g_mutex_clear (&self->launch_lock);
+  g_mutex_clear (&self->fence_lock);
   g_mutex_clear (&self->programs_lock);
   g_mutex_clear (&self->blocks_lock);
   G_OBJECT_CLASS (gst_cl_device_parent_class)->finalize (object);
@@ -64,6 +69,7 @@ static void
 gst_cl_device_init (GstClDevice *self)
 {
   g_mutex_init (&self->launch_lock);
+  g_mutex_init (&self->fence_lock);
   g_mutex_init (&self->programs_lock);
   g_mutex_init (&self->blocks_lock);
   self->programs = g_hash_table_new_full (
@@ -86,6 +92,7 @@ device_new (const GstClDeviceInfo *info, GError **error)
       info->unified_memory && !(force & FORCE_DISCRETE_MEMORY);
   self->cpu_kernels =
       (force & FORCE_CPU_KERNELS) || (is_cpu && !(force & FORCE_GPU_KERNELS));
+  self->uses_fences = info->nvidia_generation != 0 || (force & FORCE_FENCES);
   self->group_rows =
       CLAMP (info->max_group_size / GST_CL_GROUP_COLUMNS, 1, MAX_GROUP_ROWS);
   self->bands = CLAMP (info->compute_units * BANDS_PER_CORE, 1, 128);

@@ -20,6 +20,8 @@ typedef enum {
 /* Width of the work-groups of every GRID_KERNEL. */
 #define GST_CL_GROUP_COLUMNS 32
 
+typedef struct _GstClFence GstClFence;
+
 #define GST_TYPE_CL_DEVICE (gst_cl_device_get_type ())
 G_DECLARE_FINAL_TYPE (GstClDevice, gst_cl_device, GST, CL_DEVICE, GObject)
 
@@ -34,6 +36,8 @@ struct _GstClDevice {
   /* The CPU and the device see the same bytes, so nothing is copied. */
   gboolean shares_memory;
   gboolean cpu_kernels;
+  /* Kernels have no events of their own. */
+  gboolean uses_fences;
   /* Height of the work-groups of every GRID_KERNEL. */
   guint group_rows;
   /* Work-items of every BAND_KERNEL. */
@@ -45,6 +49,9 @@ struct _GstClDevice {
 
   /* Held from setting a kernel's arguments until its launch is recorded. */
   GMutex launch_lock;
+
+  GMutex fence_lock;
+  GstClFence *open_fence;
 
   GMutex programs_lock;
   GHashTable *programs;

@@ -263,7 +263,7 @@ launch (GstClJob *job, const GstClKernel *kernel, gint columns, gint rows,
   g_auto (GstClWaitList) sources = { 0 };
   const gsize *group = kernel->group;
   gsize size[2] = { MIN (device->bands, (guint) rows), 1 };
-  cl_event event;
+  cl_event event = NULL;
 
   if (group[0] > 1) {
     size[0] = gst_cl_div_up (columns, (gint) group[0]) * group[0];
@@ -276,9 +276,10 @@ launch (GstClJob *job, const GstClKernel *kernel, gint columns, gint rows,
   g_mutex_lock (&device->launch_lock);
   if (gst_cl_check (set_arguments (kernel->handle, args, n_args),
           "clSetKernelArg", &error) &&
-      gst_cl_check (clEnqueueNDRangeKernel (device->queues[GST_CL_COMPUTE],
-                        kernel->handle, 2, NULL, size, group,
-                        GST_CL_WAIT_LIST (&waits), &event),
+      gst_cl_check (
+          clEnqueueNDRangeKernel (device->queues[GST_CL_COMPUTE],
+              kernel->handle, 2, NULL, size, group, GST_CL_WAIT_LIST (&waits),
+              device->uses_fences ? NULL : &event),
           "clEnqueueNDRangeKernel", &error)) {
     g_autoptr (GstClCommand) command = gst_cl_command_new (
         device, event, "clEnqueueNDRangeKernel", job->reporter);
@@ -381,9 +382,17 @@ gst_cl_job_submit (GstClJob *job, GstClBlock *download)
 {
   g_autoptr (GError) error = NULL;
 
-  /* Before the claims end: other queues may then wait for our kernels. */
-  gst_cl_check (
-      clFlush (job->device->queues[GST_CL_COMPUTE]), "clFlush", &error);
+  if (job->device->uses_fences) {
+    /* Mostly a download has closed it. Else the wait for that frame would, and
+     * then take as long as all frames after it. */
+    guint previous = (job->oldest + MAX_UNFINISHED - 1) % MAX_UNFINISHED;
+
+    gst_cl_command_close_fence (job->unfinished[previous].last_kernel);
+  } else {
+    /* Before the claims end: other queues may then wait for our kernels. */
+    gst_cl_check (
+        clFlush (job->device->queues[GST_CL_COMPUTE]), "clFlush", &error);
+  }
   g_array_set_size (job->claims, 0);
   report (job, error);
 

@@ -81,8 +81,17 @@ add_device_side (GstClDevice *device, GstClStorage *storage,
   cl_int code =
       clEnqueueFillBuffer (device->queues[GST_CL_UPLOAD], storage->buffer,
           &zero, sizeof zero, 0, storage->capacity, 0, NULL, &event);
-  return gst_cl_storage_submit (device, storage, GST_CL_UPLOAD, code, event,
-      "clEnqueueFillBuffer", reporter, error);
+  if (!gst_cl_storage_submit (device, storage, GST_CL_UPLOAD, code, event,
+          "clEnqueueFillBuffer", reporter, error))
+    return FALSE;
+
+  /* Left unchecked, it would be in the wait list of every later kernel. */
+  if (gst_cl_command_wait (storage->latest[GST_CL_UPLOAD]))
+    return TRUE;
+
+  /* The reporter has the reason already, and drops this second error. */
+  return gst_cl_check (
+      CL_MEM_OBJECT_ALLOCATION_FAILURE, "clEnqueueFillBuffer", error);
 }
 
 static gboolean

@@ -118,6 +118,22 @@ pipeline_free (Subject *subject)
   g_free (self);
 }
 
+/* Pinning a new frame takes as long as filtering dozens. */
+static gboolean
+warm_up (Stream *stream, const Setup *setup, GError **error)
+{
+  guint frames = 2 * BENCH_RING + pixels_get_history (setup->filter);
+  guint64 before;
+
+  do {
+    before = stream_get_counter (stream, "allocations");
+    if (!stream_push (stream, frames, error))
+      return FALSE;
+  } while (setup->feed != FEED_LIVE &&
+      stream_get_counter (stream, "allocations") > before && --frames > 1);
+  return TRUE;
+}
+
 Subject *
 pipeline_open (const Setup *setup, GError **error)
 {
@@ -135,8 +151,7 @@ pipeline_open (const Setup *setup, GError **error)
     if (!stream)
       return NULL;
     g_ptr_array_add (self->streams, stream);
-    if (!stream_push (
-            stream, BENCH_RING + pixels_get_history (setup->filter), error))
+    if (!warm_up (stream, setup, error))
       return NULL;
   }
   return g_steal_pointer (&subject);

@@ -394,6 +394,10 @@ stream_get_counter (Stream *self, const gchar *name)
   g_autoptr (GstStructure) stats = NULL;
   guint64 count = 0;
 
+  /* Stock elements count nothing. */
+  if (!g_object_class_find_property (G_OBJECT_GET_CLASS (self->first), "stats"))
+    return 0;
+
   g_object_get (self->first, "stats", &stats, NULL);
   gst_structure_get_uint64 (stats, name, &count);
   return count;

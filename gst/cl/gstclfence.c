@@ -1,0 +1,79 @@
+/* One event for many kernels, made only when somebody needs it.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclfence.h"
+
+struct _GstClFence {
+  GstClDevice *device;
+  gint passed;
+
+  /* Under the device's fence lock. */
+  cl_event marker;
+  GError *error;
+};
+
+GstClFence *
+gst_cl_fence_join (GstClDevice *device)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
+      g_mutex_locker_new (&device->fence_lock);
+
+  if (!device->open_fence) {
+    device->open_fence = g_atomic_rc_box_new0 (GstClFence);
+    device->open_fence->device = device;
+  }
+  return g_atomic_rc_box_acquire (device->open_fence);
+}
+
+static void
+fence_clear (gpointer data)
+{
+  GstClFence *fence = data;
+
+  g_clear_pointer (&fence->marker, clReleaseEvent);
+  g_clear_error (&fence->error);
+}
+
+void
+gst_cl_fence_unref (GstClFence *fence)
+{
+  g_atomic_rc_box_release_full (fence, fence_clear);
+}
+
+cl_event
+gst_cl_fence_close (GstClFence *fence, GError **error)
+{
+  GstClDevice *device = fence->device;
+  cl_command_queue queue = device->queues[GST_CL_COMPUTE];
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
+      g_mutex_locker_new (&device->fence_lock);
+
+  if (fence == device->open_fence) {
+    if (gst_cl_check (
+            clEnqueueMarkerWithWaitList (queue, 0, NULL, &fence->marker),
+            "clEnqueueMarkerWithWaitList", &fence->error))
+      gst_cl_check (clFlush (queue), "clFlush", &fence->error);
+
+    /* With no event to wait for, this is how its kernels' memory gets free. */
+    if (fence->error)
+      clFinish (queue);
+    g_clear_pointer (&device->open_fence, gst_cl_fence_unref);
+  }
+
+  if (!fence->error)
+    return fence->marker;
+  g_propagate_error (error, g_error_copy (fence->error));
+  return NULL;
+}
+
+void
+gst_cl_fence_set_passed (GstClFence *fence)
+{
+  g_atomic_int_set (&fence->passed, TRUE);
+}
+
+gboolean
+gst_cl_fence_is_passed (GstClFence *fence)
+{
+  return g_atomic_int_get (&fence->passed);
+}
