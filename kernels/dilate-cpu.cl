@@ -51,6 +51,8 @@ INLINE void
 store_vector (OUTPUT (out), INPUT (original), const LanePattern *pattern, int x,
     int y, Vector vector)
 {
+  if (SHIFT > 0)
+    vector &= EVERY_SAMPLE (VALUE_BITS);
   if (!filters_all_lanes (out))
     vector = merge_lanes (vector, ROW (original, y), x, pattern);
   store_clipped (vector, ROW (out, y), x, row_samples (out));

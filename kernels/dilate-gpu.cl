@@ -49,6 +49,8 @@ straddle (uint low, uint high, int bytes)
 INLINE void
 store_word (OUTPUT (out), INPUT (original), int x, int y, uint word)
 {
+  if (SHIFT > 0)
+    word &= EVERY_SAMPLE (VALUE_BITS);
   if (!filters_all_lanes (out))
     word = bitselect (WORDS (original, y)[x], word, word_lanes (out, x));
   WORDS (out, y)[x] = word;
