@@ -58,7 +58,7 @@ gboolean gst_cl_filter_decide_allocation (
     GstBaseTransform *trans, GstQuery *query);
 
 /* gstclstreaming.c */
-gboolean gst_cl_filter_plan (GstClFilter *filter);
+void gst_cl_filter_plan (GstClFilter *filter);
 void gst_cl_filter_before_transform (
     GstBaseTransform *trans, GstBuffer *buffer);
 GstFlowReturn gst_cl_filter_generate_output (

@@ -28,8 +28,8 @@ gst_cl_filter_get_private (GstClFilter *filter)
 void
 gst_cl_filter_class_add_pads (GstClFilterClass *klass, const gchar *caps)
 {
-  g_autoptr (GstCaps) parsed = gst_caps_from_string (
-      caps ? caps : GST_CL_VIDEO_CAPS ("{ progressive, interleaved, mixed }"));
+  g_autoptr (GstCaps) parsed =
+      gst_caps_from_string (caps ? caps : GST_CL_VIDEO_CAPS);
 
   gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
       gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, parsed));
@@ -86,9 +86,8 @@ route_free (gpointer data)
 }
 
 static gboolean
-gst_cl_filter_start (GstBaseTransform *trans)
+start (GstClFilter *self)
 {
-  GstClFilter *self = GST_CL_FILTER (trans);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
   g_autoptr (GError) error = NULL;
   g_autofree gchar *wanted = NULL;
@@ -127,6 +126,18 @@ gst_cl_filter_start (GstBaseTransform *trans)
   return TRUE;
 }
 
+/* The sink pad is active already, and opening a device takes long enough for
+ * a playing upstream to reach it. */
+static gboolean
+gst_cl_filter_start (GstBaseTransform *trans)
+{
+  GST_PAD_STREAM_LOCK (trans->sinkpad);
+  gboolean started = start (GST_CL_FILTER (trans));
+  GST_PAD_STREAM_UNLOCK (trans->sinkpad);
+
+  return started;
+}
+
 static void
 reset (GstClFilter *self)
 {
@@ -160,6 +171,7 @@ gst_cl_filter_stop (GstBaseTransform *trans)
   gst_task_pool_cleanup (priv->workers);
   gst_clear_object (&priv->workers);
   GST_VIDEO_FILTER (self)->negotiated = FALSE;
+  gst_base_transform_set_passthrough (trans, FALSE);
 
   GST_OBJECT_LOCK (self);
   read_device_stats (priv);
@@ -169,7 +181,23 @@ gst_cl_filter_stop (GstBaseTransform *trans)
       g_steal_pointer (&priv->allocator);
   priv->started = FALSE;
   GST_OBJECT_UNLOCK (self);
+
+  g_object_notify (G_OBJECT (self), "device-name");
   return TRUE;
+}
+
+/* Fields that are stored apart are not one picture. */
+static gboolean
+gst_cl_filter_accept_caps (
+    GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps)
+{
+  if (!GST_BASE_TRANSFORM_CLASS (parent_class)
+           ->accept_caps (trans, direction, caps))
+    return FALSE;
+
+  const gchar *mode = gst_structure_get_string (
+      gst_caps_get_structure (caps, 0), "interlace-mode");
+  return g_strcmp0 (mode, "fields") != 0 && g_strcmp0 (mode, "alternate") != 0;
 }
 
 static gboolean
@@ -180,11 +208,12 @@ gst_cl_filter_set_caps (
   GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
 
   priv->loaded_source = NULL;
-  if (!GST_BASE_TRANSFORM_CLASS (parent_class)
-           ->set_caps (trans, incaps, outcaps) ||
-      !gst_cl_filter_plan (self))
+  if (!priv->job ||
+      !GST_BASE_TRANSFORM_CLASS (parent_class)
+           ->set_caps (trans, incaps, outcaps))
     return FALSE;
 
+  gst_cl_filter_plan (self);
   gst_base_transform_set_passthrough (
       trans, priv->effect == GST_CL_EFFECT_NONE);
   return TRUE;
@@ -194,6 +223,7 @@ static gboolean
 gst_cl_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
 {
   GstClFilter *self = GST_CL_FILTER (trans);
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
 
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_CAPS:
@@ -205,7 +235,8 @@ gst_cl_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
       break;
     case GST_EVENT_EOS:
       /* So that a failure in the last frames is posted first. */
-      gst_cl_job_drain (gst_cl_filter_get_private (self)->job);
+      if (priv->job)
+        gst_cl_job_drain (priv->job);
       break;
     default:
       break;
@@ -319,6 +350,7 @@ gst_cl_filter_class_init (GstClFilterClass *klass)
 
   trans_class->start = gst_cl_filter_start;
   trans_class->stop = gst_cl_filter_stop;
+  trans_class->accept_caps = gst_cl_filter_accept_caps;
   trans_class->set_caps = gst_cl_filter_set_caps;
   trans_class->sink_event = gst_cl_filter_sink_event;
   trans_class->propose_allocation = gst_cl_filter_propose_allocation;

@@ -13,13 +13,13 @@ G_BEGIN_DECLS
 
 #define GST_CL_MAX_SIZE 16384
 
-#define GST_CL_VIDEO_CAPS(interlace_modes) \
+/* A list of interlace modes would leave unfixed the caps that name none. */
+#define GST_CL_VIDEO_CAPS \
   "video/x-raw, format = (string) { I420, YV12, Y42B, Y444, NV12, NV21, " \
   "NV16, YUY2, UYVY, AYUV, RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, " \
   "RGB, BGR, P010_10LE, I420_10LE, GRAY16_LE, GRAY8 }, " \
   "width = (int) [ 1, 16384 ], height = (int) [ 1, 16384 ], " \
-  "framerate = " GST_VIDEO_FPS_RANGE ", " \
-  "interlace-mode = (string) " interlace_modes
+  "framerate = " GST_VIDEO_FPS_RANGE
 
 /* The first member of each filter's structure of settings. */
 typedef struct {

@@ -7,8 +7,9 @@
 
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 
-/* Works out the latched settings' effect, and builds their kernels. */
-gboolean
+/* Works out the latched settings' effect, and builds their kernels. A failed
+ * build ends the stream at the next frame: the caps are not to blame. */
+void
 gst_cl_filter_plan (GstClFilter *filter)
 {
   GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
@@ -26,10 +27,9 @@ gst_cl_filter_plan (GstClFilter *filter)
   for (guint i = 0; source != priv->loaded_source && i < frame.n_planes; i++) {
     GST_DEBUG_OBJECT (filter, "loading %s for plane %u", source->names[0], i);
     if (!gst_cl_job_load (priv->job, source, &frame.planes[i].type))
-      return FALSE;
+      return;
   }
   priv->loaded_source = source;
-  return TRUE;
 }
 
 /* We offer video meta upstream even where downstream does not take it. */

@@ -9,6 +9,8 @@
  * a sleep would be a large part of the wait. */
 #define SPIN_US 500
 #define NAP_US 100
+/* Unlike polling, the driver's wait also flushes a queue that is stuck. */
+#define POLL_US G_USEC_PER_SEC
 
 typedef enum {
   UNCHECKED,
@@ -134,19 +136,23 @@ wait_for_event (GstClCommand *command, cl_event event, GError **error)
     if (status <= CL_COMPLETE)
       return gst_cl_check (status, command->call, error);
 
-    if (!command->driver_spins) {
+    gint64 waited = g_get_monotonic_time () - start;
+    if (!command->driver_spins || waited > POLL_US) {
       cl_int code = clWaitForEvents (1, &event);
 
       /* In that case the status says more. */
       if (code != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST &&
           !gst_cl_check (code, "clWaitForEvents", error))
         break;
-    } else if (g_get_monotonic_time () - start < SPIN_US) {
+    } else if (waited < SPIN_US) {
       g_thread_yield ();
     } else {
       g_usleep (NAP_US);
     }
   }
+
+  /* The command may still be using memory that its owner is about to free. */
+  clWaitForEvents (1, &event);
   return FALSE;
 }
 

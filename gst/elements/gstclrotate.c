@@ -347,8 +347,8 @@ gst_cl_rotate_class_init (GstClRotateClass *klass)
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "OpenCL rotation", "Filter/Effect/Video",
       "Turns the picture by any angle, and flips it", GST_CL_AUTHOR);
-  gst_cl_filter_class_add_pads (
-      filter_class, GST_CL_VIDEO_CAPS ("progressive"));
+  gst_cl_filter_class_add_pads (filter_class,
+      GST_CL_VIDEO_CAPS ", interlace-mode = (string) progressive");
   install_properties (filter_class);
 
   trans_class->transform_caps = gst_cl_rotate_transform_caps;

@@ -172,6 +172,28 @@ GST_START_TEST (unsupported_interlacing_is_refused)
 }
 GST_END_TEST;
 
+GST_START_TEST (caps_without_an_interlace_mode_leave_unchanged)
+{
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-raw, format=GRAY8, width=8, height=8, framerate=25/1");
+
+  FOR_EACH_FILTER (filter, one_of_each_filter) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    /* What a capsfilter would make of them for a source that has no caps. */
+    g_autoptr (GstCaps) allowed =
+        gst_pad_peer_query_caps (rig->harness->srcpad, caps);
+
+    fail_unless (gst_caps_is_fixed (allowed), "%s", filter);
+    gst_harness_set_src_caps (rig->harness, gst_caps_ref (caps));
+    gst_buffer_unref (
+        rig_process (rig, gst_harness_create_buffer (rig->harness, 64)));
+
+    g_autoptr (GstCaps) sent = gst_pad_get_current_caps (rig->harness->sinkpad);
+    fail_unless (gst_caps_is_strictly_equal (sent, caps), "%s", filter);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (size_changes_within_a_stream)
 {
   static const gint sizes[][2] = { { 64, 48 }, { 33, 17 }, { 128, 96 } };
@@ -359,6 +381,7 @@ frames_suite (void)
   tcase_add_test (tcase, every_vector_tail_is_right);
   tcase_add_test (tcase, fields_are_not_blended);
   tcase_add_test (tcase, unsupported_interlacing_is_refused);
+  tcase_add_test (tcase, caps_without_an_interlace_mode_leave_unchanged);
   tcase_add_test (tcase, size_changes_within_a_stream);
   tcase_add_test (tcase, windows_may_be_larger_than_the_picture);
   tcase_add_test (tcase, the_longest_rows_and_columns_are_right);
