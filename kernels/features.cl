@@ -65,3 +65,14 @@ rough_exp2 (float x)
   return native_exp2 (x);
 #endif
 }
+
+#if HAS_WIDE_VECTORS
+/* Keeps the next loop from becoming slow gather instructions. */
+#define SCALAR_LOOP _Pragma ("clang loop vectorize(disable) unroll_count(4)")
+/* PoCL's prefetch () does nothing. */
+#define PREFETCH(address) \
+  __builtin_prefetch ((const void *) (size_t) (address), 0, 2)
+#else
+#define SCALAR_LOOP
+#define PREFETCH(address) prefetch (address, 1)
+#endif

@@ -21,16 +21,52 @@ write_pixels (Words pixels, global uchar *to, int count, uint foreign)
   }
 }
 
+/* Makes @length bytes of a tile's row, whose first tap is at @first. Each step
+ * is a loop of its own, so that none waits for the one before. */
+INLINE void
+make_row (local const uint *words, const Box *box, const Warp *warp, Plane in,
+    uint2 first, global uchar *to, int length, uint foreign, const int taps)
+{
+  const Words columns =
+      (Words) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  Words x = first.x + columns * box->across.x;
+  Words y = first.y + columns * box->across.y;
+  int count = div_up (length, 16 * PIXEL_BYTES) * 16;
+  uint offsets[CPU_TILE_WIDTH] __attribute__ ((aligned (64)));
+  uint gathered[4][4 * CPU_TILE_WIDTH] __attribute__ ((aligned (64)));
+
+  for (uint i = 0; i < count; i += 16) {
+    STORE_VECTOR (uint, 16,
+        offset_of (warp, x + i * box->across.x, y + i * box->across.y),
+        offsets + i);
+  }
+
+  gather_runs (gathered, words, warp->box_words, offsets, count, taps);
+
+  for (uint i = 0; i < count; i += 16) {
+    Words runs[4][4];
+
+#pragma unroll
+    for (int row = 0; row < 4; row++) {
+      if (row < taps)
+        read_runs (runs[row], gathered[row] + i * run_words (taps), taps);
+    }
+    write_pixels (interpolate (runs, warp, in, x + i * box->across.x,
+                      y + i * box->across.y, taps),
+        to + i * PIXEL_BYTES, length - i * PIXEL_BYTES, foreign);
+  }
+}
+
 INLINE void
 make_tile (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
     int left, int top, const int taps)
 {
-  const Words columns =
-      (Words) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   Box box = find_box (warp, in, left, top);
+  Box next = find_box (warp, in, left + warp->tile.x, top);
   int length = min (
       warp->tile.x * PIXEL_BYTES, 4 * row_words (out) - left * PIXEL_BYTES);
   int rows = min (warp->tile.y, out.height - top);
+  int share = div_up (warp->box_rows, rows);
   uint foreign = foreign_lanes (out);
 
   if (!box.background_only)
@@ -38,18 +74,18 @@ make_tile (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
 
   for (int row = 0; row < rows; row++) {
     global uchar *to = (global uchar *) (ROW (out, top + row) + left * STEP);
-    uint2 first = box.origin + (uint) row * box.down;
-    Words x = first.x + columns * box.across.x;
-    Words y = first.y + columns * box.across.y;
 
-    for (int done = 0; done < length; done += 16 * PIXEL_BYTES) {
-      Words pixels = warp->background;
+    /* Rows are too short for the CPU to see the next tile coming. */
+    prefetch_box (&next, warp, PASS (in), row * share, (row + 1) * share);
+    for (int i = 0; i < length; i += 64)
+      PREFETCH (to + length + i);
 
-      if (!box.background_only)
-        pixels = resample (words, warp, in, x, y, taps);
-      write_pixels (pixels, to + done, length - done, foreign);
-      x += 16 * box.across.x;
-      y += 16 * box.across.y;
+    if (box.background_only) {
+      for (int i = 0; i < length; i += 16 * PIXEL_BYTES)
+        write_pixels (warp->background, to + i, length - i, foreign);
+    } else {
+      make_row (words, &box, warp, in, box.origin + (uint) row * box.down, to,
+          length, foreign, taps);
     }
   }
 }

@@ -3,6 +3,22 @@
 
 #define GROUP_ITEMS (GROUP_COLUMNS * GROUP_ROWS)
 
+INLINE uint
+resample (local const uint *words, const Warp *warp, Plane in, uint2 at,
+    const int taps)
+{
+  uint offset = offset_of (warp, at.x, at.y), runs[4][4];
+
+#pragma unroll
+  for (int row = 0; row < 4; row++) {
+    if (row < taps) {
+      read_run (
+          runs[row], words + row * warp->box_words, offset, taps * PIXEL_BYTES);
+    }
+  }
+  return interpolate (runs, warp, in, at.x, at.y, taps);
+}
+
 /* Writes @pixels from the output's (@x, @y) on. */
 INLINE void
 write_unit (const uint *pixels, const Warp *warp, OUTPUT (out), int x, int y)
@@ -68,7 +84,7 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
       } else {
 #pragma unroll
         for (int i = 0; i < UNIT_PIXELS; i++, at += box.across)
-          pixels[i] = resample (words, warp, in, at.x, at.y, taps);
+          pixels[i] = resample (words, warp, in, at, taps);
       }
       write_unit (pixels, warp, PASS (out), left + x, top + y);
     }

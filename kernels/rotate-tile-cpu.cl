@@ -104,38 +104,79 @@ fill_box (local uint *words, const Box *box, const Warp *warp, INPUT (in))
   }
 }
 
-#define WORD_AT(i) as_uint (LOAD_VECTOR (uchar, 4, bytes + offsets.s##i))
-#define PAIR_AT(i) as_uint2 (LOAD_VECTOR (uchar, 8, bytes + offsets.s##i))
-#define QUAD_AT(i) as_uint4 (LOAD_VECTOR (uchar, 16, bytes + offsets.s##i))
-
-/* Reads @length bytes for each pixel, in one load, and sorts them by word. */
-INLINE void
-read_run (Words *run, local const uint *words, Words offsets, const int length)
+/* A run, the taps of a pixel in one row, is kept in 1, 2 or 4 words. */
+INLINE int
+run_words (const int taps)
 {
-  local const uchar *bytes = (local const uchar *) words;
+  return taps * PIXEL_BYTES <= 4 ? 1 : taps * PIXEL_BYTES <= 8 ? 2 : 4;
+}
 
-  if (length <= 4) {
-    run[0] = (Words) (WORD_AT (0), WORD_AT (1), WORD_AT (2), WORD_AT (3),
-        WORD_AT (4), WORD_AT (5), WORD_AT (6), WORD_AT (7), WORD_AT (8),
-        WORD_AT (9), WORD_AT (a), WORD_AT (b), WORD_AT (c), WORD_AT (d),
-        WORD_AT (e), WORD_AT (f));
-  } else if (length <= 8) {
-    Words a = (Words) (PAIR_AT (0), PAIR_AT (1), PAIR_AT (2), PAIR_AT (3),
-        PAIR_AT (4), PAIR_AT (5), PAIR_AT (6), PAIR_AT (7));
-    Words b = (Words) (PAIR_AT (8), PAIR_AT (9), PAIR_AT (a), PAIR_AT (b),
-        PAIR_AT (c), PAIR_AT (d), PAIR_AT (e), PAIR_AT (f));
+/* Copies the run at each of @count @offsets, for each row of taps. Scalar loads
+ * beat a gather instruction, and beat inserting them into vectors. */
+INLINE void
+gather_runs (uint gathered[4][4 * CPU_TILE_WIDTH], local const uint *words,
+    int box_words, const uint *offsets, int count, const int taps)
+{
+  SCALAR_LOOP
+  for (int i = 0; i < count; i++) {
+    local const uchar *from = (local const uchar *) words + offsets[i];
 
-    run[0] = (Words) (a.even, b.even);
-    run[1] = (Words) (a.odd, b.odd);
-  } else {
-    Words a = (Words) (QUAD_AT (0), QUAD_AT (1), QUAD_AT (2), QUAD_AT (3));
-    Words b = (Words) (QUAD_AT (4), QUAD_AT (5), QUAD_AT (6), QUAD_AT (7));
-    Words c = (Words) (QUAD_AT (8), QUAD_AT (9), QUAD_AT (a), QUAD_AT (b));
-    Words d = (Words) (QUAD_AT (c), QUAD_AT (d), QUAD_AT (e), QUAD_AT (f));
+#pragma unroll
+    for (int row = 0; row < 4; row++) {
+      uchar *to = (uchar *) (gathered[row] + i * run_words (taps));
 
-    run[0] = (Words) (a.s048c, b.s048c, c.s048c, d.s048c);
-    run[1] = (Words) (a.s159d, b.s159d, c.s159d, d.s159d);
-    run[2] = (Words) (a.s26ae, b.s26ae, c.s26ae, d.s26ae);
-    run[3] = (Words) (a.s37bf, b.s37bf, c.s37bf, d.s37bf);
+      if (row >= taps)
+        continue;
+      if (run_words (taps) == 1)
+        STORE_VECTOR (uchar, 4, LOAD_VECTOR (uchar, 4, from), to);
+      else if (run_words (taps) == 2)
+        STORE_VECTOR (uchar, 8, LOAD_VECTOR (uchar, 8, from), to);
+      else
+        STORE_VECTOR (uchar, 16, LOAD_VECTOR (uchar, 16, from), to);
+      from += 4 * (long) box_words;
+    }
+  }
+}
+
+/* Sorts 16 gathered runs by word. */
+INLINE void
+read_runs (Words *run, const uint *gathered, const int taps)
+{
+  Words a = LOAD_VECTOR (uint, 16, gathered);
+
+  if (run_words (taps) == 1) {
+    run[0] = a;
+    return;
+  }
+
+  Words b = LOAD_VECTOR (uint, 16, gathered + 16);
+  Words even = (Words) (a.even, b.even), odd = (Words) (a.odd, b.odd);
+
+  if (run_words (taps) == 2) {
+    run[0] = even;
+    run[1] = odd;
+    return;
+  }
+
+  Words c = LOAD_VECTOR (uint, 16, gathered + 32);
+  Words d = LOAD_VECTOR (uint, 16, gathered + 48);
+
+  run[0] = (Words) (even.even, c.s048c, d.s048c);
+  run[1] = (Words) (odd.even, c.s159d, d.s159d);
+  run[2] = (Words) (even.odd, c.s26ae, d.s26ae);
+  run[3] = (Words) (odd.odd, c.s37bf, d.s37bf);
+}
+
+/* Asks the cache for rows @first to @end of @box. */
+INLINE void
+prefetch_box (
+    const Box *box, const Warp *warp, INPUT (in), int first, int end)
+{
+  for (int y = first; box->inside && y < end && y < warp->box_rows; y++) {
+    global const uchar *from =
+        (global const uchar *) (ROW (in, box->top + y) + box->left * STEP);
+
+    for (int i = 0; i < 4 * warp->box_words + 63; i += 64)
+      PREFETCH (from + i);
   }
 }

@@ -15,11 +15,12 @@ typedef float Floats;
 #define BATCH 8
 #define EDGE_BATCH 4
 
-/* Fills word @x of this item's rows, from @from on in the input. */
+/* Fills word @x of this item's rows, for a box that starts at @from. */
 INLINE void
 copy_column (local uint *words, const Warp *warp, global const uchar *from,
     int stride, int x)
 {
+  from += 4 * x;
   for (int y = get_local_id (1); y < warp->box_rows; y += BATCH * GROUP_ROWS) {
     uint batch[BATCH];
 
@@ -93,7 +94,7 @@ fill_box (local uint *words, const Box *box, const Warp *warp, INPUT (in))
   for (int x = get_local_id (0); x < warp->box_words; x += GROUP_COLUMNS) {
     if (box->inside) {
       copy_column (words, warp,
-          (global const uchar *) (ROW (in, box->top) + box->left * STEP) + 4 * x,
+          (global const uchar *) (ROW (in, box->top) + box->left * STEP),
           in.stride, x);
     } else {
       gather_column (words, box, warp, PASS (in), x);

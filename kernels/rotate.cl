@@ -68,24 +68,23 @@ round_to_sample (Floats value, const bool may_overshoot)
   return (AS_WORDS (value + 0x1p23f) << SHIFT) & SAMPLE_MASK;
 }
 
-/* The pixels whose first taps are at (@x, @y) in the box, each in the low bytes
- * of a word. A lane that is not to be filtered has a middle tap's value. */
+/* The byte of the box at which a first tap at (@x, @y) starts. */
 INLINE Words
-resample (local const uint *words, const Warp *warp, Plane in, Words x, Words y,
+offset_of (const Warp *warp, Words x, Words y)
+{
+  return (y >> FRACTION_BITS) * (uint) (4 * warp->box_words) +
+      (x >> FRACTION_BITS) * (uint) PIXEL_BYTES;
+}
+
+/* Makes pixels, each in the low bytes of a word, from the @runs of taps in each
+ * row. A lane that is not to be filtered has a middle tap's value. */
+INLINE Words
+interpolate (Words runs[4][4], const Warp *warp, Plane in, Words x, Words y,
     const int taps)
 {
-  Words offset = (y >> FRACTION_BITS) * (uint) (4 * warp->box_words) +
-      (x >> FRACTION_BITS) * (uint) PIXEL_BYTES;
-  Words runs[4][4], pixel = 0;
+  Words pixel = 0;
   Floats across[4], down[4];
 
-#pragma unroll
-  for (int row = 0; row < 4; row++) {
-    if (row < taps) {
-      read_run (
-          runs[row], words + row * warp->box_words, offset, taps * PIXEL_BYTES);
-    }
-  }
   if (taps == 1)
     return runs[0][0] & (~0u >> (32 - 8 * PIXEL_BYTES));
 
@@ -96,6 +95,7 @@ resample (local const uint *words, const Warp *warp, Plane in, Words x, Words y,
   for (int lane = 0; lane < STEP; lane++) {
     Words sample = sample_of (runs[1], STEP + lane);
 
+    /* Only bytes in twos or fours can be padding or another plane's. */
     if (STEP == 1 || STEP == 3 || DEPTH > 8 || filters_lane (in, lane)) {
       Floats values[4], rows[4];
 
@@ -103,8 +103,10 @@ resample (local const uint *words, const Warp *warp, Plane in, Words x, Words y,
       for (int row = 0; row < 4; row++) {
 #pragma unroll
         for (int i = 0; i < 4; i++) {
-          if (row < taps && i < taps)
-            values[i] = TO_FLOATS (sample_of (runs[row], i * STEP + lane) >> SHIFT);
+          if (row < taps && i < taps) {
+            values[i] =
+                TO_FLOATS (sample_of (runs[row], i * STEP + lane) >> SHIFT);
+          }
         }
         if (row < taps)
           rows[row] = blend (values, across, taps);

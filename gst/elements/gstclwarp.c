@@ -9,6 +9,9 @@
 /* The local memory for a box. */
 #define GPU_BOX_BYTES 16384
 #define CPU_BOX_BYTES 30720
+/* The largest tile; a GPU's is square. */
+#define CPU_TILE_WIDTH 128
+#define TILE_HEIGHT 64
 /* Positions in a box have 9 whole bits, and those in a plane 31. */
 #define MAX_BOX_SIDE 512
 #define MAX_POSITION 0x1p30
@@ -16,7 +19,8 @@
 #define SLACK 0x1p-13
 
 const GstClSource gst_cl_warp_source = { { "rotate-tile", "rotate" },
-  GST_CL_DEFINE (GPU_BOX_BYTES) GST_CL_DEFINE (CPU_BOX_BYTES) };
+  GST_CL_DEFINE (GPU_BOX_BYTES) GST_CL_DEFINE (CPU_BOX_BYTES)
+      GST_CL_DEFINE (CPU_TILE_WIDTH) };
 
 static const struct {
   const gchar *kernel;
@@ -73,7 +77,7 @@ choose_tiling (const GstClDevice *device, const GstClAffine *back, gint taps,
   gboolean cpu = device->cpu_kernels;
   /* The pixels that a kernel makes at once; narrower tiles have one column. */
   gint narrowest = cpu ? 16 : 4;
-  Tiling tiling = { cpu ? 128 : 64, 64 };
+  Tiling tiling = { cpu ? CPU_TILE_WIDTH : TILE_HEIGHT, TILE_HEIGHT };
 
   while (!fit_box (
       &tiling, back, taps, pixel_bytes, cpu ? CPU_BOX_BYTES : GPU_BOX_BYTES)) {
