@@ -312,6 +312,9 @@ install_properties (GstClFilterClass *klass)
           GST_CL_SETTING_FLAGS & ~G_PARAM_CONSTRUCT));
   g_object_class_override_property (
       object_class, PROP_VIDEO_DIRECTION, "video-direction");
+  /* An override cannot have flags of its own; videoflip does the same. */
+  g_object_class_find_property (object_class, "video-direction")->flags |=
+      GST_PARAM_MUTABLE_PLAYING;
 
   gst_cl_filter_class_install_setting (klass,
       G_STRUCT_OFFSET (Settings, sampling.interpolation),
