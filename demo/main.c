@@ -149,12 +149,15 @@ main (int argc, char **argv)
 {
   g_autofree gchar *file = NULL;
   g_autofree gchar *uri = NULL;
+  gboolean wants_scene = FALSE;
   g_autoptr (GError) error = NULL;
   g_autoptr (GOptionContext) context =
       g_option_context_new ("[FILE | URI | /dev/videoN]");
   const GOptionEntry options[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &file,
         "Write WebM to FILE (with no display: " DEFAULT_FILE ")", "FILE" },
+    { "scene", 0, 0, G_OPTION_ARG_NONE, &wants_scene,
+        "Print the launch line of the built-in scene, and exit" },
     { NULL },
   };
 
@@ -163,6 +166,13 @@ main (int argc, char **argv)
   g_option_context_add_group (context, gst_init_get_option_group ());
   if (!g_option_context_parse (context, &argc, &argv, &error))
     return fail (error->message);
+  if (wants_scene) {
+    g_autoptr (GString) scene = g_string_new (NULL);
+
+    demo_describe_scene (scene);
+    g_print ("%s\n", scene->str);
+    return EXIT_SUCCESS;
+  }
   if (argc > 2)
     return fail ("Give one file, URI or camera at most.");
   if (argc == 2 && !(uri = uri_of (argv[1], &error)))

@@ -36,8 +36,8 @@ static const struct {
       "clbilateral ! clrotate degrees=17 ! cldilate ! clmean" },
 };
 
-static void
-describe_scene (GString *text)
+void
+demo_describe_scene (GString *text)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (scene_layers); i++)
     g_string_append_printf (text, "%s ! scene.sink_%zu", scene_layers[i], i);
@@ -82,7 +82,7 @@ demo_pipeline_new (const gchar *uri, const gchar *file, GError **error)
   if (uri)
     g_string_append (text, "uridecodebin name=source");
   else
-    describe_scene (text);
+    demo_describe_scene (text);
   describe_tiles (text);
   g_string_append (text,
       file ? " ! queue ! vp8enc deadline=1 cpu-used=16 target-bitrate=20000000"

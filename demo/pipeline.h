@@ -8,6 +8,9 @@
 #define DEMO_TILE_WIDTH 480
 #define DEMO_TILE_HEIGHT 360
 
+/* Appends the launch line of the built-in scene to @text. */
+void demo_describe_scene (GString *text);
+
 /* A NULL @uri means the built-in scene, and a NULL @file a window. The result
  * has the elements "grid" (the compositor), "turn" (a clrotate) and "sink". */
 GstElement *demo_pipeline_new (

@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# Makes the before and after pictures in docs/pictures/ from the demo's scene.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+set -euo pipefail
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+width=480
+height=360
+# Each picture is the last of this many frames, so that clmean has a history.
+frames=24
+
+# picture NAME COLUMNS FILTERS...: the original, then a labelled tile for each.
+picture() {
+  local name=$1 columns=$2 index=0 filters label tiles=() places=() words
+
+  for filters in identity "${@:3}"; do
+    label=${filters/#identity/original}
+    read -ra words <<<"$filters"
+    tiles+=(input. ! queue ! "${words[@]}" ! textoverlay "text=$label"
+      'font-desc=Sans 16' valignment=top halignment=left line-alignment=left
+      xpad=8 ypad=8 shaded-background=true shading-value=200 ! "grid.sink_$index")
+    places+=("sink_$index::xpos=$((index % columns * (width + 4)))"
+      "sink_$index::ypos=$(((height + 4) * (index / columns)))")
+    index=$((index + 1))
+  done
+
+  gst-launch-1.0 -q "${scene[@]}" ! identity "eos-after=$frames" ! videoconvert ! \
+    "video/x-raw,format=Y444,width=$width,height=$height" ! tee name=input \
+    "${tiles[@]}" compositor name=grid background=white "${places[@]}" ! \
+    videoconvert ! video/x-raw,format=I420,colorimetry=1:4:0:0 ! \
+    jpegenc quality=75 ! multifilesink "location=$name.jpg"
+}
+
+require_packages "${build_packages[@]}" "${stock_packages[@]}" \
+  gstreamer1.0-x fonts-dejavu-core
+require_driver
+configure "$build"
+meson compile -C "$build" gstopencl gst-cl-demo
+export GST_PLUGIN_PATH=$build/gst
+mapfile -t scene < <("$build/demo/gst-cl-demo" --scene | xargs -n 1)
+mkdir -p "$root/docs/pictures"
+cd "$root/docs/pictures"
+
+picture overview 3 'clbilateral sigma-spatial=3 sigma-range=30' \
+  'clrotate degrees=17' 'cldilate kernel-width=7' 'clmean kernel-width=15' \
+  'clbilateral ! clrotate degrees=17 ! cldilate ! clmean'
+picture clbilateral 2 'clbilateral sigma-spatial=3 sigma-range=30'
+picture clrotate 2 'clrotate degrees=17' 'clrotate degrees=17 size-mode=zoom' \
+  'clrotate degrees=17 off-edge-pixels=wrap'
+picture cldilate 2 'cldilate kernel-width=7' \
+  'cldilate operation=erode kernel-width=7' 'cldilate operation=gradient'
+picture clmean 2 'clmean kernel-width=15' 'clmean mode=time frames=16' \
+  'clmean mode=column'
