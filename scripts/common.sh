@@ -9,7 +9,8 @@ build_packages=(gcc libc6-dev meson ninja-build pkg-config libgstreamer1.0-dev
   libgstreamer-plugins-base1.0-dev ocl-icd-opencl-dev)
 stock_packages=(gstreamer1.0-tools gstreamer1.0-plugins-base
   gstreamer1.0-plugins-good)
-test_packages=("${build_packages[@]}" "${stock_packages[@]}" locales)
+test_packages=("${build_packages[@]}" "${stock_packages[@]}" locales
+  python3-gi python3-numpy gir1.2-gstreamer-1.0)
 
 die() {
   echo "$*" >&2

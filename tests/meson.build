@@ -19,4 +19,5 @@ test_timeout = 900
 # One folder of suites a line. Each links support_dep and depends on gstopencl.
 subdir('pixels')
 subdir('text')
+subdir('docs')
 subdir('bench')

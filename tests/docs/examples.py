@@ -1,0 +1,80 @@
+#!/usr/bin/env python3
+# Runs one program of docs/examples and checks what it prints.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+
+import pathlib
+import re
+import shutil
+import subprocess
+import sys
+import time
+
+EXIT_SKIP = 77
+
+
+def check_push_frames(program):
+    lines = subprocess.check_output([program], text=True).splitlines()
+    pixels = [line for line in lines if line.startswith("pixel")]
+    messages = [line for line in lines if line.startswith("brightness")]
+
+    assert pixels == [f"pixel {51 * index}" for index in range(6)], lines
+    assert messages == [f"brightness {index / 5:.2f}" for index in range(6)], lines
+    # Only the pool's buffers are filtered in place.
+    assert "frames-in-place=(guint64)5," in lines[-1], lines
+
+
+def check_live_camera(program):
+    with subprocess.Popen(
+        [program, "videotestsrc is-live=true ! video/x-raw,format=YUY2", "fakesink"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as process:
+
+        def press(keys):
+            print(keys, file=process.stdin, flush=True)
+            return dict(re.findall(r"(\S+)=(\S+)", process.stdout.readline()))
+
+        def wait_for_new_angles():
+            angles = set()
+            while len(angles) < 4:
+                angles.add(press("")["degrees"])
+                time.sleep(0.05)
+
+        process.stdout.readline()
+        for keys, sigma, frames in [("++t", "4", "16"), ("-----t", "0", "1")]:
+            wait_for_new_angles()
+            status = press(keys)
+            assert (status["sigma-spatial"], status["frames"]) == (sigma, frames)
+        wait_for_new_angles()
+        print("q", file=process.stdin)
+    assert process.returncode == 0
+
+
+def find_python_with_bindings():
+    """A distribution's bindings are not visible to every Python on PATH."""
+    probe = "import gi, numpy; gi.require_version('Gst', '1.0')"
+    for python in filter(shutil.which, [sys.executable, "/usr/bin/python3"]):
+        if subprocess.run([python, "-c", probe], capture_output=True).returncode == 0:
+            return python
+    print("PyGObject, NumPy or GStreamer's introspection data is not installed")
+    sys.exit(EXIT_SKIP)
+
+
+def check_numpy_frames(program):
+    output = subprocess.check_output([find_python_with_bindings(), program], text=True)
+    rows = [re.findall(r"\d+", line) for line in output.splitlines()]
+    lit, dark = [["255", "255", "255", "0"]] * 3, [["0"] * 4] * 3
+
+    # A dot grows to 3x3, and the turn takes the left of the frame to the bottom.
+    assert rows == dark + lit + lit + dark, output
+
+
+CHECKS = {
+    "push-frames": check_push_frames,
+    "live-camera": check_live_camera,
+    "numpy_frames": check_numpy_frames,
+}
+
+if __name__ == "__main__":
+    CHECKS[pathlib.Path(sys.argv[1]).stem](sys.argv[1])

@@ -1,0 +1,211 @@
+#!/usr/bin/env python3
+# Runs each gst-launch-1.0 command of the README and the manual, with stand-ins
+# for cameras, windows, input files and other machines.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+
+import contextlib
+import functools
+import itertools
+import os
+import pathlib
+import re
+import shlex
+import shutil
+import socket
+import struct
+import subprocess
+import sys
+import tempfile
+
+EXIT_SKIP = 77
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+LAUNCH = "gst-launch-1.0"
+LOOPBACK = "127.0.0.1"
+TIMEOUT_SECONDS = 600
+# PoCL then shows two devices, for the pipelines that use two.
+ENVIRONMENT = {**os.environ, "LC_ALL": "C", "POCL_DEVICES": "pthread pthread"}
+
+FRAMES = "videotestsrc num-buffers=4 ! video/x-raw,width=160,height=120"
+INPUT_FILES = {
+    ".mp4": f"{FRAMES},format=I420 ! jpegenc ! qtmux",
+    ".png": f"{FRAMES} ! pngenc snapshot=true",
+}
+# What a section's pipelines must print, beyond running to their end.
+EXPECTED = {
+    "Put phone clips upright": r"GstFileSink.*width=\(int\)120, height=\(int\)160",
+    "Meter exposure": r"\(element\): clmean, .*brightness=\(double\)0\.\d",
+}
+
+
+def find_sections():
+    """Yields each page and heading with the commands under it, as words."""
+    for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]:
+        text = re.sub(r"\\\n", " ", page.read_text())
+        for section in re.split(r"^##+ ", text, flags=re.MULTILINE):
+            lines = re.findall(rf"^\s*(?:\w+=\S+ +)*{LAUNCH} (.*)", section, re.M)
+            if lines:
+                heading = section.partition("\n")[0].lstrip("# ")
+                yield page.name, heading, [split_words(line) for line in lines]
+
+
+def split_words(line):
+    lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
+    lexer.whitespace_split = True
+    words = list(itertools.takewhile(lambda word: word != "|", lexer))
+    assert not {";", "(", ")", "<", ">"} & set(words), f"needs quotes: {line}"
+    return words
+
+
+def split_elements(words):
+    """Yields each word that is not a setting, with the settings after it."""
+    starts = [i for i, word in enumerate(words) if not re.match(r"[\w:-]+=", word)]
+    for start, end in zip(starts, [*starts[1:], len(words)]):
+        yield words[start], dict(word.split("=", 1) for word in words[start:end][1:])
+
+
+def launch(words, **options):
+    return subprocess.Popen(
+        [LAUNCH, *words],
+        env=ENVIRONMENT,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        **options,
+    )
+
+
+def succeeds(line, **options):
+    with launch(line.split(), **options) as process:
+        process.communicate()
+    return process.returncode == 0
+
+
+@functools.cache
+def has_device(device):
+    return succeeds(f"fakesrc num-buffers=0 ! clbilateral device={device} ! fakesink")
+
+
+def mark_as_portrait(path):
+    """Puts a quarter turn into the track's matrix, as a phone does."""
+    data = bytearray(path.read_bytes())
+    matrix = data.rindex(b"tkhd") + 44
+    struct.pack_into(">5i", data, matrix, 0, 1 << 16, 0, -1 << 16, 0)
+    path.write_bytes(data)
+
+
+class Stage:
+    """The files and ports that the commands of one section see."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.outputs = []
+        self.ports = {}
+
+    def make_input(self, name):
+        path = self.folder / pathlib.PurePath(name).name
+        line = INPUT_FILES[path.suffix]
+        assert succeeds(f"{line} ! filesink location={path.name}", cwd=self.folder)
+        if path.suffix == ".mp4":
+            mark_as_portrait(path)
+        return path.name
+
+    def name_output(self):
+        self.outputs.append(self.folder / f"output{len(self.outputs)}")
+        return str(self.outputs[-1])
+
+    def reserve_port(self, port):
+        with socket.socket(type=socket.SOCK_DGRAM) as probe:
+            probe.bind((LOOPBACK, 0))
+            self.ports[port] = probe.getsockname()[1]
+        return self.ports[port]
+
+    def stand_in(self, name, settings, in_network):
+        """Returns the words that replace one element."""
+        after = []
+        if name == "v4l2src":
+            name, settings = "videotestsrc", {"is-live": "true"}
+            after = ["!", "video/x-raw,format=YUY2"]
+
+        if name == "videotestsrc":
+            settings["num-buffers"] = -1 if in_network else 4
+        elif name == "filesrc":
+            settings["location"] = self.make_input(settings["location"])
+        elif name in ("autovideosink", "filesink"):
+            name, settings = "filesink", {"location": self.name_output()}
+        elif name == "udpsrc":
+            settings.update(address=LOOPBACK, port=self.reserve_port(settings["port"]))
+            # The first receiver is the end of the line, and ends the test.
+            settings["num-buffers"] = 100 if len(self.ports) == 1 else -1
+        elif name == "udpsink":
+            settings.update(host=LOOPBACK, port=self.ports[settings["port"]])
+        elif name.startswith("cl") and "device" in settings:
+            if not has_device(settings["device"]):
+                print(f"This machine has no device={settings.pop('device')}")
+        else:
+            is_end = re.search("(src|sink|uridecodebin3?|playbin3?)$", name)
+            assert not is_end or name == "fakesink", f"no stand-in for {name}"
+        return [name, *(f"{key}={value}" for key, value in settings.items()), *after]
+
+    def start(self, words, in_network=False):
+        words = [
+            word
+            for name, settings in split_elements(words)
+            for word in self.stand_in(name, settings, in_network)
+        ]
+        return launch(["-v", *words], cwd=self.folder)
+
+
+def finish(process):
+    try:
+        log = process.communicate(timeout=TIMEOUT_SECONDS)[0]
+    finally:
+        process.kill()
+    is_clean = not re.search("WARNING|CRITICAL", log)
+    assert process.returncode == 0 and is_clean, f"{shlex.join(process.args)}\n{log}"
+    return log
+
+
+def run_together(stage, commands):
+    """Starts each receiver before its sender, which is the order on the page."""
+    with contextlib.ExitStack() as stack:
+        processes = []
+        for words in commands:
+            process = stack.enter_context(stage.start(words, in_network=True))
+            stack.callback(process.kill)
+            processes.append(process)
+            lines = iter(process.stdout.readline, "")
+            assert any("to PLAYING" in line for line in lines), process.args
+        return finish(processes[0])
+
+
+def run_section(heading, commands):
+    with tempfile.TemporaryDirectory() as folder:
+        stage = Stage(pathlib.Path(folder))
+        if any("udpsrc" in words for words in commands):
+            log = run_together(stage, commands)
+        else:
+            log = "".join(finish(stage.start(words)) for words in commands)
+        assert all(path.stat().st_size for path in stage.outputs), "no frame came out"
+        assert re.search(EXPECTED.get(heading, ""), log), f"unexpected output:\n{log}"
+
+
+def main():
+    if not shutil.which(LAUNCH):
+        print(f"{LAUNCH} is not installed")
+        return EXIT_SKIP
+
+    sections = list(find_sections())
+    assert EXPECTED.keys() <= {heading for _, heading, _ in sections}
+    failed = False
+    for page, heading, commands in sections:
+        print(f"{page}: {heading}", flush=True)
+        try:
+            run_section(heading, commands)
+        except AssertionError as error:
+            print(f"FAILED: {error}")
+            failed = True
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
