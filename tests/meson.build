@@ -19,5 +19,6 @@ test_timeout = 900
 # One folder of suites a line. Each links support_dep and depends on gstopencl.
 subdir('pixels')
 subdir('text')
+subdir('camera')
 subdir('docs')
 subdir('bench')
