@@ -51,18 +51,23 @@ def check_live_camera(program):
     assert process.returncode == 0
 
 
-def find_python_with_bindings():
-    """A distribution's bindings are not visible to every Python on PATH."""
-    probe = "import gi, numpy; gi.require_version('Gst', '1.0')"
+def find_python_with_bindings(gst_version):
+    """Not every Python has bindings, or those of the plugin's GStreamer."""
+    probe = (
+        "import gi, numpy; gi.require_version('Gst', '1.0');"
+        "from gi.repository import Gst;"
+        f"assert Gst.VERSION_MINOR == {gst_version.split('.')[1]}"
+    )
     for python in filter(shutil.which, [sys.executable, "/usr/bin/python3"]):
         if subprocess.run([python, "-c", probe], capture_output=True).returncode == 0:
             return python
-    print("PyGObject, NumPy or GStreamer's introspection data is not installed")
+    print(f"No Python has NumPy and PyGObject for GStreamer {gst_version}")
     sys.exit(EXIT_SKIP)
 
 
-def check_numpy_frames(program):
-    output = subprocess.check_output([find_python_with_bindings(), program], text=True)
+def check_numpy_frames(program, gst_version):
+    python = find_python_with_bindings(gst_version)
+    output = subprocess.check_output([python, program], text=True)
     rows = [re.findall(r"\d+", line) for line in output.splitlines()]
     lit, dark = [["255", "255", "255", "0"]] * 3, [["0"] * 4] * 3
 
@@ -77,4 +82,4 @@ CHECKS = {
 }
 
 if __name__ == "__main__":
-    CHECKS[pathlib.Path(sys.argv[1]).stem](sys.argv[1])
+    CHECKS[pathlib.Path(sys.argv[1]).stem](*sys.argv[1:])

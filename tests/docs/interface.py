@@ -12,8 +12,7 @@ import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 DESCRIPTION = ROOT / "docs/interface.ini"
-# Every element has these, so any page may hold them.
-COMMON = {"device", "device-name", "stats"}
+COMMON_PAGE = ROOT / "docs/elements.md"
 # A range that ends like this is only its type's.
 UNBOUNDED = ("4294967295", "18446744073709551615", "e+308")
 
@@ -52,17 +51,17 @@ def check_row(facts, default, row, page):
         if not re.search(rf"(?<![-\d.]){limits}(?!\.?\d)", row):
             yield f"the row lacks the range {limits}"
 
+    text = page.read_text() + COMMON_PAGE.read_text()
     for value in facts.get("values", "").split():
         nick = value.partition(":")[2]
-        if not re.search(rf"[`+]{nick}[`+]", page.read_text()):
+        if not re.search(rf"[`+]{nick}[`+]", text):
             yield f"the page lacks the value {nick}"
 
 
 def check_page(interface, page):
     element = page.stem
     rows = [(page, *row) for row in property_rows(page)]
-    for other in [*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")]:
-        rows += [(other, *row) for row in property_rows(other) if row[0] in COMMON]
+    rows += [(COMMON_PAGE, *row) for row in property_rows(COMMON_PAGE)]
 
     for source, name, default, row in rows:
         section = f"{element}.{name}"
@@ -82,8 +81,9 @@ def check_page(interface, page):
 def check_tables():
     interface = configparser.ConfigParser()
     interface.read(DESCRIPTION)
-    for page in sorted(ROOT.glob("docs/cl*.md")):
-        yield from check_page(interface, page)
+    for section in interface.sections():
+        if "." not in section:
+            yield from check_page(interface, ROOT / "docs" / f"{section}.md")
 
 
 def main():

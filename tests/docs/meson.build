@@ -17,7 +17,8 @@ endforeach
 
 # Python and gst-launch-1.0 cannot load an instrumented plugin.
 if get_option('b_sanitize') == 'none'
-  test('numpy-frames', examples_check, args: files(examples_dir / 'numpy_frames.py'),
+  test('numpy-frames', examples_check,
+    args: [files(examples_dir / 'numpy_frames.py'), gst_dep.version()],
     env: test_env, suite: 'docs', timeout: test_timeout, depends: gstopencl)
   test('pipelines', find_program('pipelines.py'), env: test_env,
     suite: 'docs', timeout: test_timeout, depends: gstopencl)
