@@ -20,26 +20,43 @@ enum { VALUES = 0, SUM = LINE_FLOATS, WEIGHTS = 2 * LINE_FLOATS };
 #define EXPONENT_ROOT 2896.3093757f
 #define EXPONENT_BIAS 127
 
-/* 2 ^ x for x <= 0: its whole part is the float's exponent as it stands, and a
- * polynomial bends the fraction. A weight that is off by e moves the result by
- * at most e times half the range. */
-INLINE float16
-power_of_two (float16 bits)
-{
+/* Given as constants, these would be loaded again at every use. */
+typedef struct {
   /* Smaller weights would do nothing but make slow, denormal products. */
-  const float16 smallest = (EXPONENT_BIAS - 64) * EXPONENT_ONE;
-  int16 whole = CONVERT_VECTOR (int, 16, bits > smallest ? bits : smallest);
-  float16 m = as_float16 ((whole & 0x007fffff) | 0x3f800000);
+  float16 smallest;
+  int16 exponent, one_half;
+} Masks;
+
+INLINE Masks
+make_masks (float finite)
+{
+  float16 zero = finite - finite;
+
+  return (Masks){ zero + (EXPONENT_BIAS - 64) * EXPONENT_ONE,
+    as_int16 (zero) | 0x7f800000, as_int16 (zero + 0.5f) };
+}
+
+/* FULL_WEIGHT * 2 ^ x for x <= 0: the whole part of x is the float's exponent
+ * as it stands, and a polynomial bends the fraction. A weight that is off by e
+ * moves the result by at most e times half the range. */
+INLINE float16
+power_of_two (float16 bits, const Masks *masks)
+{
+  int16 whole = CONVERT_VECTOR (
+      int, 16, bits > masks->smallest ? bits : masks->smallest);
+  float16 power = as_float16 (whole & masks->exponent);
+  float16 m = as_float16 ((whole & ~masks->exponent) | masks->one_half);
 
 #if DEPTH == 8
-  /* Within 0.18%. */
-  float16 bent = (0.33718944f * m - 0.01674260f) * m + 0.68127793f;
+  /* 1 + 2 m^2, within 0.27%. */
+#define FULL_WEIGHT 1.5011f
+  return as_float16 (whole) * m + power;
 #else
   /* Within 0.008%. */
-  float16 bent =
-      ((0.07802452f * m - 0.00800641f) * m + 0.47777281f) * m + 0.45213430f;
+#define FULL_WEIGHT 1.0f
+  return power *
+      (((0.62419616f * m - 0.03202564f) * m + 0.95554562f) * m + 0.45213430f);
 #endif
-  return as_float16 (whole & 0x7f800000) * bent;
 }
 
 /* A pixel that is one integer gives up a lane by a shift. */
@@ -116,7 +133,8 @@ close_row (global const float *row, global Sample *to, int x, int count,
 {
   for (int i = 0; i < count; i += 16) {
     float16 mean = WEIGHTED_MEAN (LOADF (row + VALUES + i),
-        LOADF (row + SUM + i), LOADF (row + WEIGHTS + i) + 1, falloff);
+        LOADF (row + SUM + i), LOADF (row + WEIGHTS + i) + FULL_WEIGHT,
+        falloff);
 
     store_lane (as_uint16 (CONVERT_VECTOR (int, 16, mean)) << SHIFT, to, x + i,
         count - i, lane);
@@ -134,13 +152,13 @@ add_sums (global float *row, float16 sum, float16 weights)
  * leaves each tap's weights in a line of @kept. */
 INLINE void
 weigh_pairs (global float *upper, global const float *lower, global float *kept,
-    const float *spatial, int2 taps)
+    const float *spatial, int2 taps, const Masks *masks)
 {
   float16 centre = LOADF (upper + VALUES), sum = 0, weights = 0;
 
   for (int dx = taps.x; dx <= taps.y; dx++, kept += LINE_FLOATS) {
     float16 difference = LOADF (lower + VALUES + dx) - centre;
-    float16 weight = power_of_two (spatial[dx] - difference * difference);
+    float16 weight = power_of_two (spatial[dx] - difference * difference, masks);
 
     STOREF (weight, kept);
     sum += weight * difference;
@@ -172,6 +190,7 @@ pair_rows (global float *upper, global float *lower, global float *kept, int dy,
     int radius, int columns, float4 falloff)
 {
   int2 taps = (int2) (dy ? -radius : 1, radius);
+  Masks masks = make_masks (falloff.z);
   float spatial[2 * MARGIN];
 
   for (int dx = taps.x; dx <= taps.y; dx++) {
@@ -180,8 +199,10 @@ pair_rows (global float *upper, global float *lower, global float *kept, int dy,
   }
 
   for (int i = 0, j = -2 * MARGIN; j < columns; i += 16, j += 16) {
-    if (i < columns)
-      weigh_pairs (upper + i, lower + i, kept + i, spatial + MARGIN, taps);
+    if (i < columns) {
+      weigh_pairs (
+          upper + i, lower + i, kept + i, spatial + MARGIN, taps, &masks);
+    }
     if (j >= 0)
       return_pairs (upper + j, lower + j, kept + j, taps);
   }
