@@ -170,6 +170,88 @@ gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
   }
 }
 
+INLINE void
+fill (global Sample *line, int length, int value)
+{
+  for (int x = 0; x < length; x += VECTOR_SAMPLES)
+    STORE (EVERY_SAMPLE (value), line + x);
+}
+
+/* Adds the input's row @y to @running, and returns the new vector at @x. */
+INLINE Vector
+add_row (global Sample *running, INPUT (in), int x, int y, int2 mode)
+{
+  Vector best = larger (LOAD (running + x),
+      y >= 0 && y < in.height ? LOAD (ROW (in, y) + x) ^ EVERY_SAMPLE (mode.x)
+                              : EVERY_SAMPLE (mode.y));
+
+  STORE (best, running + x);
+  return best;
+}
+
+/* From a @line whose samples stand for @covered pixels each, the largest of
+ * four times as many, or of @wanted. */
+INLINE Vector
+widen (global const Sample *line, int covered, int wanted)
+{
+#define TAP(n) LOAD (line + clamp_index (n * covered, wanted - covered + 1) * STEP)
+  return larger (larger (LOAD (line), TAP (1)), larger (TAP (2), TAP (3)));
+}
+
+/* A rectangle in one pass over memory; @extent is left, right, top, bottom.
+ *
+ * Down the columns this is van Herk's method: every window is the end of one
+ * run of its height and the start of the next. The ends wait in @out. Each band
+ * has two @lines, for the running maximum and for the work along a row. */
+BAND_KERNEL
+gather_rectangle (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
+    int4 extent, global Sample *lines, int line_samples)
+{
+  int2 band = band_rows (out.height), size = extent.yw - extent.xz + 1;
+  int length = row_samples (out), before = -extent.x * STEP;
+  global Sample *running =
+      CONTENTS (Sample, lines) + 2 * get_global_id (0) * line_samples;
+  global Sample *line = running + line_samples;
+  LanePattern pattern;
+
+  find_lanes (&pattern, out);
+  for (int top = band.x; top < band.y; top += size.y) {
+    fill (running, length, 0);
+    for (int y = top + size.y - 1; y >= top; y--) {
+      for (int x = 0; x < length; x += VECTOR_SAMPLES) {
+        Vector end = add_row (running, PASS (in), x, y + extent.z, mode);
+
+        if (y < band.y)
+          store_clipped (end, ROW (out, y), x, length);
+      }
+    }
+
+    fill (running, length, 0);
+    for (int y = top; y < top + size.y && y < band.y; y++) {
+      int covered = 1;
+
+      fill (line, before, mode.y);
+      for (int x = 0; x < length; x += VECTOR_SAMPLES) {
+        Vector start = add_row (running, PASS (in), x, y + extent.w, mode);
+
+        STORE (larger (start, load_output (PASS (out), x, y)), line + before + x);
+      }
+      fill (line + before + in.width * STEP, extent.y * STEP, mode.y);
+
+      for (; 4 * covered < size.x; covered *= 4) {
+        int needed = (in.width + size.x - 4 * covered) * STEP;
+
+        for (int x = 0; x < needed; x += VECTOR_SAMPLES)
+          STORE (widen (line + x, covered, size.x), line + x);
+      }
+      for (int x = 0; x < length; x += VECTOR_SAMPLES) {
+        store_vector (PASS (out), PASS (original), &pattern, x, y,
+            widen (line + x, covered, size.x) ^ EVERY_SAMPLE (mode.x));
+      }
+    }
+  }
+}
+
 BAND_KERNEL
 subtract (OUTPUT (out), INPUT (in), INPUT (original))
 {

@@ -14,6 +14,8 @@
 /* A mask's runs are covered with pieces of 1, 4, 16 or 64 cells. */
 #define LEVEL_FACTOR 4
 #define N_LEVELS 4
+/* Scratch grows in coarse steps, so that an animated size finds it recycled. */
+#define SIZE_GRAIN 64
 
 const GstClSource gst_cl_morphology_source = { { "dilate" },
   GST_CL_DEFINE (ITEM_ROWS) };
@@ -65,11 +67,11 @@ get_scratch (Launcher *self, Scratch which, gint width, gint height)
   GstClPlane *room = &self->scratch[which];
 
   if (width > room->layout.width || height > room->layout.height) {
-    /* In coarse steps, so that an animated size finds its blocks recycled. */
     *room = *self->original;
-    room->layout.width += 64 * gst_cl_div_up (width - room->layout.width, 64);
+    room->layout.width +=
+        SIZE_GRAIN * gst_cl_div_up (width - room->layout.width, SIZE_GRAIN);
     room->layout.height +=
-        64 * gst_cl_div_up (height - room->layout.height, 64);
+        SIZE_GRAIN * gst_cl_div_up (height - room->layout.height, SIZE_GRAIN);
     *room = gst_cl_job_new_plane (self->job, room);
     room->layout.lanes = (1 << room->type.step) - 1;
   }
@@ -139,10 +141,8 @@ static void
 apply_line (Launcher *self, const GstClPlane *in, const GstClPlane *out,
     Axis axis, const GstClExtent *extent, gboolean accumulate)
 {
-  /* Beyond the first sample outside, nothing is new. */
-  gint size = axis == ACROSS ? in->layout.width : in->layout.height;
-  gint first = MAX (axis == ACROSS ? extent->left : extent->top, -size);
-  gint last = MIN (axis == ACROSS ? extent->right : extent->bottom, size);
+  gint first = axis == ACROSS ? extent->left : extent->top;
+  gint last = axis == ACROSS ? extent->right : extent->bottom;
   Level level = { *in, 1 };
   gint launches = 1, factor = 2;
 
@@ -157,6 +157,26 @@ apply_line (Launcher *self, const GstClPlane *in, const GstClPlane *out,
   gather (self, &level.plane, out, &taps, accumulate);
 }
 
+/* A CPU is bound by memory, and has the cache to do it all in one launch. */
+static void
+apply_rectangle_in_bands (Launcher *self, const GstClPlane *in,
+    const GstClPlane *out, const GstClExtent *extent)
+{
+  /* With room for the vectors that overshoot. */
+  gint line_samples = in->type.step * SIZE_GRAIN *
+      (gst_cl_div_up (
+           in->layout.width + extent->right - extent->left, SIZE_GRAIN) +
+          1);
+  GstClBlock *lines = gst_cl_job_new_block (self->job, GST_CL_BLOCK_SCRATCH,
+      2 * sizeof (cl_ushort) * line_samples *
+          gst_cl_job_get_device (self->job)->bands);
+
+  run_on_words (self->job, "gather_rectangle", out, GST_CL_IN (in),
+      GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside),
+      GST_CL_INT (extent->left, extent->right, extent->top, extent->bottom),
+      GST_CL_BLOCK_OUT (lines), GST_CL_INT (line_samples));
+}
+
 static void
 apply_rectangle (Launcher *self, const GstClPlane *in, const GstClPlane *out,
     const GstClExtent *extent)
@@ -165,6 +185,8 @@ apply_rectangle (Launcher *self, const GstClPlane *in, const GstClPlane *out,
       extent->bottom == 1) {
     run_on_words (self->job, "gather_3x3", out, GST_CL_IN (in),
         GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside));
+  } else if (gst_cl_job_get_device (self->job)->cpu_kernels) {
+    apply_rectangle_in_bands (self, in, out, extent);
   } else if (extent->top == extent->bottom) {
     apply_line (self, in, out, ACROSS, extent, FALSE);
   } else if (extent->left == extent->right) {
@@ -223,11 +245,15 @@ apply_table (Launcher *self, const GstClPlane *in, const GstClPlane *out)
   }
 }
 
+/* Clips too: beyond the first sample outside @plane, nothing is new. */
 static GstClExtent
-scale_extent (const GstClExtent *extent, gint factor)
+scale_extent (const GstClExtent *extent, gint factor, const GstClPlane *plane)
 {
-  gint left = extent->left * factor, right = extent->right * factor;
-  gint top = extent->top * factor, bottom = extent->bottom * factor;
+  gint width = plane->layout.width, height = plane->layout.height;
+  gint left = CLAMP (extent->left * factor, -width, width);
+  gint right = CLAMP (extent->right * factor, -width, width);
+  gint top = CLAMP (extent->top * factor, -height, height);
+  gint bottom = CLAMP (extent->bottom * factor, -height, height);
 
   return (GstClExtent){ MIN (left, right), MAX (left, right), MIN (top, bottom),
     MAX (top, bottom) };
@@ -249,13 +275,13 @@ gst_cl_morphology_apply (const GstClMorphology *morphology,
   /* A rectangle again and again is a larger rectangle. */
   if (!morphology->mask && !morphology->cross) {
     GstClExtent whole =
-        scale_extent (&morphology->extent, sign * morphology->iterations);
+        scale_extent (&morphology->extent, sign * morphology->iterations, in);
 
     apply_rectangle (&self, in, out, &whole);
     return;
   }
 
-  GstClExtent arms = scale_extent (&morphology->extent, sign);
+  GstClExtent arms = scale_extent (&morphology->extent, sign, in);
   GstClPlane from = *in;
 
   if (morphology->mask)
