@@ -12,6 +12,9 @@
 /* The largest tile; a GPU's is square. */
 #define CPU_TILE_WIDTH 128
 #define TILE_HEIGHT 64
+/* On a GPU, tiles shrink until each compute unit has this many. */
+#define GROUPS_PER_UNIT 12
+#define MIN_TILE_PIXELS 512
 /* Positions in a box have 9 whole bits, and those in a plane 31. */
 #define MAX_BOX_SIDE 512
 #define MAX_POSITION 0x1p30
@@ -70,17 +73,30 @@ fit_box (Tiling *tiling, const GstClAffine *back, gint taps, gint pixel_bytes,
   return 4 * tiling->box_words * tiling->box_rows <= capacity;
 }
 
+/* Whether a GPU would have too few work-groups to hide their waits. */
+static gboolean
+starves (const GstClDevice *device, const Tiling *tiling, const GstClPlane *out)
+{
+  gint area = tiling->width * tiling->height;
+
+  return !device->cpu_kernels && area > MIN_TILE_PIXELS &&
+      out->layout.width * out->layout.height / area <
+      GROUPS_PER_UNIT * (gint) device->info.compute_units;
+}
+
 static Tiling
 choose_tiling (const GstClDevice *device, const GstClAffine *back, gint taps,
-    gint pixel_bytes)
+    const GstClPlane *out)
 {
   gboolean cpu = device->cpu_kernels;
+  gint capacity = cpu ? CPU_BOX_BYTES : GPU_BOX_BYTES;
   /* The pixels that a kernel makes at once; narrower tiles have one column. */
   gint narrowest = cpu ? 16 : 4;
   Tiling tiling = { cpu ? CPU_TILE_WIDTH : TILE_HEIGHT, TILE_HEIGHT };
 
-  while (!fit_box (
-      &tiling, back, taps, pixel_bytes, cpu ? CPU_BOX_BYTES : GPU_BOX_BYTES)) {
+  while (starves (device, &tiling, out) ||
+      !fit_box (
+          &tiling, back, taps, gst_cl_plane_pixel_bytes (out), capacity)) {
     gdouble top = (tiling.width - 1) * hypot (back->across.x, back->across.y);
     gdouble side = (tiling.height - 1) * hypot (back->down.x, back->down.y);
 
@@ -116,8 +132,8 @@ warp_plane (GstClJob *job, const GstClAffine *back,
     const GstClPlane *in, const GstClPlane *out)
 {
   const GstClDevice *device = gst_cl_job_get_device (job);
-  Tiling tiling = choose_tiling (device, back,
-      interpolations[interpolation].taps, gst_cl_plane_pixel_bytes (in));
+  Tiling tiling =
+      choose_tiling (device, back, interpolations[interpolation].taps, out);
   gint columns = gst_cl_div_up (out->layout.width, tiling.width);
   gint rows = gst_cl_div_up (out->layout.height, tiling.height);
 
