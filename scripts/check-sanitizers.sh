@@ -10,9 +10,8 @@ source "$(dirname "$0")/common.sh"
 folder=$root/build-sanitizers
 
 require_packages "${test_packages[@]}" pocl-opencl-icd
-configure "$folder" -Dtests=enabled -Ddemo=disabled -Doptimization=1 \
-  -Db_sanitize=address,undefined -Db_lundef=false
-meson compile -C "$folder"
+build_tests "$folder" -Ddemo=disabled -Doptimization=1 \
+  -Db_sanitize=address,undefined -Db_lundef=false "$@"
 
 # GStreamer's plugin scanner cannot load an instrumented plugin on its own.
 GST_PLUGIN_PATH_1_0=$folder/gst GST_REGISTRY_1_0=$folder/tests/registry.bin \
@@ -24,4 +23,4 @@ export OCL_ICD_VENDORS=pocl.icd G_SLICE=always-malloc G_DEBUG=gc-friendly
 export ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=8
 export LSAN_OPTIONS=suppressions=$root/tests/lsan.supp:print_suppressions=0
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
-build_and_test "$folder" "$@"
+run_built_tests "$folder" "$@"

@@ -65,18 +65,28 @@ configure() {
   fi
 }
 
-# build_and_test FOLDER [-DOPTION=VALUE...] [ARGUMENT OF `meson test`...]
-build_and_test() {
-  local argument options=(-Dtests=enabled) arguments=()
+# These two take FOLDER [ARGUMENT...]. An argument -DOPTION=VALUE is for the
+# build, and any other is for `meson test`.
+build_tests() {
+  local argument options=(-Dtests=enabled)
   for argument in "${@:2}"; do
-    case $argument in
-      -D*) options+=("$argument") ;;
-      *) arguments+=("$argument") ;;
-    esac
+    [[ $argument != -D* ]] || options+=("$argument")
   done
   configure "$1" "${options[@]}"
   meson compile -C "$1"
+}
+
+run_built_tests() {
+  local argument arguments=()
+  for argument in "${@:2}"; do
+    [[ $argument == -D* ]] || arguments+=("$argument")
+  done
   meson test -C "$1" --no-rebuild --print-errorlogs "${arguments[@]}"
+}
+
+build_and_test() {
+  build_tests "$@"
+  run_built_tests "$@"
 }
 
 # Copies the sources, with any uncommitted changes, into the new FOLDER.
