@@ -1,33 +1,23 @@
-/* The mean over a window. The largest sum, 255 x 255 x 65535, fits 32 bits.
+/* The mean over a window: what both devices share.
+ *
+ * Sums are whole numbers, so they can run along rows and columns without drift.
+ * A column of 8-bit samples fits 16 bits, and the largest window of 16-bit
+ * samples fits 32.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-GRID_KERNEL
-sum_columns (INPUT (in), global uint *sums, int height)
+/* The row @index of the window of @size around row @y. */
+#define WINDOW_ROW(plane, y, size, index) \
+  ROW (plane, clamp_index ((y) - (size).y / 2 + (index), plane.height))
+
+INLINE int
+area_of (int2 size)
 {
-  int x = get_global_id (0), y = get_global_id (1);
-  uint sum = 0;
-
-  if (x >= row_samples (in) || y >= in.height)
-    return;
-
-  for (int i = 0; i < height; i++)
-    sum += ROW (in, clamp_index (y + i - height / 2, in.height))[x] >> SHIFT;
-  CONTENTS (uint, sums)[(size_t) y * row_samples (in) + x] = sum;
+  return size.x * size.y;
 }
 
-GRID_KERNEL
-average_rows (INPUT (in), OUTPUT (out), global const uint *sums, int2 size)
+/* Added to a sum, this makes the division by the area round to nearest. */
+INLINE int
+half_area (int2 size)
 {
-  int x = get_global_id (0), y = get_global_id (1);
-  int first = x / STEP - size.x / 2, lane = x % STEP;
-  uint area = size.x * size.y, sum = area / 2;
-
-  if (x >= row_samples (in) || y >= in.height)
-    return;
-
-  sums = CONTENTS (uint, sums) + (size_t) y * row_samples (in);
-  for (int i = 0; i < size.x; i++)
-    sum += sums[clamp_index (first + i, in.width) * STEP + lane];
-  ROW (out, y)[x] =
-      filters_lane (in, lane) ? sum / area << SHIFT : ROW (in, y)[x];
+  return area_of (size) / 2;
 }

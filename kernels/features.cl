@@ -72,7 +72,12 @@ rough_exp2 (float x)
 /* PoCL's prefetch () does nothing. */
 #define PREFETCH(address) \
   __builtin_prefetch ((const void *) (size_t) (address), 0, 2)
+/* For the work between two barriers. A CPU's compiler copies that code several
+ * times over, which takes it many seconds unless the code is a call. Not
+ * static: PoCL's work-groups would then share the local arrays passed to it. */
+#define STAGE __attribute__ ((noinline))
 #else
 #define SCALAR_LOOP
 #define PREFETCH(address) prefetch (address, 1)
+#define STAGE INLINE
 #endif

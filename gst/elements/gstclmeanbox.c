@@ -3,19 +3,129 @@
 
 #include "gstclmeanbox.h"
 
-const GstClSource gst_cl_mean_box_source = { { "box" } };
+#include <gst/gst.h>
+
+/* Bytes at either end of a CPU's line of sums: half of the widest window, and
+ * what vectors reach beyond that. */
+#define LINE_MARGIN 4096
+
+/* A GPU adds every tap up to this size, for TILE_ROWS rows a work-item. */
+#define SMALL_SIZE 5
+#define TILE_ROWS 8
+
+/* Pixels of a row that a work-group sums. The runs of its work-items are
+ * shortest in the largest group. */
+#define SPAN 1024
+#define LONGEST_RUN (SPAN / GST_CL_GROUP_COLUMNS)
+
+/* Every band sums its first window afresh. From TALL_WINDOW rows on, it pays to
+ * share that work in a launch of its own. */
+#define BAND_ROWS 8
+#define TALL_BAND_ROWS 12
+#define TALL_WINDOW 72
+
+const GstClSource gst_cl_mean_box_source = { { "box", "box-small" },
+  GST_CL_DEFINE (LINE_MARGIN) GST_CL_DEFINE (SMALL_SIZE)
+      GST_CL_DEFINE (TILE_ROWS) GST_CL_DEFINE (SPAN) };
+
+/* A division as the upper half of a product, shifted down. */
+typedef struct {
+  cl_uint factor, shift;
+} Divisor;
+
+/* @area is at least 2. */
+static Divisor
+divisor_of (guint area)
+{
+  guint shift = g_bit_storage (area - 1) - 1;
+  guint64 scale = G_GUINT64_CONSTANT (1) << (32 + shift);
+
+  return (Divisor){ (cl_uint) ((scale + area - 1) / area), shift };
+}
+
+/* A sum is twice as wide as a sample, and a row of them holds whole runs. */
+static gint
+row_of_sums_bytes (const GstClPlane *plane)
+{
+  return 2 * gst_cl_plane_pixel_bytes (plane) *
+      GST_ROUND_UP_N (plane->layout.width, LONGEST_RUN);
+}
+
+static void
+run_on_cpu (GstClJob *job, const GstClPlane *in, const GstClPlane *out,
+    gint width, gint height)
+{
+  gint line_bytes = row_of_sums_bytes (in) + 2 * LINE_MARGIN;
+  GstClBlock *lines = gst_cl_job_new_block (job, GST_CL_BLOCK_SCRATCH,
+      (guint64) line_bytes * gst_cl_job_get_device (job)->bands);
+
+  gst_cl_job_run (job, "box", 1, in->layout.height, GST_CL_IN (in),
+      GST_CL_OUT (out), GST_CL_INT (width, height), GST_CL_BLOCK_OUT (lines),
+      GST_CL_INT (line_bytes));
+}
+
+static void
+run_small (GstClJob *job, const GstClPlane *in, const GstClPlane *out,
+    gint width, gint height)
+{
+  Divisor divisor = divisor_of (width * height);
+
+  gst_cl_job_run (job, MAX (width, height) <= 3 ? "box_up_to_3" : "box_small",
+      gst_cl_plane_row_words (in), gst_cl_div_up (in->layout.height, TILE_ROWS),
+      GST_CL_IN (in), GST_CL_OUT (out), GST_CL_INT (width, height),
+      GST_CL_VALUES (cl_uint, divisor.factor, divisor.shift));
+}
+
+/* Sums @count bands of @rows rows, from row @top on. */
+static GstClBlock *
+sum_bands (GstClJob *job, const GstClPlane *in, gint top, gint rows, gint count)
+{
+  gint shortest_run =
+      LONGEST_RUN / (gint) gst_cl_job_get_device (job)->group_rows;
+  GstClBlock *sums = gst_cl_job_new_block (
+      job, GST_CL_BLOCK_SCRATCH, (guint64) row_of_sums_bytes (in) * count);
+
+  gst_cl_job_run (job, "sum_bands",
+      gst_cl_div_up (in->layout.width, shortest_run), count, GST_CL_IN (in),
+      GST_CL_BLOCK_OUT (sums), GST_CL_INT (top), GST_CL_INT (rows),
+      GST_CL_INT (count));
+  return sums;
+}
+
+static void
+run_large (GstClJob *job, const GstClPlane *in, const GstClPlane *out,
+    gint width, gint height)
+{
+  Divisor divisor = divisor_of (width * height);
+  gboolean tall = height >= TALL_WINDOW;
+  gint rows = tall ? TALL_BAND_ROWS : BAND_ROWS;
+  gint bands = gst_cl_div_up (in->layout.height, rows);
+  gint margin = GST_ROUND_UP_N (width / 2 + 1, LONGEST_RUN);
+  gint spans = gst_cl_div_up (in->layout.width, SPAN - 2 * margin);
+  gint summed = tall ? height / rows : 0;
+  GstClBlock *band_sums = tall
+      ? sum_bands (job, in, -(height / 2), rows, bands + summed - 1)
+      : NULL;
+
+  /* One work-group for each span of each band. */
+  gst_cl_job_run (job, "box", spans * GST_CL_GROUP_COLUMNS,
+      bands * (gint) gst_cl_job_get_device (job)->group_rows, GST_CL_IN (in),
+      GST_CL_OUT (out), GST_CL_INT (width, height),
+      GST_CL_VALUES (cl_uint, divisor.factor, divisor.shift),
+      GST_CL_INT (margin), GST_CL_INT (rows), GST_CL_BLOCK_IN (band_sums),
+      GST_CL_INT (summed));
+}
 
 void
 gst_cl_mean_box (GstClJob *job, const GstClPlane *in, const GstClPlane *out,
     gint width, gint height)
 {
-  gint samples = 4 * gst_cl_plane_row_words (in);
-  GstClBlock *sums = gst_cl_job_new_block (job, GST_CL_BLOCK_SCRATCH,
-      (guint64) sizeof (cl_uint) * samples * in->layout.height);
-
-  gst_cl_job_run (job, "sum_columns", samples, in->layout.height,
-      GST_CL_IN (in), GST_CL_BLOCK_OUT (sums), GST_CL_INT (height));
-  gst_cl_job_run (job, "average_rows", samples, in->layout.height,
-      GST_CL_IN (in), GST_CL_OUT (out), GST_CL_BLOCK_IN (sums),
-      GST_CL_INT (width, height));
+  if (width == 1 && height == 1)
+    gst_cl_job_copy_plane (job, in, out);
+  else if (gst_cl_job_get_device (job)->cpu_kernels)
+    run_on_cpu (job, in, out, width, height);
+  else if (MAX (width, height) <= SMALL_SIZE)
+    run_small (job, in, out, width, height);
+  else
+    run_large (job, in, out, width, height);
 }
