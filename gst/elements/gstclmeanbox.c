@@ -22,7 +22,7 @@
  * share that work in a launch of its own. */
 #define BAND_ROWS 8
 #define TALL_BAND_ROWS 12
-#define TALL_WINDOW 72
+#define TALL_WINDOW 60
 
 const GstClSource gst_cl_mean_box_source = { { "box", "box-small" },
   GST_CL_DEFINE (LINE_MARGIN) GST_CL_DEFINE (SMALL_SIZE)
