@@ -18,6 +18,7 @@ plugin_sources = files(
   'cl/gstclhoststate.c',
   'cl/gstcljob.c',
   'cl/gstclprogram.c',
+  'cl/gstclresults.c',
   'cl/gstclstorage.c',
   'elements/gstclbilateral.c',
   'elements/gstclmean.c',

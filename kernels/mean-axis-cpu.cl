@@ -3,6 +3,8 @@
 
 /* Rows that are walked side by side. */
 #define ROWS_AT_ONCE 8
+/* Runs whose paint is mixed at a time. */
+#define STRIP_RUNS 512
 
 INLINE Total
 sum_row (INPUT (in), int y, Floats pivot, global const Floats *weights, int alpha)
@@ -23,9 +25,96 @@ sum_row (INPUT (in), int y, Floats pivot, global const Floats *weights, int alph
     (totals[0].weight + totals[1].weight) + (totals[2].weight + totals[3].weight) };
 }
 
+INLINE Total
+sum_weighted (INPUT (in), int top, int end, Floats pivot, WEIGHTS)
+{
+  Total total = { 0 };
+
+  for (int y = top; y < end; y++) {
+    float weight = WEIGHTS_DOWN (table, in)[y];
+
+    if (weight == 0)
+      continue;
+
+    Total row = weighs_by (alpha)
+        ? sum_row (PASS (in), y, pivot, WEIGHTS_ACROSS (table), alpha)
+        : sum_row (PASS (in), y, pivot, WEIGHTS_ACROSS (table), -1);
+    total.sum += weight * row.sum;
+    total.weight += weight * (weighs_by (alpha) ? row.weight : weight_sum);
+  }
+  return total;
+}
+
+#if SAMPLE_BYTES == 1
+/* Unweighted bytes are summed as integers, four runs at a time: word i of those
+ * holds samples 4 i to 4 i + 3. A sum has 16 bits for up to 256 of them. */
+#define QUAD_BYTES (4 * RUN_SAMPLES)
+#define CHUNK_BYTES (256 * QUAD_BYTES)
+
+/* Has ones in the first @count bytes. */
+INLINE uint16
+first_bytes (int count)
+{
+  int16 left = count - 4 * RUN_INDICES;
+
+  return left >= 4 ? ~0U : left <= 0 ? 0U : ((uint16) 1 << as_uint16 (8 * left)) - 1;
+}
+
+INLINE void
+add_words (uint16 words, uint16 *even, uint16 *odd)
+{
+  *even += words & 0x00ff00ff;
+  *odd += words >> 8 & 0x00ff00ff;
+}
+
+/* Adds to each of @sums the bytes at that place in their words. */
+INLINE void
+add_chunk (global const uchar *bytes, int count, uint16 sums[4])
+{
+  uint16 even = 0, odd = 0;
+  int x = 0;
+
+#pragma unroll 2
+  for (; x + QUAD_BYTES <= count; x += QUAD_BYTES)
+    add_words (LOAD_VECTOR (uint, 16, (global const uint *) (bytes + x)), &even, &odd);
+  if (x < count) {
+    add_words (LOAD_VECTOR (uint, 16, (global const uint *) (bytes + x)) &
+            first_bytes (count - x), &even, &odd);
+  }
+  sums[0] += even & 0xffff;
+  sums[1] += odd & 0xffff;
+  sums[2] += even >> 16;
+  sums[3] += odd >> 16;
+}
+
+/* Returns the sum of each lane. */
+INLINE uint4
+sum_bytes (INPUT (in), int top, int end)
+{
+  int length = in.width * STEP;
+  uint16 sums[4] = { 0 };
+
+  for (int y = top; y < end; y++) {
+    for (int x = 0; x < length; x += CHUNK_BYTES)
+      add_chunk (ROW (in, y) + x, length - x < CHUNK_BYTES ? length - x : CHUNK_BYTES, sums);
+  }
+
+  /* Byte b of word i is in lane (4 i + b) % STEP. */
+  uint4 a = FOLD_RUN (sums[0]), b = FOLD_RUN (sums[1]);
+  uint4 c = FOLD_RUN (sums[2]), d = FOLD_RUN (sums[3]);
+
+  if (STEP == 3)
+    return a + b.zxyw + c.yzxw + d;
+
+  uint4 places = (uint4) (a.x + a.y + a.z + a.w, b.x + b.y + b.z + b.w,
+      c.x + c.y + c.z + c.w, d.x + d.y + d.z + d.w);
+  return FOLD_QUAD (places);
+}
+#endif
+
 /* Each @line_rows rows make a line of the results. */
 BAND_KERNEL
-sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows)
+sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int unweighted)
 {
   if (in.height == 0)
     return;
@@ -33,20 +122,22 @@ sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows)
   Floats pivot = load_pivot (PASS (in));
 
   FOR_MY_ROWS (line, div_up (in.height, line_rows)) {
-    Total total = { 0 };
+    int top = line * line_rows;
+    int end = top + line_rows < in.height ? top + line_rows : in.height;
 
-    for (int y = line * line_rows; y < (line + 1) * line_rows && y < in.height; y++) {
-      float weight = WEIGHTS_DOWN (table, in)[y];
+#if SAMPLE_BYTES == 1
+    if (unweighted) {
+      int count = (end - top) * in.width;
+      int4 first = CONVERT_VECTOR (int, 4, pivot.s0123 - BIAS);
+      int4 sum = as_int4 (sum_bytes (PASS (in), top, end)) - count * first;
 
-      if (weight == 0)
-        continue;
-
-      Total row = weighs_by (alpha)
-          ? sum_row (PASS (in), y, pivot, WEIGHTS_ACROSS (table), alpha)
-          : sum_row (PASS (in), y, pivot, WEIGHTS_ACROSS (table), -1);
-      total.sum += weight * row.sum;
-      total.weight += weight * (weighs_by (alpha) ? row.weight : weight_sum);
+      store_line (results, place, line, pivot.s0123 - BIAS,
+          CONVERT_VECTOR (float, 4, sum), count);
+      continue;
     }
+#endif
+
+    Total total = sum_weighted (PASS (in), top, end, pivot, table, weight_sum, alpha);
     store_line (results, place, line, pivot.s0123 - BIAS, fold_run (total.sum),
         weighs_by (alpha) ? fold_run (total.weight).x : total.weight.x);
   }
@@ -120,24 +211,29 @@ BAND_KERNEL
 paint_rows (INPUT (in), OUTPUT (out), RESULTS, int2 lines)
 {
   FOR_MY_ROWS (y, in.height) {
-    Paint paint = paint_of_line (in, results, place, lines.x + y * lines.y);
+    int line = lines.x + y * lines.y;
+    Paint paint = paint_of_line (in, results, place, line);
+    bool covering = covers (in, results, place, line);
 
     FOR_MY_RUNS (run, row_runs (in))
-      paint_run (PASS (in), PASS (out), y, run, paint);
+      paint_run (PASS (in), PASS (out), y, run, paint, covering);
   }
 }
 
 BAND_KERNEL
 paint_columns (INPUT (in), OUTPUT (out), RESULTS)
 {
-  int2 band = band_rows (in.height);
+  Paint paints[STRIP_RUNS];
 
-  for (int top = band.x; top < band.y; top += ROWS_AT_ONCE) {
-    FOR_MY_RUNS (run, row_runs (in)) {
-      Paint paint = paint_of_columns (in, results, place, run);
+  for (int first = 0; first < row_runs (in); first += STRIP_RUNS) {
+    int count = row_runs (in) - first < STRIP_RUNS ? row_runs (in) - first : STRIP_RUNS;
+    bool covering = covers (in, results, place, 0);
 
-      for (int y = top; y < top + ROWS_AT_ONCE && y < band.y; y++)
-        paint_run (PASS (in), PASS (out), y, run, paint);
+    for (int i = 0; i < count; i++)
+      paints[i] = paint_of_columns (in, results, place, first + i);
+    FOR_MY_ROWS (y, in.height) {
+      for (int i = 0; i < count; i++)
+        paint_run (PASS (in), PASS (out), y, first + i, paints[i], covering);
     }
   }
 }

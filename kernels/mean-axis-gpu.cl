@@ -73,7 +73,7 @@ sum_row (INPUT (in), int y, global const Floats *weights, int alpha)
 /* Each @line_rows rows, a power of two up to GROUP_ROWS, make a line of the
  * results. The grid is one work-group wide. */
 GRID_KERNEL
-sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows)
+sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int unweighted)
 {
   local Shared shared;
   int y = get_global_id (1), span = GROUP_COLUMNS * max (line_rows, 1);
@@ -154,11 +154,13 @@ GRID_KERNEL
 paint_rows (INPUT (in), OUTPUT (out), RESULTS, int2 lines)
 {
   FOR_MY_ROWS (y, in.height) {
-    Paint paint = paint_of_line (in, results, place, lines.x + y * lines.y);
+    int line = lines.x + y * lines.y;
+    Paint paint = paint_of_line (in, results, place, line);
+    bool covering = covers (in, results, place, line);
 
 #pragma unroll 4
     FOR_MY_RUNS (run, row_runs (in))
-      paint_run (PASS (in), PASS (out), y, run, paint);
+      paint_run (PASS (in), PASS (out), y, run, paint, covering);
   }
 }
 
@@ -171,8 +173,9 @@ paint_columns (INPUT (in), OUTPUT (out), RESULTS)
     return;
 
   Paint paint = paint_of_columns (in, results, place, run);
+  bool covering = covers (in, results, place, 0);
 
 #pragma unroll 4
   for (int y = get_global_id (1); y < in.height; y += get_global_size (1))
-    paint_run (PASS (in), PASS (out), y, run, paint);
+    paint_run (PASS (in), PASS (out), y, run, paint, covering);
 }

@@ -52,23 +52,31 @@ weighs_by (int alpha)
   return HAS_ALPHA && alpha >= 0;
 }
 
+/* Both add up elements of the same lane: those of a run into four, and those
+ * four into each. */
+#if RUN_WIDTH == 4
+#define FOLD_RUN(run) (run)
+#elif STEP == 3
+#define FOLD_RUN(run) (run.s0123 + run.s3456 + run.s6789 + run.s9abc + run.scdef)
+#else
+#define FOLD_RUN(run) ((run.s0123 + run.s4567) + (run.s89ab + run.scdef))
+#endif
+
+#if STEP == 1
+#define FOLD_QUAD(quad) ((quad + quad.s2301) + (quad.s1032 + quad.s3210))
+#elif STEP == 2
+#define FOLD_QUAD(quad) (quad + quad.s2301)
+#else
+#define FOLD_QUAD(quad) (quad)
+#endif
+
 /* Adds up the pixels of a run. */
 INLINE float4
 fold_run (Floats run)
 {
-#if RUN_WIDTH == 16 && STEP == 3
-  float4 quad = run.s0123 + run.s3456 + run.s6789 + run.s9abc + run.scdef;
-#elif RUN_WIDTH == 16
-  float4 quad = (run.s0123 + run.s4567) + (run.s89ab + run.scdef);
-#else
-  float4 quad = run;
-#endif
+  float4 quad = FOLD_RUN (run);
 
-  if (STEP <= 2)
-    quad += quad.s2301;
-  if (STEP == 1)
-    quad += quad.s1032;
-  return quad;
+  return FOLD_QUAD (quad);
 }
 
 /* @pivot is not biased. */
@@ -149,9 +157,18 @@ paint_of_columns (Plane plane, RESULTS, int run)
       LOAD_VECTOR (float, RUN_WIDTH, MEAN_WEIGHTS + run * RUN_SAMPLES));
 }
 
-INLINE void
-paint_run (INPUT (in), OUTPUT (out), int y, int run, Paint paint)
+/* Whether nothing of the input shows through the paint of @line. Only alpha
+ * can give a line another weight than the first has. */
+INLINE bool
+covers (Plane plane, RESULTS, int line)
 {
-  store_run (blend (paint.samples, load_run (PASS (in), y, run), paint.lanes),
+  return !HAS_ALPHA && plane.lanes == (1 << STEP) - 1 && MEAN_WEIGHTS[line * STEP] > 0;
+}
+
+INLINE void
+paint_run (INPUT (in), OUTPUT (out), int y, int run, Paint paint, bool covering)
+{
+  store_run (covering ? paint.samples
+                      : blend (paint.samples, load_run (PASS (in), y, run), paint.lanes),
       PASS (out), y, run);
 }

@@ -21,6 +21,7 @@ typedef struct {
 struct _GstClJob {
   GstClDevice *device;
   GstClReporter *reporter;
+  GstClResults *results;
   /* By step. */
   GstClProgram *programs[GST_CL_MAX_STEP + 1];
   GstClProgram *copy_program;
@@ -31,9 +32,6 @@ struct _GstClJob {
   Frame current;
   GArray *claims;
   GPtrArray *new_blocks;
-  GstClBlock *result;
-  GstClResultFunc result_func;
-  gpointer result_data;
 
   /* A ring. */
   Frame unfinished[MAX_UNFINISHED];
@@ -85,6 +83,7 @@ gst_cl_job_new (GstClDevice *device, GstClReporter *reporter)
 
   job->device = g_object_ref (device);
   job->reporter = gst_cl_reporter_ref (reporter);
+  job->results = gst_cl_results_new (device, reporter);
   job->claims = g_array_new (FALSE, FALSE, sizeof (Claim));
   g_array_set_clear_func (job->claims, claim_clear);
   job->new_blocks =
@@ -96,6 +95,7 @@ void
 gst_cl_job_free (GstClJob *job)
 {
   gst_cl_job_drain (job);
+  gst_cl_results_free (job->results);
   g_array_unref (job->claims);
   g_ptr_array_unref (job->new_blocks);
   gst_cl_reporter_unref (job->reporter);
@@ -335,29 +335,11 @@ gst_cl_job_copy_plane (
   }
 }
 
-void
-gst_cl_job_read_result (
-    GstClJob *job, GstClBlock *block, GstClResultFunc func, gpointer user_data)
+GstClBlock *
+gst_cl_job_new_result (GstClJob *job, gsize size, gsize *offset,
+    GstClResultFunc func, gpointer user_data)
 {
-  g_assert (job->result == NULL);
-  job->result = block ? gst_cl_block_ref (block) : NULL;
-  job->result_func = func;
-  job->result_data = user_data;
-}
-
-static void
-deliver_result (GstClJob *job)
-{
-  g_autoptr (GstClBlock) block = g_steal_pointer (&job->result);
-  g_autofree gpointer user_data = g_steal_pointer (&job->result_data);
-  const guint8 *contents =
-      block ? gst_cl_job_map (job, block, GST_CL_READ) : NULL;
-
-  if (!contents)
-    return;
-
-  job->result_func (contents, user_data);
-  gst_cl_block_unmap (block, GST_CL_READ);
+  return gst_cl_results_begin (job->results, size, offset, func, user_data);
 }
 
 /* Frees a place in the ring for the current frame. */
@@ -396,15 +378,10 @@ gst_cl_job_submit (GstClJob *job, GstClBlock *download)
   g_array_set_size (job->claims, 0);
   report (job, error);
 
-  /* The small download goes first, because we wait for it. */
-  if (job->result && !has_failed (job)) {
-    g_autoptr (GstClCommand) started G_GNUC_UNUSED =
-        gst_cl_block_prefetch (job->result, job->reporter);
-  }
+  gst_cl_results_end (job->results, !has_failed (job));
   if (download && !has_failed (job))
     job->current.download = gst_cl_block_prefetch (download, job->reporter);
 
-  deliver_result (job);
   g_ptr_array_set_size (job->new_blocks, 0);
   advance_ring (job);
   return !has_failed (job);
@@ -415,5 +392,6 @@ gst_cl_job_drain (GstClJob *job)
 {
   for (guint i = 0; i < MAX_UNFINISHED; i++)
     advance_ring (job);
+  gst_cl_results_drain (job->results);
   return !has_failed (job);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "gstclprogram.h"
+#include "gstclresults.h"
 
 G_BEGIN_DECLS
 
@@ -59,12 +60,11 @@ GstClPlane gst_cl_job_new_plane (GstClJob *job, const GstClPlane *model);
 void gst_cl_job_copy_plane (
     GstClJob *job, const GstClPlane *in, const GstClPlane *out);
 
-/* Calls @func with the contents of the data block @block once the frame is
- * submitted and before it is pushed. At most once a frame. Frees @user_data
- * afterwards, with g_free (). */
-typedef void (*GstClResultFunc) (gconstpointer contents, gpointer user_data);
-void gst_cl_job_read_result (
-    GstClJob *job, GstClBlock *block, GstClResultFunc func, gpointer user_data);
+/* Room for @size bytes at *@offset in the returned block. Another thread calls
+ * @func with them once this frame's kernels have run: in order, and before a
+ * drain ends. At most once a frame. Takes @user_data, for g_free (). */
+GstClBlock *gst_cl_job_new_result (GstClJob *job, gsize size, gsize *offset,
+    GstClResultFunc func, gpointer user_data);
 
 /* Ends the stream with an error, whose text names the cause and the cure. */
 void gst_cl_job_fail (GstClJob *job, GstClError code, const gchar *format, ...)

@@ -231,19 +231,25 @@ process_axes (GstClMean *self, GstClJob *job, GstBuffer *buffer,
   gboolean post = settings->message &&
       gst_cl_mean_message_is_due (GST_VIDEO_FILTER (self), buffer,
           settings->interval, &self->last_message);
+  GstClMeanResults results;
 
   if (!post && !out)
     return;
 
   gst_cl_mean_tables_update (&self->tables, job, in, axes[settings->mode],
       settings->common.parsed_text);
-  GstClMeanResults results = gst_cl_mean_measure (
-      job, in, &self->tables, settings->weight_by_alpha, post);
+  gst_cl_mean_results_init (&results, job, in, axes[settings->mode]);
+  if (post)
+    gst_cl_mean_message_prepare (
+        GST_VIDEO_FILTER (self), job, buffer, &results);
+  else
+    results.block =
+        gst_cl_job_new_block (job, GST_CL_BLOCK_SCRATCH, results.size);
 
+  gst_cl_mean_measure (
+      job, in, &self->tables, settings->weight_by_alpha, post, &results);
   if (out)
     gst_cl_mean_draw (job, in, out, &results);
-  if (post)
-    gst_cl_mean_message_post (GST_VIDEO_FILTER (self), job, buffer, &results);
 }
 
 static void

@@ -122,6 +122,18 @@ place_lines (
   return lines;
 }
 
+void
+gst_cl_mean_results_init (GstClMeanResults *results, GstClJob *job,
+    const GstClFrame *frame, GstClMeanAxes axes)
+{
+  gint floats = 0;
+
+  *results = (GstClMeanResults){ .axes = axes, .n_planes = frame->n_planes };
+  for (guint i = 0; i < frame->n_planes; i++)
+    results->planes[i] = place_lines (job, &frame->planes[i], axes, &floats);
+  results->size = floats * sizeof (cl_float);
+}
+
 static gint
 alpha_lane (const GstClPlane *plane)
 {
@@ -132,14 +144,20 @@ alpha_lane (const GstClPlane *plane)
   return -1;
 }
 
+static cl_int
+in_block (const GstClMeanResults *results, gint index)
+{
+  return (cl_int) (results->offset / sizeof (cl_float)) + index;
+}
+
 /* The arguments for WEIGHTS and RESULTS. */
 #define WEIGHTS(tables, index, alpha) \
   GST_CL_BLOCK_IN ((tables)->planes[index].block), \
       GST_CL_FLOAT ((tables)->planes[index].sum), GST_CL_INT (alpha)
 #define RESULTS(access, results, index) \
   access ((results)->block), \
-      GST_CL_INT ( \
-          (results)->planes[index].means, (results)->planes[index].weights)
+      GST_CL_INT (in_block (results, (results)->planes[index].means), \
+          in_block (results, (results)->planes[index].weights))
 
 static void
 measure_columns (GstClJob *job, const GstClPlane *in, guint index,
@@ -162,37 +180,28 @@ measure_columns (GstClJob *job, const GstClPlane *in, guint index,
       GST_CL_INT (slices), RESULTS (GST_CL_BLOCK_OUT, results, index));
 }
 
-GstClMeanResults
+void
 gst_cl_mean_measure (GstClJob *job, const GstClFrame *in,
-    const GstClMeanTables *tables, gboolean by_alpha, gboolean for_host)
+    const GstClMeanTables *tables, gboolean by_alpha, gboolean all,
+    const GstClMeanResults *results)
 {
-  GstClMeanResults results = { .axes = tables->axes, .n_planes = in->n_planes };
-  gint floats = 0;
-
-  for (guint i = 0; i < in->n_planes; i++)
-    results.planes[i] =
-        place_lines (job, &in->planes[i], results.axes, &floats);
-  results.block = gst_cl_job_new_block (job,
-      for_host ? GST_CL_BLOCK_DATA : GST_CL_BLOCK_SCRATCH,
-      floats * sizeof (cl_float));
-
   for (guint i = 0; i < in->n_planes; i++) {
     const GstClPlane *plane = &in->planes[i];
     gint alpha = by_alpha ? alpha_lane (plane) : -1;
 
-    if (!for_host && !plane->layout.lanes)
+    if (!all && !plane->layout.lanes)
       continue;
 
-    if (results.axes == GST_CL_MEAN_DOWN) {
-      measure_columns (job, plane, i, tables, alpha, &results);
+    if (results->axes == GST_CL_MEAN_DOWN) {
+      measure_columns (job, plane, i, tables, alpha, results);
     } else {
       gst_cl_job_run (job, "sum_rows", 1, plane->layout.height,
           GST_CL_IN (plane), WEIGHTS (tables, i, alpha),
-          RESULTS (GST_CL_BLOCK_OUT, &results, i),
-          GST_CL_INT (rows_per_line (job, results.axes)));
+          RESULTS (GST_CL_BLOCK_OUT, results, i),
+          GST_CL_INT (rows_per_line (job, results->axes)),
+          GST_CL_INT (!tables->weights && alpha < 0));
     }
   }
-  return results;
 }
 
 static void

@@ -28,9 +28,11 @@ typedef struct {
 
 typedef struct {
   GstClMeanAxes axes;
-  GstClBlock *block;
   guint n_planes;
   GstClMeanLines planes[GST_VIDEO_MAX_COMPONENTS];
+  /* Where the floats are, in bytes. */
+  GstClBlock *block;
+  gsize offset, size;
 } GstClMeanResults;
 
 /* The weights on the device, kept from frame to frame. Start it zeroed. */
@@ -51,10 +53,14 @@ void gst_cl_mean_tables_clear (GstClMeanTables *tables);
 void gst_cl_mean_tables_update (GstClMeanTables *tables, GstClJob *job,
     const GstClFrame *frame, GstClMeanAxes axes, GBytes *weights);
 
-/* Measures the planes to filter; with @for_host, all planes, into a block that
- * can be read. The results last until the frame is submitted. */
-GstClMeanResults gst_cl_mean_measure (GstClJob *job, const GstClFrame *in,
-    const GstClMeanTables *tables, gboolean by_alpha, gboolean for_host);
+/* Lays out the results for @frame, with no block yet. */
+void gst_cl_mean_results_init (GstClMeanResults *results, GstClJob *job,
+    const GstClFrame *frame, GstClMeanAxes axes);
+
+/* Measures the planes that have lanes to filter, or @all of them. */
+void gst_cl_mean_measure (GstClJob *job, const GstClFrame *in,
+    const GstClMeanTables *tables, gboolean by_alpha, gboolean all,
+    const GstClMeanResults *results);
 
 void gst_cl_mean_draw (GstClJob *job, const GstClFrame *in,
     const GstClFrame *out, GstClMeanResults *results);

@@ -160,8 +160,8 @@ post_report (gconstpointer floats, gpointer user_data)
 }
 
 void
-gst_cl_mean_message_post (GstVideoFilter *filter, GstClJob *job,
-    GstBuffer *buffer, const GstClMeanResults *results)
+gst_cl_mean_message_prepare (GstVideoFilter *filter, GstClJob *job,
+    GstBuffer *buffer, GstClMeanResults *results)
 {
   Report *report = g_new (Report, 1);
 
@@ -175,5 +175,6 @@ gst_cl_mean_message_post (GstVideoFilter *filter, GstClJob *job,
     .range = filter->in_info.colorimetry.range,
     .results = *results,
   };
-  gst_cl_job_read_result (job, results->block, post_report, report);
+  results->block = gst_cl_job_new_result (
+      job, results->size, &results->offset, post_report, report);
 }

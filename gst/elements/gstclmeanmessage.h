@@ -14,8 +14,8 @@ G_BEGIN_DECLS
 gboolean gst_cl_mean_message_is_due (GstVideoFilter *filter, GstBuffer *buffer,
     GstClockTime interval, GstClockTime *last);
 
-/* Posts the message for @buffer once the device has its @results. */
-void gst_cl_mean_message_post (GstVideoFilter *filter, GstClJob *job,
-    GstBuffer *buffer, const GstClMeanResults *results);
+/* Gives @results a block from which the message for @buffer will be posted. */
+void gst_cl_mean_message_prepare (GstVideoFilter *filter, GstClJob *job,
+    GstBuffer *buffer, GstClMeanResults *results);
 
 G_END_DECLS
