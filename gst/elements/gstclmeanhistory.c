@@ -6,9 +6,6 @@
 #include "gstclrun.h"
 #include "gstclweights.h"
 
-/* A history can exceed the largest buffer, so it is cut into strips of rows. */
-#define MAX_STRIP_BYTES (1 << 30)
-
 const GstClSource gst_cl_mean_history_source = GST_CL_RUN_SOURCE ("mean-time");
 
 typedef struct {
@@ -113,13 +110,15 @@ check_room (GstClMeanHistory *history, GstClJob *job, const GstClFrame *frame)
   return FALSE;
 }
 
+/* A history can exceed the largest buffer, so it is cut into strips of rows. */
 static gboolean
 allocate_strips (
     PlaneHistory *plane, GstClJob *job, const GstClPlane *in, gint window)
 {
   guint64 bytes = row_bytes (job, in, window);
-  guint64 limit = MIN (
-      gst_cl_job_get_device (job)->info.max_allocation / 2, MAX_STRIP_BYTES);
+  guint64 limit =
+      MIN (gst_cl_job_get_device (job)->info.max_allocation, G_MAXINT32) / 16 *
+      15;
   g_autoptr (GPtrArray) strips =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_block_unref);
 

@@ -1,10 +1,7 @@
-/* clmean's axes, history and messages.
+/* clmean's axes and history.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
-#include "message.h"
 #include "scenes.h"
-
-#include <math.h>
 
 static void
 expect_grey (Rig *rig, gint input_value, gint output_value)
@@ -181,188 +178,108 @@ GST_START_TEST (too_much_history_is_an_error)
 }
 GST_END_TEST;
 
-static GstClockTime
-time_field (const GstStructure *message, const gchar *field)
+GST_START_TEST (history_survives_new_weights_of_the_same_count)
 {
-  GstClockTime time;
+  static const gchar *const changes[] = { "weights=1,2,5",
+    "weights=", "weights=7,0,1", "weights=1,1,0",
+    "weights=", "weights=", NULL };
+  g_autoptr (Rig) rig = rig_new ("clmean mode=time frames=3");
+  guint32 seed = 0;
 
-  fail_unless (message, "a message is missing");
-  fail_unless (gst_structure_get_clock_time (message, field, &time),
-      "there is no %s", field);
-  return time;
+  FOR_EACH_FILTER (change, changes) {
+    g_autoptr (Picture) input =
+        picture_new_noise (GST_VIDEO_FORMAT_YUY2, 21, 5, seed++);
+
+    rig_set (rig, change);
+    rig_check (rig, input);
+  }
 }
+GST_END_TEST;
 
-GST_START_TEST (messages_hold_the_means)
+/* A camera has only a few buffers, and draws into them again. */
+GST_START_TEST (history_holds_no_input_buffer)
 {
-  static const gchar *const modes[] = { "row", "column", "frame", NULL };
-  static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_NV12,
-    GST_VIDEO_FORMAT_BGRA, GST_VIDEO_FORMAT_P010_10LE };
+  g_autoptr (Rig) rig = rig_new ("clmean mode=time frames=8");
+  g_autoptr (Picture) first = scene_grey (20, 6, 200);
+  g_autoptr (GstBuffer) buffer = rig_pack (rig, first);
 
-  FOR_EACH_FILTER (mode, modes) {
-    for (gsize i = 0; i < 2 * G_N_ELEMENTS (formats); i++) {
-      g_autoptr (Rig) rig =
-          rig_new ("clmean mode=%s message=true components=luma "
-                   "weight-by-alpha=true weights=1,0,3 draw=%s",
-              mode, i % 2 ? "true" : "false");
-      g_autoptr (Picture) input = picture_new_noise (formats[i / 2], 37, 21, i);
+  gst_buffer_unref (rig_process (rig, gst_buffer_ref (buffer)));
+  fail_unless (gst_buffer_is_writable (buffer));
+  fail_unless (gst_buffer_is_all_memory_writable (buffer));
+  gst_buffer_memset (buffer, 0, 0, gst_buffer_get_size (buffer));
+  expect_grey (rig, 100, 150);
+}
+GST_END_TEST;
 
-      rig_check (rig, input);
-      rig_end_stream (rig);
-      g_autoptr (GstStructure) message = rig_pop_message (rig);
-      rig_verify_message (rig, input, message, mode);
+/* With 1 GiB of memory, PoCL's largest buffer has 256 MiB. */
+GST_START_TEST (a_history_may_exceed_the_largest_buffer)
+{
+  g_setenv ("POCL_MEMORY_LIMIT", "1", TRUE);
+  g_autoptr (Rig) rig = rig_new ("clmean mode=time frames=128");
+
+  for (gint frame = 0; frame < 2; frame++) {
+    g_autoptr (Picture) input =
+        picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 2048, 1100, frame);
+
+    rig_check (rig, input);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (any_mode_can_follow_any_other)
+{
+  static const gchar *const modes[] = { "mode=box", "mode=row", "mode=column",
+    "mode=frame", "mode=time", "mode=channel", NULL };
+  g_autoptr (Rig) rig = rig_new ("clmean weights=3,1,2");
+  guint32 seed = 0;
+
+  FOR_EACH_FILTER (first, modes) {
+    FOR_EACH_FILTER (second, modes) {
+      for (gint i = 0; i < 2; i++) {
+        g_autoptr (Picture) input =
+            picture_new_noise (GST_VIDEO_FORMAT_RGBA, 23, 9, seed++);
+
+        rig_set (rig, i == 0 ? first : second);
+        rig_check (rig, input);
+      }
     }
   }
 }
 GST_END_TEST;
 
-GST_START_TEST (brightness_runs_from_black_to_white)
+GST_START_TEST (the_longest_lines_keep_their_mean)
 {
-  static const struct {
-    GstVideoFormat format;
-    gint values[4];
-    gdouble brightness;
-  } levels[] = {
-    { GST_VIDEO_FORMAT_NV12, { 16, 128, 128 }, 0 },
-    { GST_VIDEO_FORMAT_NV12, { 235, 128, 128 }, 1 },
-    { GST_VIDEO_FORMAT_NV12, { 255, 128, 128 }, 1 },
-    { GST_VIDEO_FORMAT_P010_10LE, { 502, 512, 512 }, 0.5 },
-    { GST_VIDEO_FORMAT_GRAY16_LE, { 65535 }, 1 },
-    { GST_VIDEO_FORMAT_BGRA, { 255, 0, 0, 255 }, 0.2126 },
-  };
+  static const gchar *const settings[] = { "mode=row", "mode=column",
+    "mode=frame", "mode=row weights=3,1", "mode=column weights=3,1",
+    "mode=frame weights=3,1 weight-by-alpha=true", NULL };
+  static const gint sizes[][2] = { { 16384, 2 }, { 2, 16384 } };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (levels); i++) {
-    g_autoptr (Rig) rig = rig_new ("clmean mode=frame message=true");
-    g_autoptr (Picture) flat =
-        scene_flat (levels[i].format, 16, 8, levels[i].values);
-    gdouble brightness;
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (sizes); i++) {
+    g_autoptr (Picture) input =
+        scene_flat (i < 2 ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_RGB,
+            sizes[i % 2][0], sizes[i % 2][1], (gint[4]){ 255, 255, 99, 255 });
 
-    rig_expect (rig, flat, flat, 0);
-    rig_end_stream (rig);
-    g_autoptr (GstStructure) message = rig_pop_message (rig);
-    fail_unless (message &&
-        gst_structure_get_double (message, "brightness", &brightness));
-    if (fabs (brightness - levels[i].brightness) > 1e-4)
-      rig_fail (
-          rig, "brightness is %f, not %f", brightness, levels[i].brightness);
+    scene_add_block (input, 0, (GstVideoRectangle){ 0, 0, 1, 1 }, 0);
+    FOR_EACH_FILTER (setting, settings) {
+      g_autoptr (Rig) rig = rig_new ("clmean %s", setting);
+
+      rig_check (rig, input);
+    }
   }
 }
 GST_END_TEST;
 
-GST_START_TEST (without_weight_samples_pass_and_the_mean_is_zero)
+GST_START_TEST (tiny_weights_count_where_alpha_hides_the_rest)
 {
   g_autoptr (Rig) rig =
-      rig_new ("clmean mode=frame weight-by-alpha=true message=true");
-  g_autoptr (Picture) clear =
-      picture_new_noise (GST_VIDEO_FORMAT_BGRA, 16, 8, 1);
-
-  picture_fill_component (clear, GST_VIDEO_COMP_A, 0);
-  rig_expect (rig, clear, clear, 0);
-  rig_end_stream (rig);
-  g_autoptr (GstStructure) message = rig_pop_message (rig);
-  reference_push (rig->reference, clear);
-  rig_verify_message (rig, clear, message, "frame");
-  fail_unless (reference_get_mean (rig->reference, 0) == 0);
-}
-GST_END_TEST;
-
-GST_START_TEST (messages_carry_the_times_of_their_frame)
-{
-  g_autoptr (Rig) rig = rig_new ("clmean mode=frame message=true");
-  g_autoptr (Picture) input = scene_grey (16, 8, 1);
-  GstBuffer *buffer = rig_pack (rig, input);
-  GstSegment segment;
-
-  gst_segment_init (&segment, GST_FORMAT_TIME);
-  segment.start = 100;
-  segment.time = 2000;
-  segment.base = 30000;
-  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
-  GST_BUFFER_PTS (buffer) = 150;
-  gst_buffer_unref (rig_process (rig, buffer));
-  rig_end_stream (rig);
-
-  g_autoptr (GstStructure) message = rig_pop_message (rig);
-  assert_equals_uint64 (time_field (message, "timestamp"), 150);
-  assert_equals_uint64 (time_field (message, "stream-time"), 2050);
-  assert_equals_uint64 (time_field (message, "running-time"), 30050);
-  assert_equals_uint64 (time_field (message, "duration"), RIG_FRAME_DURATION);
-}
-GST_END_TEST;
-
-static GstPadProbeReturn
-close_bus_at_eos (GstPad *pad, GstPadProbeInfo *info, gpointer element)
-{
-  if (GST_EVENT_TYPE (GST_PAD_PROBE_INFO_EVENT (info)) == GST_EVENT_EOS)
-    gst_element_set_bus (element, NULL);
-  return GST_PAD_PROBE_OK;
-}
-
-/* Plays 20 frames whose value is their number, and expects a message for
- * every `step`th before EOS has left the element. */
-static void
-expect_messages (const gchar *settings, gint step)
-{
-  g_autoptr (Rig) rig = rig_new ("clmean %s", settings);
-
-  gst_pad_add_probe (rig->harness->sinkpad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
-      close_bus_at_eos, rig->element, NULL);
-  for (gint frame = 0; frame < 20; frame++) {
-    g_autoptr (Picture) input = scene_grey (64, 48, frame);
-
-    gst_buffer_unref (rig_process (rig, rig_pack (rig, input)));
-  }
-  rig_end_stream (rig);
-
-  for (gint frame = 0; frame < 20 && step > 0; frame += step) {
-    g_autoptr (GstStructure) message = rig_pop_message (rig);
-
-    assert_equals_uint64 (
-        time_field (message, "timestamp"), frame * RIG_FRAME_DURATION);
-    const GValue *mean = gst_value_array_get_value (
-        gst_structure_get_value (message, "mean"), 0);
-    fail_unless (fabs (g_value_get_double (mean) - frame) < 1e-3);
-  }
-  if (rig_pop_message (rig))
-    rig_fail (rig, "there are too many messages");
-}
-
-GST_START_TEST (messages_come_in_order_at_their_interval_before_eos)
-{
-  expect_messages ("mode=frame message=true", 1);
-  expect_messages ("mode=row message=true draw=false", 1);
-  expect_messages ("mode=column message=true interval=80000000", 2);
-  expect_messages ("mode=frame message=true draw=false interval=100000000", 3);
-}
-GST_END_TEST;
-
-GST_START_TEST (no_message_comes_unasked_or_in_other_modes)
-{
-  expect_messages ("mode=frame", 0);
-  expect_messages ("mode=box message=true", 0);
-  expect_messages ("mode=time message=true", 0);
-}
-GST_END_TEST;
-
-GST_START_TEST (measuring_downloads_no_frame)
-{
-  /* Where memory is shared, handing a frame back counts as its download. */
-  g_autofree gchar *force =
-      g_strjoin (",", "discrete-memory", g_getenv ("GST_CL_FORCE"), NULL);
-  g_setenv ("GST_CL_FORCE", force, TRUE);
-
-  g_autoptr (Rig) rig = rig_new ("clmean mode=row message=true draw=false");
+      rig_new ("clmean mode=frame weight-by-alpha=true weights=1e100,1e40");
   g_autoptr (Picture) input =
-      picture_new_noise (GST_VIDEO_FORMAT_NV12, 64, 48, 1);
+      picture_new_noise (GST_VIDEO_FORMAT_RGBA, 16, 8, 1);
 
-  for (gint frame = 0; frame < 6; frame++) {
-    rig->pooled = frame >= 3;
-    rig_expect (rig, input, input, 0);
-  }
-  rig_end_stream (rig);
-  g_autoptr (GstStructure) message = rig_pop_message (rig);
-  fail_unless (message);
-  assert_equals_uint64 (rig_stat (rig, "uploads"), 6);
-  assert_equals_uint64 (rig_stat (rig, "downloads"), 0);
+  picture_fill_component (input, GST_VIDEO_COMP_A, 0);
+  scene_add_block (
+      input, GST_VIDEO_COMP_A, (GstVideoRectangle){ 8, 4, 8, 4 }, 9);
+  rig_check (rig, input);
 }
 GST_END_TEST;
 
@@ -381,14 +298,13 @@ mean_suite (void)
   tcase_add_test (tcase, history_ends_when_the_stream_changes);
   tcase_add_test (tcase, history_survives_a_reconfigure);
   tcase_add_test (tcase, too_much_history_is_an_error);
-  tcase_add_test (tcase, messages_hold_the_means);
-  tcase_add_test (tcase, brightness_runs_from_black_to_white);
-  tcase_add_test (tcase, without_weight_samples_pass_and_the_mean_is_zero);
-  tcase_add_test (tcase, messages_carry_the_times_of_their_frame);
-  tcase_add_test (tcase, messages_come_in_order_at_their_interval_before_eos);
-  tcase_add_test (tcase, no_message_comes_unasked_or_in_other_modes);
-  tcase_add_test (
-      suite_add_case (suite, "discrete"), measuring_downloads_no_frame);
+  tcase_add_test (tcase, history_survives_new_weights_of_the_same_count);
+  tcase_add_test (tcase, history_holds_no_input_buffer);
+  tcase_add_test (tcase, any_mode_can_follow_any_other);
+  tcase_add_test (tcase, the_longest_lines_keep_their_mean);
+  tcase_add_test (tcase, tiny_weights_count_where_alpha_hides_the_rest);
+  tcase_add_test (suite_add_case (suite, "small-device"),
+      a_history_may_exceed_the_largest_buffer);
   return suite;
 }
 

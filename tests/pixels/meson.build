@@ -18,7 +18,7 @@ gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 
 # Each suite runs as a CPU would run it, and as a graphics card would.
 forces = {'cpu': 'cpu-kernels', 'gpu': 'gpu-kernels,discrete-memory,fences'}
-foreach name : ['frames', 'mean', 'metadata', 'properties', 'rotate', 'vectors']
+foreach name : ['frames', 'mean', 'measuring', 'metadata', 'properties', 'rotate', 'vectors']
   program = executable(name, name + '.c',
     dependencies: [pixels_dep, gst_controller_dep])
   foreach kind, force : forces
