@@ -5,7 +5,7 @@
 #include "gstclmeanbox.h"
 #include "gstclmeanhistory.h"
 #include "gstclmeanmessage.h"
-#include "gstclrun.h"
+#include "gstclmeanruns.h"
 #include "gstclweights.h"
 
 typedef enum {
@@ -44,7 +44,7 @@ G_DEFINE_TYPE (GstClMean, gst_cl_mean, GST_TYPE_CL_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (
     clmean, "clmean", GST_RANK_NONE, gst_cl_mean_get_type ())
 
-static const GstClSource channel_source = GST_CL_RUN_SOURCE ("mean-channel");
+static const GstClSource channel_source = GST_CL_MEAN_SOURCE ("mean-channel");
 
 static GType
 gst_cl_mean_mode_get_type (void)
@@ -185,7 +185,7 @@ mix_channels (GstClJob *job, const GstClPlane *in, const GstClPlane *out,
       shares[lane] = (cl_float) weights[in->components[lane]];
   }
 
-  gst_cl_job_run (job, "mix_lanes", gst_cl_run_columns (job, in),
+  gst_cl_job_run (job, "mix_lanes", gst_cl_mean_grid_columns (job, in),
       in->layout.height, GST_CL_IN (in), GST_CL_OUT (out),
       GST_CL_FLOAT (shares[0], shares[1], shares[2], shares[3]),
       GST_CL_FLOAT (rgb ? 0 : 1 << (in->type.depth - 1)));

@@ -2,7 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclmeanaxis.h"
-#include "gstclrun.h"
+#include "gstclmeanruns.h"
 #include "gstclweights.h"
 
 /* The weights along an axis add up to WEIGHT_SUM, and none but 0 is below
@@ -15,7 +15,7 @@
 /* Rows to each part of a column's mean, on a GPU. */
 #define GPU_SLICE_ROWS 64
 
-const GstClSource gst_cl_mean_axis_source = GST_CL_RUN_SOURCE ("mean-axis");
+const GstClSource gst_cl_mean_axis_source = GST_CL_MEAN_SOURCE ("mean-axis");
 
 void
 gst_cl_mean_tables_clear (GstClMeanTables *tables)
@@ -53,7 +53,7 @@ static GstClBlock *
 create_table (GstClJob *job, const GstClPlane *plane, GstClMeanAxes axes,
     GBytes *weights, gfloat *sum)
 {
-  GstClRuns runs = gst_cl_runs_of (job, plane);
+  GstClMeanRuns runs = gst_cl_mean_runs_of (job, plane);
   gint width = plane->layout.width, height = plane->layout.height;
   gsize first_row = (gsize) runs.per_row * runs.width;
   g_autofree cl_float *table = g_new0 (cl_float, first_row + height);
@@ -164,7 +164,7 @@ measure_columns (GstClJob *job, const GstClPlane *in, guint index,
     const GstClMeanTables *tables, gint alpha, const GstClMeanResults *results)
 {
   const GstClDevice *device = gst_cl_job_get_device (job);
-  GstClRuns runs = gst_cl_runs_of (job, in);
+  GstClMeanRuns runs = gst_cl_mean_runs_of (job, in);
   gint slice_rows = device->cpu_kernels
       ? gst_cl_div_up (in->layout.height, (gint) device->bands)
       : GPU_SLICE_ROWS;
@@ -213,8 +213,8 @@ draw_plane (GstClJob *job, const GstClPlane *in, const GstClPlane *out,
   gint lines = results->planes[index].count, rows = in->layout.height;
 
   if (results->axes == GST_CL_MEAN_DOWN) {
-    gst_cl_job_run (job, "paint_columns", gst_cl_runs_of (job, in).per_row,
-        gst_cl_div_up (rows, GST_CL_ITEM_RUNS), GST_CL_IN (in),
+    gst_cl_job_run (job, "paint_columns", gst_cl_mean_runs_of (job, in).per_row,
+        gst_cl_div_up (rows, GST_CL_MEAN_ITEM_RUNS), GST_CL_IN (in),
         GST_CL_OUT (out), RESULTS (GST_CL_BLOCK_IN, results, index));
     return;
   }
@@ -223,7 +223,7 @@ draw_plane (GstClJob *job, const GstClPlane *in, const GstClPlane *out,
     gst_cl_job_run (job, "merge_rows", 1, 1, GST_CL_IN (in),
         RESULTS (GST_CL_BLOCK_OUT, results, index), GST_CL_INT (lines));
   }
-  gst_cl_job_run (job, "paint_rows", gst_cl_run_columns (job, in), rows,
+  gst_cl_job_run (job, "paint_rows", gst_cl_mean_grid_columns (job, in), rows,
       GST_CL_IN (in), GST_CL_OUT (out),
       RESULTS (GST_CL_BLOCK_IN, results, index),
       GST_CL_INT (whole ? lines : 0, !whole));

@@ -3,10 +3,10 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclmeanhistory.h"
-#include "gstclrun.h"
+#include "gstclmeanruns.h"
 #include "gstclweights.h"
 
-const GstClSource gst_cl_mean_history_source = GST_CL_RUN_SOURCE ("mean-time");
+const GstClSource gst_cl_mean_history_source = GST_CL_MEAN_SOURCE ("mean-time");
 
 typedef struct {
   /* Blocks; NULL while the plane is not filtered. */
@@ -75,7 +75,7 @@ gst_cl_mean_history_suits (
 static guint64
 row_bytes (GstClJob *job, const GstClPlane *plane, gint window)
 {
-  GstClRuns runs = gst_cl_runs_of (job, plane);
+  GstClMeanRuns runs = gst_cl_mean_runs_of (job, plane);
   guint64 element_bytes = window == 0
       ? sizeof (cl_ulong)
       : (guint64) (window + 2) * gst_cl_div_up (plane->type.depth, 8);
@@ -167,7 +167,7 @@ static void
 push_strip (GstClMeanHistory *history, PlaneHistory *plane, GstClJob *job,
     const GstClPlane *in, const GstClPlane *out, GstClBlock *strip)
 {
-  gint columns = gst_cl_run_columns (job, in), rows = in->layout.height;
+  gint columns = gst_cl_mean_grid_columns (job, in), rows = in->layout.height;
   gint window = history->window;
 
   if (window == 0) {
