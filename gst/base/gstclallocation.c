@@ -59,8 +59,13 @@ gst_cl_filter_propose_allocation (
   if (!pool)
     return FALSE;
 
+  /* A frame that is only measured travels on in upstream's buffer, and a camera
+   * has few of those. */
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (trans));
+  guint held = priv->effect == GST_CL_EFFECT_DRAW ? 0 : priv->downstream_holds;
+
   /* Without the allocator too, many elements would not use the pool. */
-  gst_query_add_allocation_pool (query, pool, size, 0, 0);
+  gst_query_add_allocation_pool (query, pool, size, held, 0);
   gst_query_add_allocation_param (query, allocator, &params);
   gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   gst_query_add_allocation_meta (query, resident_meta_api_get_type (), NULL);
@@ -82,6 +87,12 @@ gst_cl_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
       query, resident_meta_api_get_type (), NULL);
   GST_DEBUG_OBJECT (trans, "downstream takes video meta: %d, is resident: %d",
       priv->downstream_takes_meta, priv->downstream_is_resident);
+
+  priv->downstream_holds = 0;
+  if (gst_query_get_n_allocation_pools (query) > 0) {
+    gst_query_parse_nth_allocation_pool (
+        query, 0, NULL, NULL, &priv->downstream_holds, NULL);
+  }
 
   if (gst_query_get_n_allocation_params (query) > 0)
     gst_query_parse_nth_allocation_param (query, 0, NULL, &asked);

@@ -38,6 +38,7 @@ typedef struct {
 
   /* The streaming thread's. */
   gboolean downstream_is_resident, downstream_takes_meta;
+  guint downstream_holds;
   GstClJob *job;
   GstTaskPool *workers;
   GstClEffect effect;

@@ -4,6 +4,8 @@
 #include "capture.h"
 
 #define CAMERA_BUFFERS 4
+/* More than the 32 buffers that V4L2 allows. */
+#define HELD_FRAMES 40
 
 static const gchar *const stages[] = { "clbilateral", "clrotate degrees=17",
   "cldilate", "clmean", NULL };
@@ -124,7 +126,7 @@ GST_END_TEST;
 static void
 check_camera_keeps_its_buffers (const gchar *io_mode, const gchar *filter)
 {
-  const guint n_frames = 40;
+  const guint n_frames = HELD_FRAMES;
   g_autofree gchar *camera =
       g_strdup_printf ("io-mode=%s num-buffers=%u", io_mode, n_frames);
   g_autoptr (Capture) capture = capture_new (camera, "NV12", filter);
@@ -148,6 +150,33 @@ GST_START_TEST (test_four_buffers_never_starve)
   check_camera_keeps_its_buffers ("mmap", "cldilate");
   check_camera_keeps_its_buffers ("mmap", "clmean mode=time frames=32");
   check_camera_keeps_its_buffers ("dmabuf", "clmean mode=time frames=32");
+}
+GST_END_TEST;
+
+static GstPadProbeReturn
+announce_held_buffers (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
+{
+  GstQuery *query = GST_PAD_PROBE_INFO_QUERY (probe);
+
+  if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+  gst_query_add_allocation_pool (query, NULL, 0, HELD_FRAMES, 0);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+/* A frame that is only measured travels on in the camera's buffer, so the
+ * camera must hear how many an encoder is going to hold. */
+GST_START_TEST (test_measuring_before_an_encoder_never_starves)
+{
+  g_autoptr (Capture) capture =
+      capture_new ("io-mode=mmap num-buffers=" G_STRINGIFY (HELD_FRAMES),
+          "NV12", "clmean mode=frame draw=false message=true");
+  g_autoptr (GstPad) pad = capture_get_pad (capture, "sink", "sink");
+
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+      announce_held_buffers, NULL, NULL);
+  capture_finish (capture);
+  assert_every_frame_arrived (capture, HELD_FRAMES);
 }
 GST_END_TEST;
 
@@ -272,6 +301,7 @@ main (int argc, char **argv)
   tcase_add_loop_test (
       tcase, test_chain_in_every_io_mode, 0, G_N_ELEMENTS (formats));
   tcase_add_test (tcase, test_four_buffers_never_starve);
+  tcase_add_test (tcase, test_measuring_before_an_encoder_never_starves);
   tcase_add_test (tcase, test_latency_is_honest);
   tcase_add_test (tcase, test_overload_drops_frames);
   return gst_check_run_suite (suite, "camera", __FILE__);
