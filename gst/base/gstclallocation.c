@@ -25,25 +25,11 @@ resident_meta_api_get_type (void)
   return type;
 }
 
-static GstAllocator *
-get_allocator (GstClFilter *filter, GstAllocationParams *params)
-{
-  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-
-  GST_OBJECT_LOCK (filter);
-  GstAllocator *allocator =
-      priv->allocator ? gst_object_ref (priv->allocator) : NULL;
-  *params = priv->params;
-  GST_OBJECT_UNLOCK (filter);
-
-  return allocator;
-}
-
 gboolean
 gst_cl_filter_propose_allocation (
     GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
 {
-  GstAllocationParams params;
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (trans));
   GstCaps *caps;
   guint size;
 
@@ -51,22 +37,18 @@ gst_cl_filter_propose_allocation (
     return gst_pad_peer_query (trans->srcpad, query);
 
   gst_query_parse_allocation (query, &caps, NULL);
-  g_autoptr (GstAllocator) allocator =
-      get_allocator (GST_CL_FILTER (trans), &params);
-  g_autoptr (GstBufferPool) pool = allocator
-      ? gst_cl_buffer_pool_new (allocator, caps, &params, &size)
-      : NULL;
+  g_autoptr (GstBufferPool) pool =
+      gst_cl_buffer_pool_new (priv->allocator, caps, &priv->params, &size);
   if (!pool)
     return FALSE;
 
   /* A frame that is only measured travels on in upstream's buffer, and a camera
    * has few of those. */
-  GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (trans));
   guint held = priv->effect == GST_CL_EFFECT_DRAW ? 0 : priv->downstream_holds;
 
   /* Without the allocator too, many elements would not use the pool. */
   gst_query_add_allocation_pool (query, pool, size, held, 0);
-  gst_query_add_allocation_param (query, allocator, &params);
+  gst_query_add_allocation_param (query, priv->allocator, &priv->params);
   gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   gst_query_add_allocation_meta (query, resident_meta_api_get_type (), NULL);
   return TRUE;
@@ -77,7 +59,7 @@ gboolean
 gst_cl_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (trans));
-  GstAllocationParams params, asked = { 0 };
+  GstAllocationParams asked = { 0 };
   GstCaps *caps;
   guint size;
 
@@ -96,19 +78,15 @@ gst_cl_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 
   if (gst_query_get_n_allocation_params (query) > 0)
     gst_query_parse_nth_allocation_param (query, 0, NULL, &asked);
-  GST_OBJECT_LOCK (trans);
   priv->params = (GstAllocationParams){
     .align = MIN (asked.align, GST_CL_ALIGNMENT - 1),
     .prefix = GST_ROUND_UP_N (asked.prefix, (gsize) GST_CL_ALIGNMENT),
     .padding = asked.padding,
   };
-  GST_OBJECT_UNLOCK (trans);
 
   gst_query_parse_allocation (query, &caps, NULL);
-  g_autoptr (GstAllocator) allocator =
-      get_allocator (GST_CL_FILTER (trans), &params);
   g_autoptr (GstBufferPool) pool =
-      gst_cl_buffer_pool_new (allocator, caps, &params, &size);
+      gst_cl_buffer_pool_new (priv->allocator, caps, &priv->params, &size);
   if (!pool)
     return FALSE;
 

@@ -27,16 +27,16 @@ typedef struct {
   gboolean started;
   gchar *wanted_device;
   GstClDevice *device;
-  GstAllocator *allocator;
   /* The device's statistics when the element last stopped. */
   guint64 uploads, downloads, allocations;
-  /* What downstream said in the allocation query. */
-  GstAllocationParams params;
 
   /* Atomic. */
   gsize frames, frames_in_place;
 
-  /* The streaming thread's. */
+  /* Under the sink pad's stream lock. */
+  GstAllocator *allocator;
+  /* What downstream said in the allocation query. */
+  GstAllocationParams params;
   gboolean downstream_is_resident, downstream_takes_meta;
   guint downstream_holds;
   GstClJob *job;

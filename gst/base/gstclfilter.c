@@ -85,9 +85,14 @@ route_free (gpointer data)
   g_free (route);
 }
 
+/* Starting and stopping take the stream lock: a playing upstream can reach the
+ * sink pad with data before the start ends, and with queries at any time. */
 static gboolean
-start (GstClFilter *self)
+gst_cl_filter_start (GstBaseTransform *trans)
 {
+  g_autoptr (GRecMutexLocker) locker G_GNUC_UNUSED =
+      g_rec_mutex_locker_new (GST_PAD_GET_STREAM_LOCK (trans->sinkpad));
+  GstClFilter *self = GST_CL_FILTER (trans);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
   g_autoptr (GError) error = NULL;
   g_autofree gchar *wanted = NULL;
@@ -106,8 +111,8 @@ start (GstClFilter *self)
   g_weak_ref_init (&route->device, device);
   g_autoptr (GstClReporter) reporter =
       gst_cl_reporter_new (route_error, route, route_free);
-  GstAllocator *allocator = gst_cl_allocator_new (device, reporter);
 
+  priv->allocator = gst_cl_allocator_new (device, reporter);
   priv->job = gst_cl_job_new (device, reporter);
   priv->workers = gst_shared_task_pool_new ();
   gst_shared_task_pool_set_max_threads (
@@ -118,24 +123,11 @@ start (GstClFilter *self)
 
   GST_OBJECT_LOCK (self);
   priv->device = device;
-  priv->allocator = allocator;
   priv->started = TRUE;
   GST_OBJECT_UNLOCK (self);
 
   g_object_notify (G_OBJECT (self), "device-name");
   return TRUE;
-}
-
-/* The sink pad is active already, and opening a device takes long enough for
- * a playing upstream to reach it. */
-static gboolean
-gst_cl_filter_start (GstBaseTransform *trans)
-{
-  GST_PAD_STREAM_LOCK (trans->sinkpad);
-  gboolean started = start (GST_CL_FILTER (trans));
-  GST_PAD_STREAM_UNLOCK (trans->sinkpad);
-
-  return started;
 }
 
 static void
@@ -160,6 +152,8 @@ read_device_stats (GstClFilterPrivate *priv)
 static gboolean
 gst_cl_filter_stop (GstBaseTransform *trans)
 {
+  g_autoptr (GRecMutexLocker) locker G_GNUC_UNUSED =
+      g_rec_mutex_locker_new (GST_PAD_GET_STREAM_LOCK (trans->sinkpad));
   GstClFilter *self = GST_CL_FILTER (trans);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
 
@@ -170,6 +164,7 @@ gst_cl_filter_stop (GstBaseTransform *trans)
   g_clear_pointer (&priv->job, gst_cl_job_free);
   gst_task_pool_cleanup (priv->workers);
   gst_clear_object (&priv->workers);
+  gst_clear_object (&priv->allocator);
   GST_VIDEO_FILTER (self)->negotiated = FALSE;
   gst_base_transform_set_passthrough (trans, FALSE);
 
@@ -177,13 +172,24 @@ gst_cl_filter_stop (GstBaseTransform *trans)
   read_device_stats (priv);
   g_autoptr (GstClDevice) device G_GNUC_UNUSED =
       g_steal_pointer (&priv->device);
-  g_autoptr (GstAllocator) allocator G_GNUC_UNUSED =
-      g_steal_pointer (&priv->allocator);
   priv->started = FALSE;
   GST_OBJECT_UNLOCK (self);
 
   g_object_notify (G_OBJECT (self), "device-name");
   return TRUE;
+}
+
+/* After the stop, GstBaseTransform would negotiate again and keep our pool. */
+static gboolean
+gst_cl_filter_query (
+    GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
+{
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION &&
+      !gst_cl_filter_get_private (GST_CL_FILTER (trans))->job)
+    return FALSE;
+
+  return GST_BASE_TRANSFORM_CLASS (parent_class)
+      ->query (trans, direction, query);
 }
 
 /* Fields that are stored apart are not one picture. */
@@ -350,6 +356,7 @@ gst_cl_filter_class_init (GstClFilterClass *klass)
 
   trans_class->start = gst_cl_filter_start;
   trans_class->stop = gst_cl_filter_stop;
+  trans_class->query = gst_cl_filter_query;
   trans_class->accept_caps = gst_cl_filter_accept_caps;
   trans_class->set_caps = gst_cl_filter_set_caps;
   trans_class->sink_event = gst_cl_filter_sink_event;

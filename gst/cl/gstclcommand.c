@@ -165,7 +165,9 @@ wait_for_end (GstClCommand *command, GError **error)
     return TRUE;
 
   cl_event marker = gst_cl_fence_close (command->fence, error);
-  if (!marker || !wait_for_event (command, marker, error))
+  if (!marker)
+    return *error == NULL;
+  if (!wait_for_event (command, marker, error))
     return FALSE;
 
   gst_cl_fence_set_passed (command->fence);
@@ -205,7 +207,7 @@ gst_cl_wait_list_add (GstClWaitList *list, GstClCommand *command)
   if (!command || g_atomic_int_get (&command->outcome) != UNCHECKED)
     return;
 
-  /* A fence that fails has finished its kernels, and fails their waits. */
+  /* A fence that fails has finished its kernels. */
   cl_event event = get_event (command);
   if (!event)
     return;

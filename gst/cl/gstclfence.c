@@ -55,9 +55,15 @@ gst_cl_fence_close (GstClFence *fence, GError **error)
       gst_cl_check (clFlush (queue), "clFlush", &fence->error);
 
     /* With no event to wait for, this is how its kernels' memory gets free. */
-    if (fence->error)
-      clFinish (queue);
+    gboolean finished = fence->error && clFinish (queue) == CL_SUCCESS;
     g_clear_pointer (&device->open_fence, gst_cl_fence_unref);
+
+    /* The kernels have run, so only the caller has a failure to report. */
+    if (finished) {
+      gst_cl_fence_set_passed (fence);
+      g_propagate_error (error, g_steal_pointer (&fence->error));
+      return NULL;
+    }
   }
 
   if (!fence->error)

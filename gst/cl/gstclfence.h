@@ -16,7 +16,8 @@ G_BEGIN_DECLS
 GstClFence *gst_cl_fence_join (GstClDevice *device);
 void gst_cl_fence_unref (GstClFence *fence);
 
-/* Returns the marker's event, which the fence owns, or NULL on failure. */
+/* Returns the marker's event, which the fence owns, or NULL on failure.
+ * NULL without an error means that the fence has been passed. */
 cl_event gst_cl_fence_close (GstClFence *fence, GError **error);
 
 /* Spares the other kernels of a fence the question to the driver. */

@@ -77,20 +77,65 @@ request_of (const Settings *settings)
 }
 
 /* Queries are answered from what the properties hold now. */
-static GstCaps *
-gst_cl_rotate_transform_caps (GstBaseTransform *trans,
-    GstPadDirection direction, GstCaps *caps, GstCaps *filter)
+static GstClTurnRequest
+pending_request (GstBaseTransform *trans)
 {
   GST_OBJECT_LOCK (trans);
   GstClTurnRequest request =
       request_of (gst_cl_filter_get_pending_settings (GST_CL_FILTER (trans)));
   GST_OBJECT_UNLOCK (trans);
 
-  g_autoptr (GstCaps) other =
-      gst_cl_turn_transform_caps (&request, direction, caps);
+  return request;
+}
+
+/* Takes @caps. */
+static GstCaps *
+restrict_caps (GstCaps *caps, GstCaps *filter)
+{
+  g_autoptr (GstCaps) owned = caps;
+
   return filter
-      ? gst_caps_intersect_full (filter, other, GST_CAPS_INTERSECT_FIRST)
-      : g_steal_pointer (&other);
+      ? gst_caps_intersect_full (filter, caps, GST_CAPS_INTERSECT_FIRST)
+      : g_steal_pointer (&owned);
+}
+
+static GstCaps *
+gst_cl_rotate_transform_caps (GstBaseTransform *trans,
+    GstPadDirection direction, GstCaps *caps, GstCaps *filter)
+{
+  GstClTurnRequest request = pending_request (trans);
+
+  return restrict_caps (
+      gst_cl_turn_transform_caps (&request, direction, caps), filter);
+}
+
+/* GstBaseTransform would read the properties once on the way to the peer and
+ * again on the way back, and a change in between leaves no caps at all. */
+static gboolean
+gst_cl_rotate_query (
+    GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
+{
+  if (GST_QUERY_TYPE (query) != GST_QUERY_CAPS)
+    return GST_BASE_TRANSFORM_CLASS (parent_class)->query (trans, direction, query);
+
+  GstClTurnRequest request = pending_request (trans);
+  GstPad *other = direction == GST_PAD_SINK ? trans->srcpad : trans->sinkpad;
+  GstCaps *filter;
+
+  gst_query_parse_caps (query, &filter);
+  g_autoptr (GstCaps) here =
+      restrict_caps (gst_pad_get_pad_template_caps (other), filter);
+  g_autoptr (GstCaps) there =
+      gst_cl_turn_transform_caps (&request, direction, here);
+  g_autoptr (GstCaps) allowed = gst_pad_peer_query_caps (other, there);
+  g_autoptr (GstCaps) back =
+      gst_cl_turn_transform_caps (&request, GST_PAD_DIRECTION (other), allowed);
+  g_autoptr (GstCaps) result = filter
+      ? gst_caps_intersect_full (here, back, GST_CAPS_INTERSECT_FIRST)
+      : gst_caps_intersect_full (back, here, GST_CAPS_INTERSECT_FIRST);
+
+  gst_query_set_caps_result (query, result);
+  return TRUE;
 }
 
 /* The caps that are set must suit the frame in hand, even if another thread has
@@ -355,6 +400,7 @@ gst_cl_rotate_class_init (GstClRotateClass *klass)
   install_properties (filter_class);
 
   trans_class->transform_caps = gst_cl_rotate_transform_caps;
+  trans_class->query = gst_cl_rotate_query;
   trans_class->fixate_caps = gst_cl_rotate_fixate_caps;
   trans_class->before_transform = gst_cl_rotate_before_transform;
   trans_class->sink_event = gst_cl_rotate_sink_event;
