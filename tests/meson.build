@@ -17,8 +17,10 @@ test_env = {
 test_timeout = 900
 
 # One folder of suites a line. Each links support_dep and depends on gstopencl.
+subdir('layer')
 subdir('pixels')
 subdir('text')
 subdir('camera')
 subdir('docs')
+subdir('robustness')
 subdir('bench')

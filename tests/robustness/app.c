@@ -1,0 +1,174 @@
+/* A pipeline as an application runs it, and what should come out of one.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "app.h"
+
+#define POLL_TIME (20 * GST_MSECOND)
+
+const gchar *const app_filters[] = { "clbilateral", "clrotate degrees=17",
+  "cldilate", "clmean", "clmean mode=time frames=3",
+  "clmean mode=row message=true", "clmean mode=frame draw=false message=true",
+  (CHAIN), NULL };
+
+App *
+app_new (const gchar *format, ...)
+{
+  App *app = g_new (App, 1);
+  g_autoptr (GError) error = NULL;
+  va_list args;
+
+  va_start (args, format);
+  app->label = g_strdup_vprintf (format, args);
+  va_end (args);
+
+  app->pipeline = gst_parse_launch (app->label, &error);
+  if (error)
+    ck_abort_msg ("%s: %s", app->label, error->message);
+  gst_object_ref_sink (app->pipeline);
+  app->bus = gst_element_get_bus (app->pipeline);
+  return app;
+}
+
+void
+app_free (App *app)
+{
+  gst_element_set_state (app->pipeline, GST_STATE_NULL);
+  gst_object_unref (app->pipeline);
+  gst_object_unref (app->bus);
+  g_free (app->label);
+  g_free (app);
+}
+
+GstElement *
+app_get (App *app, const gchar *name)
+{
+  GstElement *element = gst_bin_get_by_name (GST_BIN (app->pipeline), name);
+
+  fail_unless (element, "%s has no %s", app->label, name);
+  gst_object_unref (element);
+  return element;
+}
+
+static void
+assert_no_complaint (App *app)
+{
+  g_autoptr (GstMessage) message =
+      gst_bus_pop_filtered (app->bus, GST_MESSAGE_ERROR | GST_MESSAGE_WARNING);
+  g_autoptr (GError) error = NULL;
+  g_autofree gchar *debug = NULL;
+
+  if (!message)
+    return;
+
+  gst_structure_get (gst_message_get_structure (message), "gerror",
+      G_TYPE_ERROR, &error, "debug", G_TYPE_STRING, &debug, NULL);
+  ck_abort_msg ("%.700s: %s says: %.400s (%.400s)", app->label,
+      GST_MESSAGE_SRC_NAME (message), error->message, GST_STR_NULL (debug));
+}
+
+void
+app_set_state (App *app, GstState state)
+{
+  GstStateChangeReturn result = gst_element_set_state (app->pipeline, state);
+
+  do {
+    if (result == GST_STATE_CHANGE_ASYNC)
+      result = gst_element_get_state (app->pipeline, NULL, NULL, POLL_TIME);
+    assert_no_complaint (app);
+  } while (result == GST_STATE_CHANGE_ASYNC);
+  fail_if (result == GST_STATE_CHANGE_FAILURE, "%s did not start", app->label);
+}
+
+GstSample *
+app_pull (App *app, const gchar *name)
+{
+  GstAppSink *sink = GST_APP_SINK (app_get (app, name));
+  GstSample *sample;
+
+  do {
+    sample = gst_app_sink_try_pull_sample (sink, POLL_TIME);
+    assert_no_complaint (app);
+  } while (!sample && !gst_app_sink_is_eos (sink));
+  return sample;
+}
+
+GPtrArray *
+pictures_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) picture_unref);
+}
+
+Picture *
+picture_from_sample (GstSample *sample)
+{
+  GstVideoInfo info;
+
+  fail_unless (sample, "the stream has ended early");
+  fail_unless (gst_video_info_from_caps (&info, gst_sample_get_caps (sample)));
+  return picture_new_from_buffer (&info, gst_sample_get_buffer (sample));
+}
+
+GPtrArray *
+app_collect (App *app, const gchar *name)
+{
+  GPtrArray *pictures = pictures_new ();
+
+  app_set_state (app, GST_STATE_PLAYING);
+  for (GstSample *sample; (sample = app_pull (app, name));
+       gst_sample_unref (sample))
+    g_ptr_array_add (pictures, picture_from_sample (sample));
+  return pictures;
+}
+
+GPtrArray *
+pictures_from (const gchar *head)
+{
+  g_autoptr (App) app = app_new ("%s ! " SINK, head);
+
+  return app_collect (app, "sink");
+}
+
+GPtrArray *
+pictures_filter (GPtrArray *inputs, const gchar *filter)
+{
+  g_autoptr (Rig) rig = rig_new ("%s", filter);
+  GPtrArray *outputs = pictures_new ();
+
+  for (guint i = 0; i < inputs->len; i++)
+    g_ptr_array_add (outputs, rig_filter (rig, inputs->pdata[i]));
+  return outputs;
+}
+
+void
+assert_same_picture (
+    const gchar *label, const Picture *actual, const Picture *expected)
+{
+  fail_unless (actual, "%s: a frame cannot be mapped", label);
+
+  g_autofree gchar *mismatch = picture_compare (actual, expected, 0);
+  fail_if (mismatch, "%s: %s", label, mismatch);
+}
+
+void
+assert_same_pictures (
+    const gchar *label, GPtrArray *actual, GPtrArray *expected)
+{
+  fail_unless (actual->len == expected->len && actual->len > 0,
+      "%s: %u frames, not %u", label, actual->len, expected->len);
+  for (guint i = 0; i < actual->len; i++) {
+    g_autofree gchar *where = g_strdup_printf ("%s: frame %u", label, i);
+
+    assert_same_picture (where, actual->pdata[i], expected->pdata[i]);
+  }
+}
+
+guint64
+element_stat (GstElement *element, const gchar *field)
+{
+  g_autoptr (GstStructure) stats = NULL;
+  guint64 value = 0;
+
+  g_object_get (element, "stats", &stats, NULL);
+  fail_unless (gst_structure_get_uint64 (stats, field, &value));
+  return value;
+}

@@ -1,0 +1,306 @@
+/* Frames stay on the device, and their memory behaves as any other.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "app.h"
+
+static Picture *
+new_input (guint32 seed)
+{
+  return picture_new_noise (GST_VIDEO_FORMAT_NV12, 50, 38, seed);
+}
+
+GST_START_TEST (the_chain_uploads_and_downloads_each_frame_once)
+{
+  static const gchar *const links[] = { "", "queue !", "tee ! videorate !",
+    "clrotate !", NULL };
+  const guint n_frames = 30;
+
+  FOR_EACH_FILTER (link, links) {
+    g_autoptr (App) app =
+        app_new (SOURCE " num-buffers=%u ! " SMALL (
+                     "NV12") " ! "
+                             "clbilateral name=first ! %s clrotate degrees=17 "
+                             "! %s cldilate ! "
+                             "%s clmean ! " SINK,
+            n_frames, link, link, link);
+    g_autoptr (GPtrArray) pictures = app_collect (app, "sink");
+    guint64 uploads = element_stat (app_get (app, "first"), "uploads");
+    guint64 downloads = element_stat (app_get (app, "first"), "downloads");
+
+    fail_unless (pictures->len == n_frames && uploads == n_frames &&
+            downloads == n_frames,
+        "%s: %u frames, %" G_GUINT64_FORMAT " up, %" G_GUINT64_FORMAT " down",
+        app->label, pictures->len, uploads, downloads);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (a_writable_pooled_buffer_leaves_as_itself)
+{
+  g_autoptr (Picture) input = new_input (1);
+
+  FOR_EACH_FILTER (filter, app_filters) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    g_autoptr (Picture) expected = rig_filter (rig, input);
+
+    rig->pooled = TRUE;
+    GstBuffer *buffer = rig_pack (rig, input);
+    g_autoptr (GstBuffer) output = rig_process (rig, buffer);
+    g_autoptr (Picture) actual = rig_unpack (rig, output);
+    fail_unless (output == buffer, "%s", filter);
+    assert_same_picture (filter, actual, expected);
+  }
+}
+GST_END_TEST;
+
+/* Foreign, pooled, and pooled with shared memory, which no pool takes back. */
+static void
+filter_three_ways (Rig *rig, const Picture *input, gint rounds)
+{
+  for (gint i = 0; i < 3 * rounds; i++) {
+    rig->pooled = i % 3 > 0;
+    GstBuffer *buffer = rig_pack (rig, input);
+    g_autoptr (GstMemory) shared G_GNUC_UNUSED =
+        i % 3 == 2 ? gst_buffer_get_memory (buffer, 0) : NULL;
+    g_autoptr (GstBuffer) output = rig_process (rig, buffer);
+
+    picture_unref (rig_unpack (rig, output));
+  }
+}
+
+GST_START_TEST (allocations_stop_after_warm_up)
+{
+  g_autoptr (Picture) input = new_input (1);
+
+  FOR_EACH_FILTER (filter, app_filters) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    g_autoptr (Rig) onlooker = rig_new ("clmean");
+
+    filter_three_ways (rig, input, 5);
+    guint64 allocations = rig_stat (onlooker, "allocations");
+    filter_three_ways (rig, input, 20);
+    fail_unless (allocations > 0);
+    fail_unless (
+        rig_stat (onlooker, "allocations") == allocations, "%s", filter);
+  }
+}
+GST_END_TEST;
+
+typedef enum {
+  KEEP_BUFFER,
+  KEEP_COPY,
+  KEEP_PART,
+  /* As a decoder keeps a reference frame. */
+  KEEP_MAPPED,
+  N_KEEPS,
+} Keep;
+
+GST_START_TEST (what_another_owner_keeps_stays_untouched)
+{
+  g_autoptr (Picture) input = new_input (1);
+
+  FOR_EACH_FILTER (filter, one_of_each_filter) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    g_autoptr (GstBuffer) original = layout_pack (NULL, input);
+
+    rig->pooled = TRUE;
+    for (Keep keep = 0; keep < N_KEEPS; keep++) {
+      GstBuffer *buffer = rig_pack (rig, input);
+      gsize start = keep == KEEP_PART ? input->info.stride[0] : 0;
+      g_autoptr (GstBuffer) kept = keep == KEEP_COPY || keep == KEEP_PART
+          ? gst_buffer_copy_region (buffer, GST_BUFFER_COPY_MEMORY, start, -1)
+          : gst_buffer_new ();
+      g_autoptr (GstMemory) memory = gst_buffer_get_memory (buffer, 0);
+      guint8 row[50];
+      GstMapInfo map;
+
+      if (keep == KEEP_BUFFER)
+        gst_buffer_replace (&kept, buffer);
+      if (keep == KEEP_MAPPED)
+        fail_unless (gst_memory_map (memory, &map, GST_MAP_READWRITE));
+      else
+        g_clear_pointer (&memory, gst_memory_unref);
+
+      g_autoptr (GstBuffer) output = rig_process (rig, buffer);
+      rig_verify (rig, input, output);
+      if (keep == KEEP_MAPPED) {
+        memcpy (row, map.data, sizeof row);
+        gst_memory_unmap (memory, &map);
+      } else {
+        assert_equals_int (gst_buffer_extract (kept, 0, row, 50), 50);
+      }
+      if (gst_buffer_memcmp (original, start, row, sizeof row) != 0)
+        rig_fail (rig, "the input has changed in case %d", keep);
+    }
+  }
+}
+GST_END_TEST;
+
+/* As an overlay between two of the elements does. */
+GST_START_TEST (what_the_cpu_draws_on_a_filtered_frame_is_filtered_next)
+{
+  g_autoptr (Picture) input = new_input (1);
+
+  FOR_EACH_FILTER (filter, one_of_each_filter) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    GstBuffer *buffer = rig_process (rig, rig_pack (rig, input));
+
+    for (gint i = 0; i < 4; i++) {
+      g_autoptr (GstBuffer) before = buffer;
+
+      buffer = i % 2 ? gst_buffer_copy_deep (before) : gst_buffer_copy (before);
+      if (i >= 2)
+        gst_clear_buffer (&before);
+      assert_equals_int (gst_buffer_memset (buffer, 300, 60 * i, 500), 500);
+
+      g_autoptr (Picture) drawn = rig_unpack (rig, buffer);
+      buffer = rig_process (rig, buffer);
+      rig_verify (rig, drawn, buffer);
+    }
+    gst_buffer_unref (buffer);
+  }
+}
+GST_END_TEST;
+
+/* A camera has only a few. */
+GST_START_TEST (a_foreign_buffer_is_given_back_at_once)
+{
+  g_autoptr (Picture) input = new_input (1);
+
+  FOR_EACH_FILTER (filter, app_filters) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    GstBuffer *buffer = rig_pack (rig, input);
+    g_autoptr (GstMemory) memory = gst_buffer_get_memory (buffer, 0);
+    g_autoptr (GstBuffer) output = rig_process (rig, buffer);
+
+    fail_unless (
+        GST_MINI_OBJECT_REFCOUNT_VALUE (memory) == 1 + (output == buffer), "%s",
+        filter);
+  }
+}
+GST_END_TEST;
+
+static GstPadProbeReturn
+offer_aligned_pool (GstPad *pad, GstPadProbeInfo *info, gpointer takes_meta)
+{
+  const GstAllocationParams params = { .align = 63, .prefix = 5, .padding = 9 };
+  GstVideoAlignment alignment = { 2, 2, 6, 6, { 63, 63, 63, 63 } };
+  GstQuery *query = GST_PAD_PROBE_INFO_QUERY (info);
+  GstCaps *caps;
+
+  if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+
+  g_autoptr (GstBufferPool) pool = gst_video_buffer_pool_new ();
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+  gst_query_parse_allocation (query, &caps, NULL);
+  gst_buffer_pool_config_set_params (config, caps, 1 << 16, 2, 2);
+  gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+  gst_buffer_pool_config_add_option (
+      config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT);
+  gst_buffer_pool_config_set_video_alignment (config, &alignment);
+  gst_buffer_pool_config_set_allocator (config, NULL, &params);
+  fail_unless (gst_buffer_pool_set_config (pool, config));
+
+  gst_query_add_allocation_pool (query, pool, 1 << 16, 2, 2);
+  gst_query_add_allocation_param (query, NULL, &params);
+  if (takes_meta)
+    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+GST_START_TEST (downstream_gets_the_alignment_that_it_asks_for)
+{
+  g_autoptr (Picture) input = new_input (1);
+
+  FOR_EACH_FILTER (filter, one_of_each_filter) {
+    for (gint i = 0; i < 4; i++) {
+      g_autoptr (Rig) rig = rig_new ("%s", filter);
+      GstMapInfo map;
+
+      gst_pad_add_probe (rig->harness->sinkpad,
+          GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, offer_aligned_pool,
+          GINT_TO_POINTER (i / 2), NULL);
+      rig->pooled = i % 2;
+      g_autoptr (GstBuffer) output = rig_process (rig, rig_pack (rig, input));
+      rig_verify (rig, input, output);
+
+      fail_unless (gst_buffer_map (output, &map, GST_MAP_READ));
+      if ((guintptr) map.data % 64 != 0 || map.memory->offset < 5 ||
+          map.maxsize < map.size + 9)
+        rig_fail (rig, "the allocation parameters are ignored");
+      gst_buffer_unmap (output, &map);
+    }
+  }
+}
+GST_END_TEST;
+
+typedef struct {
+  GPtrArray *samples, *expected;
+} Kept;
+
+static gpointer
+check_kept_samples (gpointer data)
+{
+  const Kept *kept = data;
+
+  for (guint i = 0; i < kept->samples->len; i++) {
+    g_autoptr (Picture) actual = picture_from_sample (kept->samples->pdata[i]);
+
+    assert_same_picture ("a kept frame", actual, kept->expected->pdata[i]);
+  }
+  g_ptr_array_unref (kept->samples);
+  return NULL;
+}
+
+/* The last thread to finish closes the device. */
+GST_START_TEST (frames_outlive_their_pipeline_and_are_mapped_by_any_thread)
+{
+  g_autoptr (GPtrArray) inputs =
+      pictures_from (SOURCE " num-buffers=20 ! " SMALL ("I420"));
+  g_autoptr (GPtrArray) expected = pictures_filter (inputs, CHAIN);
+  /* With a filter after the tee, nothing has been downloaded. */
+  App *app = app_new (SOURCE " num-buffers=20 ! " SMALL (
+      "I420") " ! " CHAIN " ! tee name=t ! " SINK
+              " async=false t. ! cldilate ! fakesink async=false");
+  Kept kept = {
+    g_ptr_array_new_with_free_func ((GDestroyNotify) gst_sample_unref), expected
+  };
+  GThread *threads[3];
+
+  app_set_state (app, GST_STATE_PLAYING);
+  for (GstSample *sample; (sample = app_pull (app, "sink"));)
+    g_ptr_array_add (kept.samples, sample);
+  app_free (app);
+  assert_equals_int (kept.samples->len, 20);
+
+  for (gsize i = 1; i < G_N_ELEMENTS (threads); i++)
+    g_ptr_array_ref (kept.samples);
+  for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
+    threads[i] = g_thread_new (NULL, check_kept_samples, &kept);
+  for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
+    g_thread_join (threads[i]);
+}
+GST_END_TEST;
+
+static Suite *
+memory_suite (void)
+{
+  Suite *suite = suite_create ("memory");
+  TCase *alone = suite_add_case (suite, "alone");
+  TCase *tcase = suite_add_case_with_device (suite, "memory");
+
+  tcase_add_test (alone, the_chain_uploads_and_downloads_each_frame_once);
+  tcase_add_test (
+      alone, frames_outlive_their_pipeline_and_are_mapped_by_any_thread);
+  tcase_add_test (tcase, a_writable_pooled_buffer_leaves_as_itself);
+  tcase_add_test (tcase, allocations_stop_after_warm_up);
+  tcase_add_test (tcase, what_another_owner_keeps_stays_untouched);
+  tcase_add_test (
+      tcase, what_the_cpu_draws_on_a_filtered_frame_is_filtered_next);
+  tcase_add_test (tcase, a_foreign_buffer_is_given_back_at_once);
+  tcase_add_test (tcase, downstream_gets_the_alignment_that_it_asks_for);
+  return suite;
+}
+
+GST_CHECK_MAIN (memory);

@@ -1,0 +1,28 @@
+gst_app_dep = dependency('gstreamer-app-1.0', version: gst_req)
+
+robustness_deps = [pixels_dep, layer_dep, gst_app_dep]
+robustness_dep = declare_dependency(
+  link_with: static_library('robustness', 'app.c', 'usage.c',
+    dependencies: robustness_deps),
+  dependencies: robustness_deps)
+
+programs = {}
+foreach name : ['buffers', 'faults', 'memory', 'neighbours', 'playing', 'process']
+  programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
+  foreach kind, force : forces
+    test(name + '-' + kind, programs[name],
+      env: test_env + {'GST_CL_FORCE': force},
+      suite: 'robustness', timeout: test_timeout, depends: gstopencl)
+  endforeach
+endforeach
+
+test('devices', executable('devices', 'devices.c', dependencies: robustness_dep),
+  env: test_env, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
+
+# Mesa has leaks of its own.
+xvfb_run = find_program('xvfb-run', required: false)
+if xvfb_run.found() and get_option('b_sanitize') == 'none'
+  test('opengl', xvfb_run, args: ['--auto-servernum', programs['neighbours']],
+    env: test_env + {'GST_CHECKS': 'opengl_*', 'GST_GL_WINDOW': 'x11'},
+    suite: 'robustness', timeout: test_timeout, depends: gstopencl)
+endif

@@ -1,0 +1,275 @@
+/* The host process is left as it was, and nothing grows with time.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#define _GNU_SOURCE
+
+#include "app.h"
+#include "layer/layer.h"
+#include "usage.h"
+
+#include <link.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define STATEFUL_CHAIN \
+  CHAIN " ! clmean mode=time ! clmean mode=column message=true"
+
+static void
+ignore_signal (int number)
+{
+}
+
+static gchar *
+describe_process (void)
+{
+  GString *text = g_string_new (setlocale (LC_ALL, NULL));
+  g_auto (GStrv) environment = g_get_environ ();
+  sigset_t blocked;
+
+  pthread_sigmask (SIG_BLOCK, NULL, &blocked);
+  for (gint number = 1; number < NSIG; number++) {
+    struct sigaction action;
+
+    if (sigaction (number, NULL, &action) == 0) {
+      g_string_append_printf (text, "\nsignal %d: %p, blocked %d", number,
+          (gpointer) action.sa_handler, sigismember (&blocked, number));
+    }
+  }
+  for (GStrv entry = environment; *entry; entry++)
+    g_string_append_printf (text, "\n%s", *entry);
+  return g_string_free (text, FALSE);
+}
+
+static void
+assert_process_is (const gchar *before)
+{
+  g_autofree gchar *after = describe_process ();
+  gsize same = 0;
+
+  for (gsize i = 0; before[i] && before[i] == after[i]; i++) {
+    if (before[i] == '\n')
+      same = i + 1;
+  }
+  fail_unless (g_str_equal (before, after), "'%.80s' has become '%.80s'",
+      before + same, after + same);
+}
+
+GST_START_TEST (signals_locale_and_environment_stay_and_nothing_is_printed)
+{
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 20, 10, 1);
+  FILE *output = tmpfile ();
+  gint out = dup (STDOUT_FILENO), err = dup (STDERR_FILENO);
+  struct stat printed;
+
+  /* The compiler must really run. */
+  g_setenv ("POCL_KERNEL_CACHE", "0", TRUE);
+  g_setenv ("CUDA_CACHE_DISABLE", "1", TRUE);
+  (void) setlocale (LC_ALL, "C.UTF-8");
+  (void) signal (SIGUSR1, ignore_signal);
+  (void) signal (SIGINT, ignore_signal);
+  gst_debug_set_active (FALSE);
+  (void) fflush (NULL);
+  dup2 (fileno (output), STDOUT_FILENO);
+  dup2 (fileno (output), STDERR_FILENO);
+
+  g_autofree gchar *before = describe_process ();
+  Rig *rig = rig_new ("clmean mode=time");
+  rig_check (rig, input);
+  assert_process_is (before);
+  rig_free (rig);
+  assert_process_is (before);
+
+  (void) fflush (NULL);
+  dup2 (out, STDOUT_FILENO);
+  dup2 (err, STDERR_FILENO);
+  fstat (fileno (output), &printed);
+  assert_equals_int64 (printed.st_size, 0);
+  (void) fclose (output);
+}
+GST_END_TEST;
+
+static gpointer
+run_flat_pipeline (gpointer data)
+{
+  const guint8 level = GPOINTER_TO_INT (data);
+  g_autoptr (Picture) flat = scene_grey (50, 38, level);
+  g_autoptr (Rig) rig = rig_new ("clbilateral ! clrotate degrees=17 "
+                                 "off-edge-pixels=clamp ! cldilate ! clmean");
+
+  for (gint i = 0; i < 200; i++) {
+    rig->pooled = i % 2;
+    rig_expect (rig, flat, flat, 0);
+  }
+  return NULL;
+}
+
+GST_START_TEST (four_pipelines_start_at_once_and_do_not_mix)
+{
+  GThread *threads[4];
+
+  for (gint i = 0; i < 4; i++) {
+    threads[i] =
+        g_thread_new (NULL, run_flat_pipeline, GINT_TO_POINTER (10 + 50 * i));
+  }
+  for (gint i = 0; i < 4; i++)
+    g_thread_join (threads[i]);
+}
+GST_END_TEST;
+
+/* GLib keeps a few idle threads, and a few frames may be unfinished. */
+static void
+assert_level (Usage before, gint64 heap_bytes, gint opencl_objects)
+{
+  Usage after = usage_measure ();
+
+  fail_unless (after.heap_bytes - before.heap_bytes <= heap_bytes &&
+          after.threads - before.threads <= 3 &&
+          after.descriptors <= before.descriptors &&
+          after.opencl_objects - before.opencl_objects <= opencl_objects,
+      "gained %" G_GINT64_FORMAT " bytes, %d threads, %d descriptors and %d "
+      "OpenCL objects",
+      after.heap_bytes - before.heap_bytes, after.threads - before.threads,
+      after.descriptors - before.descriptors,
+      after.opencl_objects - before.opencl_objects);
+}
+
+GST_START_TEST (ten_thousand_frames_leak_nothing)
+{
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 8, 2, 1);
+  Usage warm = { 0 };
+
+  layer_install ();
+  g_autoptr (Rig) rig = rig_new (STATEFUL_CHAIN);
+  gst_bus_set_flushing (rig->bus, TRUE);
+  for (gint i = 0; i < 10000; i++) {
+    if (i == 1000)
+      warm = usage_measure ();
+    rig->pooled = i % 2;
+    picture_unref (rig_filter (rig, input));
+  }
+
+  /* The smallest allocation, lost at each frame, would be twice this. */
+  fail_unless (warm.opencl_objects > 0);
+  assert_level (warm, 16 * G_GINT64_CONSTANT (9000), 20);
+}
+GST_END_TEST;
+
+static void
+restart (App *app, gint count)
+{
+  for (gint i = 0; i < count; i++) {
+    gst_element_set_state (app->pipeline, GST_STATE_PLAYING);
+    g_autoptr (GstMessage) end = gst_bus_timed_pop_filtered (
+        app->bus, GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+    assert_equals_int (GST_MESSAGE_TYPE (end), GST_MESSAGE_EOS);
+    app_set_state (app, i % 2 ? GST_STATE_NULL : GST_STATE_READY);
+    assert_equals_int (layer_count_objects (), 0);
+  }
+}
+
+GST_START_TEST (a_hundred_restarts_leak_nothing)
+{
+  g_autoptr (App) app = app_new (SOURCE
+      " num-buffers=3 ! " SMALL ("GRAY8") " ! " STATEFUL_CHAIN " ! fakesink");
+
+  layer_install ();
+  layer_reuse_builds ();
+  restart (app, 10);
+  Usage warm = usage_measure ();
+  restart (app, 100);
+  assert_level (warm, 128 << 10, 0);
+}
+GST_END_TEST;
+
+/* Here the driver really closes and opens, and its compiler's heap varies. */
+GST_START_TEST (reopening_the_device_gains_no_thread_or_descriptor)
+{
+  g_autoptr (App) app = app_new (
+      SOURCE " num-buffers=3 ! " SMALL ("GRAY8") " ! clbilateral ! fakesink");
+
+  layer_install ();
+  restart (app, 2);
+  Usage warm = usage_measure ();
+  restart (app, 6);
+  assert_level (warm, 4 << 20, 0);
+}
+GST_END_TEST;
+
+static int
+read_load_count (struct dl_phdr_info *info, size_t size, void *count)
+{
+  *(guint64 *) count = info->dlpi_adds;
+  return 1;
+}
+
+/* PoCL compiles at a launch too, and then loads the result as a library. */
+static guint64
+count_compiles (void)
+{
+  guint64 libraries = 0;
+
+  dl_iterate_phdr (read_load_count, &libraries);
+  return libraries + layer_count_builds ();
+}
+
+GST_START_TEST (nothing_is_compiled_after_the_first_frame)
+{
+  static const gchar *const animations[][8] = {
+    { "clbilateral sigma-spatial=0", "sigma-spatial=0.7", "sigma-spatial=2",
+        "sigma-spatial=3.4", "sigma-spatial=16", "sigma-range=200",
+        "components=chroma" },
+    { "clrotate", "degrees=3", "degrees=180", "degrees=90 size-mode=expand",
+        "degrees=40 interpolation=bicubic", "size-mode=zoom",
+        "interpolation=nearest off-edge-pixels=wrap" },
+    { "cldilate kernel-width=1", "kernel-width=3", "kernel-width=101",
+        "kernel-width=9 shape=ellipse", "operation=gradient iterations=2",
+        "mask=101/010 border-value=9", "components=chroma" },
+    { "clmean kernel-width=1", "kernel-width=3", "kernel-width=6",
+        "kernel-width=15", "kernel-width=255" },
+    { "clmean mode=time frames=1", "frames=5", "frames=0", "weights=1,2,3" },
+    { "clmean mode=row", "weights=1,2", "mode=column", "mode=frame",
+        "draw=false message=true" },
+  };
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_NV12, 50, 38, 1);
+
+  layer_install ();
+  for (gsize i = 0; i < G_N_ELEMENTS (animations); i++) {
+    g_autoptr (Rig) rig = rig_new ("%s", animations[i][0]);
+
+    picture_unref (rig_filter (rig, input));
+    guint64 compiles = count_compiles ();
+    fail_unless (layer_count_builds () > 0);
+
+    FOR_EACH_FILTER (setting, animations[i] + 1) {
+      rig_set (rig, setting);
+      picture_unref (rig_filter (rig, input));
+      if (count_compiles () != compiles)
+        rig_fail (rig, "a kernel was compiled");
+    }
+  }
+}
+GST_END_TEST;
+
+static Suite *
+process_suite (void)
+{
+  Suite *suite = suite_create ("process");
+  TCase *tcase = suite_add_case (suite, "process");
+
+  tcase_add_test (
+      tcase, signals_locale_and_environment_stay_and_nothing_is_printed);
+  tcase_add_test (tcase, four_pipelines_start_at_once_and_do_not_mix);
+  tcase_add_test (tcase, ten_thousand_frames_leak_nothing);
+  tcase_add_test (tcase, a_hundred_restarts_leak_nothing);
+  tcase_add_test (tcase, reopening_the_device_gains_no_thread_or_descriptor);
+  tcase_add_test (tcase, nothing_is_compiled_after_the_first_frame);
+  return suite;
+}
+
+GST_CHECK_MAIN (process);
