@@ -7,7 +7,8 @@ robustness_dep = declare_dependency(
   dependencies: robustness_deps)
 
 programs = {}
-foreach name : ['buffers', 'faults', 'memory', 'neighbours', 'playing', 'process']
+foreach name : ['buffers', 'faults', 'memory', 'neighbours', 'playing',
+    'process', 'soak']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
   foreach kind, force : forces
     test(name + '-' + kind, programs[name],
