@@ -145,7 +145,10 @@ wait_for_event (GstClCommand *command, cl_event event, GError **error)
           !gst_cl_check (code, "clWaitForEvents", error))
         break;
     } else if (waited < SPIN_US) {
-      g_thread_yield ();
+      /* Each poll takes the driver's lock from the threads that enqueue. */
+      do
+        g_thread_yield ();
+      while (g_get_monotonic_time () - start < waited + waited / 16);
     } else {
       g_usleep (NAP_US);
     }
