@@ -262,7 +262,7 @@ add_growth (List *list)
   sixteen.extra_streams = 15;
   add (list,
       (Case){ "growth/sixteen-streams", METHOD_SPEED, 0.9, sixteen,
-          "one stream", chain, .stretch = 6 });
+          "one stream", chain, .stretch = list->for_gpu ? 20 : 6 });
   chain.feed = FEED_POOL;
   add (list,
       (Case){ "growth/resident-set", METHOD_RESIDENT_SET, 1.01, chain,

@@ -8,6 +8,8 @@
 
 #include <time.h>
 
+#define MAX_WARM_UP_ROUNDS 12
+
 typedef struct {
   Subject subject;
   Feed feed;
@@ -120,17 +122,19 @@ pipeline_free (Subject *subject)
 
 /* Pinning a new frame takes as long as filtering dozens. */
 static gboolean
-warm_up (Stream *stream, const Setup *setup, GError **error)
+warm_up (Pipeline *self, const Setup *setup, GError **error)
 {
+  Stream *first = self->streams->pdata[0];
   guint frames = 2 * BENCH_RING + pixels_get_history (setup->filter);
-  guint64 before;
 
-  do {
-    before = stream_get_counter (stream, "allocations");
-    if (!stream_push (stream, frames, error))
+  for (guint round = 0; round < MAX_WARM_UP_ROUNDS; round++) {
+    guint64 before = stream_get_counter (first, "allocations");
+
+    if (pipeline_run (&self->subject, frames, error) < 0)
       return FALSE;
-  } while (setup->feed != FEED_LIVE &&
-      stream_get_counter (stream, "allocations") > before && --frames > 1);
+    if (stream_get_counter (first, "allocations") == before)
+      break;
+  }
   return TRUE;
 }
 
@@ -151,10 +155,8 @@ pipeline_open (const Setup *setup, GError **error)
     if (!stream)
       return NULL;
     g_ptr_array_add (self->streams, stream);
-    if (!warm_up (stream, setup, error))
-      return NULL;
   }
-  return g_steal_pointer (&subject);
+  return warm_up (self, setup, error) ? g_steal_pointer (&subject) : NULL;
 }
 
 Subject *

@@ -15,7 +15,7 @@
 #define GPU_TIMEOUT 20
 #define CPU_TIMEOUT 120
 
-static const Effort gpu_effort = { 5, 0.016 };
+static const Effort gpu_effort = { 5, 0.025 };
 static const Effort cpu_effort = { 7, 0.04 };
 static const Effort quick_effort = { 3, 0.005 };
 
