@@ -156,13 +156,14 @@ transfer_component (const Component *component, gint c, GstVideoFrame *frame,
         (gssize) y * GST_VIDEO_FRAME_COMP_STRIDE (frame, like);
 
     for (gint x = 0; x < component->width; x++, bytes += step) {
-      if (access == GST_MAP_READ)
+      if (access == GST_MAP_READ) {
         row[x] = component->max > 255 ? (bytes[0] | bytes[1] << 8) >> shift
                                       : bytes[0];
-      else if (component->max > 255)
-        GST_WRITE_UINT16_LE (bytes, row[x] << shift);
-      else
-        bytes[0] = row[x];
+      } else {
+        bytes[0] = row[x] << shift;
+        if (component->max > 255)
+          bytes[1] = row[x] << shift >> 8;
+      }
     }
   }
 }
