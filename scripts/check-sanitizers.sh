@@ -18,9 +18,14 @@ GST_PLUGIN_PATH_1_0=$folder/gst GST_REGISTRY_1_0=$folder/tests/registry.bin \
   LD_PRELOAD=$(cc -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 \
   gst-inspect-1.0 opencl >/dev/null
 
-# Other drivers have leaks of their own. The fast unwinder stops at GLib.
+# Other drivers have leaks of their own.
 export OCL_ICD_VENDORS=pocl.icd G_SLICE=always-malloc G_DEBUG=gc-friendly
-export ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=8
+# The fast unwinder stops at GLib, and the tracking of thread-local storage
+# crashes the leak check in PoCL's threads.
+export ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=8:intercept_tls_get_addr=0
 export LSAN_OPTIONS=suppressions=$root/tests/lsan.supp:print_suppressions=0
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
-run_built_tests "$folder" "$@"
+export RANDOM_CASES=${RANDOM_CASES:-50}
+
+# Python drives the suites that are left out, and it is not instrumented.
+run_built_tests "$folder" --no-suite bench --no-suite docs --no-suite opencv "$@"

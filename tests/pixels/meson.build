@@ -39,7 +39,7 @@ test('locale', executable('comma-locale', 'locale.c', dependencies: pixels_dep),
   suite: 'pixels', timeout: test_timeout, depends: [gstopencl, comma_locale])
 
 test('opencv', find_program('opencv.py'), env: test_env,
-  suite: 'pixels', timeout: test_timeout, depends: gstopencl)
+  suite: 'opencv', timeout: test_timeout, depends: gstopencl)
 
 # For `./run.sh check oclgrind`.
 executable('kernels', 'kernels.c', dependencies: support_dep)
