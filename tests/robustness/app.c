@@ -10,6 +10,22 @@ const gchar *const app_filters[] = { "clbilateral", "clrotate degrees=17",
   "clmean mode=row message=true", "clmean mode=frame draw=false message=true",
   (CHAIN), NULL };
 
+/* GstBaseTransform warns when a flush or a stop cuts a renegotiation short. One
+ * that really fails is also an error. */
+static GstBusSyncReply
+drop_negotiation_warning (GstBus *bus, GstMessage *message, gpointer unused)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING)
+    gst_message_parse_warning (message, &error, NULL);
+  if (!g_error_matches (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT))
+    return GST_BUS_PASS;
+
+  gst_message_unref (message);
+  return GST_BUS_DROP;
+}
+
 App *
 app_new (const gchar *format, ...)
 {
@@ -26,6 +42,7 @@ app_new (const gchar *format, ...)
     ck_abort_msg ("%s: %s", app->label, error->message);
   gst_object_ref_sink (app->pipeline);
   app->bus = gst_element_get_bus (app->pipeline);
+  gst_bus_set_sync_handler (app->bus, drop_negotiation_warning, NULL, NULL);
   return app;
 }
 
