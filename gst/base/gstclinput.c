@@ -249,6 +249,23 @@ meta_agrees (const GstVideoMeta *meta, const GstVideoCropMeta *crop,
       meta->height >= (guint64) info->height + (crop ? crop->y : 0);
 }
 
+/* Whether a failed device is why @buffer cannot be read. That is reported. */
+static gboolean
+is_spoilt (GstClJob *job, GstBuffer *buffer)
+{
+  GstClBlock *block = gst_buffer_n_memory (buffer) > 0
+      ? gst_cl_memory_get_block (gst_buffer_peek_memory (buffer, 0))
+      : NULL;
+
+  if (!block)
+    return FALSE;
+  if (!gst_cl_job_map (job, block, GST_CL_READ))
+    return TRUE;
+
+  gst_cl_block_unmap (block, GST_CL_READ);
+  return FALSE;
+}
+
 gboolean
 gst_cl_input_open (GstClInput *input, GstClJob *job, GstTaskPool *workers,
     GstBuffer *buffer, const GstVideoInfo *info)
@@ -289,7 +306,7 @@ gst_cl_input_open (GstClInput *input, GstClJob *job, GstTaskPool *workers,
   if (!device->shares_memory)
     gst_cl_job_hold (job, input->block);
 
-  if (!copied) {
+  if (!copied && !is_spoilt (job, buffer)) {
     gst_cl_job_fail (job, GST_CL_ERROR_FRAME,
         "A buffer of %" G_GSIZE_FORMAT " bytes cannot be read as the %s %dx%d "
         "frame that its caps or video meta describe. Correct the element or "

@@ -33,6 +33,14 @@ gst_cl_storage_submit (GstClDevice *device, GstClStorage *storage,
   return gst_cl_check (clFlush (device->queues[queue]), "clFlush", error);
 }
 
+static cl_int
+unmap (GstClDevice *device, GstClStorage *storage)
+{
+  return clEnqueueUnmapMemObject (device->queues[GST_CL_UPLOAD],
+      storage->pinned ? storage->pinned : storage->buffer, storage->host, 0,
+      NULL, NULL);
+}
+
 static void
 storage_free (GstClDevice *device, GstClStorage *storage)
 {
@@ -42,9 +50,9 @@ storage_free (GstClDevice *device, GstClStorage *storage)
   }
 
   if (storage->host) {
-    clEnqueueUnmapMemObject (device->queues[GST_CL_UPLOAD],
-        storage->pinned ? storage->pinned : storage->buffer, storage->host, 0,
-        NULL, NULL);
+    /* A driver never frees a buffer that is left mapped, so try twice. */
+    if (unmap (device, storage) != CL_SUCCESS)
+      unmap (device, storage);
     clFinish (device->queues[GST_CL_UPLOAD]);
   }
   g_clear_pointer (&storage->pinned, clReleaseMemObject);
