@@ -210,6 +210,24 @@ GST_START_TEST (a_restart_does_not_use_the_failed_context)
 }
 GST_END_TEST;
 
+GST_START_TEST (a_frame_spoilt_on_another_device_is_not_blamed_on_its_maker)
+{
+  static const LayerDevice pair[] = { { "left" }, { "right" } };
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 20, 10, 1);
+
+  layer_install ();
+  layer_imitate (pair, G_N_ELEMENTS (pair));
+  g_autoptr (Rig) rig =
+      rig_new ("cldilate device=left ! cldilate device=right");
+  GstBuffer *buffer = rig_pack (rig, input);
+
+  layer_arm_fault (FAULT_IN_EVENT, 1);
+  assert_equals_int (gst_harness_push (rig->harness, buffer), GST_FLOW_ERROR);
+  assert_complaint (rig->bus, GST_MESSAGE_ERROR, LAYER_FAULT_NAME, NULL);
+}
+GST_END_TEST;
+
 static Suite *
 faults_suite (void)
 {
@@ -221,6 +239,8 @@ faults_suite (void)
   tcase_add_loop_test (tcase, a_failed_event_is_one_error_and_a_restart_works,
       0, G_N_ELEMENTS (setups));
   tcase_add_test (tcase, a_restart_does_not_use_the_failed_context);
+  tcase_add_test (
+      tcase, a_frame_spoilt_on_another_device_is_not_blamed_on_its_maker);
   return suite;
 }
 

@@ -1,8 +1,8 @@
 /* Several pipelines on one device, with random settings, seeks and restarts.
  * Memory must level off, and sampled frames must match the reference.
  *
- * It runs for SOAK_SECONDS, or until SOAK_FRAMES have left the pipelines if
- * that is set. SOAK_SEED varies it.
+ * It runs for SOAK_SECONDS, or if SOAK_FRAMES is set, until so many have left
+ * the pipelines, not counting passthrough. SOAK_SEED varies it.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "app.h"
@@ -138,10 +138,12 @@ on_output (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
-static void
-on_frame (GstElement *sink, GstBuffer *buffer, GstPad *pad, gpointer unused)
+static GstPadProbeReturn
+count_frame (GstPad *pad, GstPadProbeInfo *probe, gpointer filter)
 {
-  g_atomic_pointer_add (&n_frames, 1);
+  if (!gst_base_transform_is_passthrough (filter))
+    g_atomic_pointer_add (&n_frames, 1);
+  return GST_PAD_PROBE_OK;
 }
 
 static void
@@ -170,10 +172,8 @@ stream_init (Stream *stream, const gchar *const *chain, GRand *rand)
   stream->app =
       app_new (SOURCE " ! capsfilter name=caps ! "
                       "identity name=foreign ! %s queue max-size-buffers=8 ! "
-                      "fakesink name=sink signal-handoffs=true",
+                      "fakesink",
           filters->str);
-  g_signal_connect (
-      app_get (stream->app, "sink"), "handoff", G_CALLBACK (on_frame), NULL);
 
   FOR_EACH_FILTER (name, chain) {
     GstBaseTransform *filter = GST_BASE_TRANSFORM (app_get (stream->app, name));
@@ -186,6 +186,9 @@ stream_init (Stream *stream, const gchar *const *chain, GRand *rand)
         filter->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, on_input, stage, NULL);
     gst_pad_add_probe (
         filter->srcpad, GST_PAD_PROBE_TYPE_BUFFER, on_output, stage, NULL);
+    if (!next[1])
+      gst_pad_add_probe (
+          filter->srcpad, GST_PAD_PROBE_TYPE_BUFFER, count_frame, filter, NULL);
   }
   restart (stream, rand);
 }
