@@ -59,6 +59,9 @@ picture_new (GstVideoFormat format, gint width, gint height)
 
   gst_video_info_set_format (&info, format, width, height);
   info.fps_n = 25;
+  /* What caps without it mean depends on GStreamer's version. */
+  if (GST_VIDEO_INFO_IS_YUV (&info))
+    info.chroma_site = GST_VIDEO_CHROMA_SITE_JPEG;
   return picture_new_for_info (&info);
 }
 

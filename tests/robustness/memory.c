@@ -11,8 +11,8 @@ new_input (guint32 seed)
 
 GST_START_TEST (the_chain_uploads_and_downloads_each_frame_once)
 {
-  static const gchar *const links[] = { "", "queue !", "tee ! videorate !",
-    "clrotate !", NULL };
+  static const gchar *const links[] = { "", "queue !",
+    "tee ! videorate drop-only=true !", "clrotate !", NULL };
   const guint n_frames = 30;
 
   FOR_EACH_FILTER (link, links) {
