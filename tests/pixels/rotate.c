@@ -190,6 +190,34 @@ GST_START_TEST (expand_renegotiates_while_playing)
 }
 GST_END_TEST;
 
+static GstPadProbeReturn
+straighten (GstPad *pad, GstPadProbeInfo *info, gpointer element)
+{
+  g_object_set (element, "video-direction", GST_VIDEO_ORIENTATION_IDENTITY,
+      "degrees", 0.0, NULL);
+  return GST_PAD_PROBE_OK;
+}
+
+/* An empty answer would stop a source that is renegotiating. */
+GST_START_TEST (a_change_during_a_caps_query_does_not_empty_it)
+{
+  static const gchar *const settings[] = { "video-direction=90r",
+    "degrees=30 size-mode=expand", NULL };
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-raw, format=GRAY8, width=8, height=4, framerate=25/1");
+
+  FOR_EACH_FILTER (setting, settings) {
+    g_autoptr (Rig) rig = rig_new ("clrotate %s", setting);
+
+    gst_pad_add_probe (rig->harness->sinkpad,
+        GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, straighten, rig->element, NULL);
+    g_autoptr (GstCaps) allowed =
+        gst_pad_peer_query_caps (rig->harness->srcpad, caps);
+    fail_unless (gst_caps_can_intersect (allowed, caps), "%s", setting);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (expanding_past_the_size_limit_is_an_error)
 {
   g_autoptr (Rig) rig = rig_new ("clrotate size-mode=expand degrees=0.2");
@@ -432,6 +460,7 @@ rotate_suite (void)
   tcase_add_test (tcase, the_widest_picture_is_accurate_at_16_bits);
   tcase_add_test (tcase, zoom_shows_no_background);
   tcase_add_test (tcase, expand_renegotiates_while_playing);
+  tcase_add_test (tcase, a_change_during_a_caps_query_does_not_empty_it);
   tcase_add_test (tcase, expanding_past_the_size_limit_is_an_error);
   tcase_add_test (tcase, very_wide_and_very_tall_pixels_are_right);
   tcase_add_test (tcase, an_absurd_pixel_aspect_ratio_is_an_error);
