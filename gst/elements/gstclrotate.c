@@ -116,7 +116,8 @@ gst_cl_rotate_query (
     GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
 {
   if (GST_QUERY_TYPE (query) != GST_QUERY_CAPS)
-    return GST_BASE_TRANSFORM_CLASS (parent_class)->query (trans, direction, query);
+    return GST_BASE_TRANSFORM_CLASS (parent_class)
+        ->query (trans, direction, query);
 
   GstClTurnRequest request = pending_request (trans);
   GstPad *other = direction == GST_PAD_SINK ? trans->srcpad : trans->sinkpad;
@@ -130,9 +131,9 @@ gst_cl_rotate_query (
   g_autoptr (GstCaps) allowed = gst_pad_peer_query_caps (other, there);
   g_autoptr (GstCaps) back =
       gst_cl_turn_transform_caps (&request, GST_PAD_DIRECTION (other), allowed);
-  g_autoptr (GstCaps) result = filter
-      ? gst_caps_intersect_full (here, back, GST_CAPS_INTERSECT_FIRST)
-      : gst_caps_intersect_full (back, here, GST_CAPS_INTERSECT_FIRST);
+  /* In the peer's order of preference, as through any other filter. */
+  g_autoptr (GstCaps) result =
+      gst_caps_intersect_full (back, here, GST_CAPS_INTERSECT_FIRST);
 
   gst_query_set_caps_result (query, result);
   return TRUE;

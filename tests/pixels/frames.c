@@ -194,6 +194,36 @@ GST_START_TEST (caps_without_an_interlace_mode_leave_unchanged)
 }
 GST_END_TEST;
 
+/* As an encoder does, it answers in its own order, not in the filter's. */
+static GstPadProbeReturn
+prefer_y444 (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  g_autoptr (GstCaps) caps =
+      gst_caps_from_string ("video/x-raw, format={ Y444, I420 }");
+
+  gst_query_set_caps_result (GST_PAD_PROBE_INFO_QUERY (info), caps);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+GST_START_TEST (upstream_learns_the_format_that_downstream_prefers)
+{
+  g_autoptr (GstCaps) offered =
+      gst_caps_from_string ("video/x-raw, format={ I420, Y444 }");
+
+  FOR_EACH_FILTER (filter, one_of_each_filter) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+
+    gst_pad_add_probe (rig->harness->sinkpad,
+        GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, prefer_y444, NULL, NULL);
+    g_autoptr (GstCaps) chosen = gst_caps_fixate (
+        gst_pad_peer_query_caps (rig->harness->srcpad, offered));
+    assert_equals_string (
+        gst_structure_get_string (gst_caps_get_structure (chosen, 0), "format"),
+        "Y444");
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (size_changes_within_a_stream)
 {
   static const gint sizes[][2] = { { 64, 48 }, { 33, 17 }, { 128, 96 } };
@@ -382,6 +412,7 @@ frames_suite (void)
   tcase_add_test (tcase, fields_are_not_blended);
   tcase_add_test (tcase, unsupported_interlacing_is_refused);
   tcase_add_test (tcase, caps_without_an_interlace_mode_leave_unchanged);
+  tcase_add_test (tcase, upstream_learns_the_format_that_downstream_prefers);
   tcase_add_test (tcase, size_changes_within_a_stream);
   tcase_add_test (tcase, windows_may_be_larger_than_the_picture);
   tcase_add_test (tcase, the_longest_rows_and_columns_are_right);
