@@ -27,7 +27,7 @@ gst_cl_block_new (GstClDevice *device, GstClBlockKind kind, guint64 size,
 {
   g_autoptr (GError) error = NULL;
   GstClStorage *storage = gst_cl_storage_acquire (
-      device, size, kind != GST_CL_BLOCK_SCRATCH, reporter, &error);
+      device, size, kind != GST_CL_BLOCK_SCRATCH, kind != GST_CL_BLOCK_DATA, reporter, &error);
 
   if (!storage) {
     gst_cl_reporter_report (reporter, error);
