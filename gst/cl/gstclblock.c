@@ -26,8 +26,9 @@ gst_cl_block_new (GstClDevice *device, GstClBlockKind kind, guint64 size,
     GstClReporter *reporter)
 {
   g_autoptr (GError) error = NULL;
-  GstClStorage *storage = gst_cl_storage_acquire (
-      device, size, kind != GST_CL_BLOCK_SCRATCH, kind != GST_CL_BLOCK_DATA, reporter, &error);
+  GstClStorage *storage =
+      gst_cl_storage_acquire (device, size, kind != GST_CL_BLOCK_SCRATCH,
+          kind != GST_CL_BLOCK_DATA, reporter, &error);
 
   if (!storage) {
     gst_cl_reporter_report (reporter, error);

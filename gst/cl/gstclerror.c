@@ -83,6 +83,9 @@ struct _GstClReporter {
   GstClReportFunc func;
   gpointer user_data;
   GDestroyNotify destroy;
+  /* Recursive, because @func may lead to another report. */
+  GRecMutex lock;
+  gboolean reporting;
   gint failed;
 };
 
@@ -93,6 +96,7 @@ gst_cl_reporter_new (
   GstClReporter *reporter = g_atomic_rc_box_new (GstClReporter);
 
   *reporter = (GstClReporter){ func, user_data, destroy };
+  g_rec_mutex_init (&reporter->lock);
   return reporter;
 }
 
@@ -108,6 +112,7 @@ reporter_clear (gpointer data)
   GstClReporter *reporter = data;
 
   reporter->destroy (reporter->user_data);
+  g_rec_mutex_clear (&reporter->lock);
 }
 
 void
@@ -119,8 +124,15 @@ gst_cl_reporter_unref (GstClReporter *reporter)
 void
 gst_cl_reporter_report (GstClReporter *reporter, const GError *error)
 {
-  if (g_atomic_int_compare_and_exchange (&reporter->failed, FALSE, TRUE))
+  /* No thread learns of the failure before it is passed on: else the stream
+   * could end, with a vague error from its source, ahead of the cause. */
+  g_rec_mutex_lock (&reporter->lock);
+  if (!reporter->reporting) {
+    reporter->reporting = TRUE;
     reporter->func (error, reporter->user_data);
+    g_atomic_int_set (&reporter->failed, TRUE);
+  }
+  g_rec_mutex_unlock (&reporter->lock);
 }
 
 gboolean

@@ -143,7 +143,8 @@ take_idle (GstClDevice *device, gsize capacity, gboolean pinned)
 
 GstClStorage *
 gst_cl_storage_acquire (GstClDevice *device, guint64 size,
-    gboolean with_host_side, gboolean counted, GstClReporter *reporter, GError **error)
+    gboolean with_host_side, gboolean counted, GstClReporter *reporter,
+    GError **error)
 {
   /* Kernels address with int. */
   guint64 limit = MIN (device->info.max_allocation, G_MAXINT32) & ~3U;

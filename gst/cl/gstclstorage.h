@@ -31,7 +31,8 @@ typedef struct {
 /* Returns storage for @size bytes and the guards, with any contents. If it is
  * new and @counted, it counts in the device's statistics. */
 GstClStorage *gst_cl_storage_acquire (GstClDevice *device, guint64 size,
-    gboolean with_host_side, gboolean counted, GstClReporter *reporter, GError **error);
+    gboolean with_host_side, gboolean counted, GstClReporter *reporter,
+    GError **error);
 void gst_cl_storage_release (GstClDevice *device, GstClStorage *storage);
 void gst_cl_storage_free_idle (GstClDevice *device);
 

@@ -122,6 +122,14 @@ check_report (const Trial *trial, const gchar *call)
       "%s: '%s' does not tell of %s", trial->label, error->message, call);
 }
 
+/* Gives another thread the time to overtake the error. */
+static void
+delay_error (GstBus *bus, GstMessage *message, gpointer unused)
+{
+  if (g_str_has_prefix (GST_MESSAGE_SRC_NAME (message), "cl"))
+    g_usleep (20 * G_TIME_SPAN_MILLISECOND);
+}
+
 /* So that a fault in asking about a device cannot lead to another. */
 static void
 pin_device (void)
@@ -154,6 +162,10 @@ fail_each_in_turn (FaultKind kind, gint setup)
   g_object_set (app->pipeline, "auto-flush-bus", FALSE, NULL);
   g_signal_connect (
       app_get (app, "sink"), "handoff", G_CALLBACK (check_frame), &trial);
+  g_signal_connect (
+      app->bus, "sync-message::error", G_CALLBACK (delay_error), NULL);
+  if (kind == FAULT_IN_EVENT)
+    gst_bus_enable_sync_message_emission (app->bus);
 
   for (guint nth = 1;; nth++) {
     g_autofree gchar *label =
