@@ -1,5 +1,6 @@
 /* Undoes what drivers do to the process when they start: PoCL and LLVM take
- * over some fifteen signals and set environment variables.
+ * over some fifteen signals and the thread's signal stack, and set environment
+ * variables.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclhoststate.h"
@@ -8,6 +9,7 @@
 
 struct _GstClHostState {
   struct sigaction actions[NSIG];
+  stack_t signal_stack;
   GStrv environment;
 };
 
@@ -18,6 +20,7 @@ gst_cl_host_state_save (void)
 
   for (gint number = 1; number < NSIG; number++)
     sigaction (number, NULL, &state->actions[number]);
+  sigaltstack (NULL, &state->signal_stack);
   state->environment = g_get_environ ();
   return state;
 }
@@ -32,6 +35,7 @@ gst_cl_host_state_restore (GstClHostState *state)
         now.sa_handler != state->actions[number].sa_handler)
       sigaction (number, &state->actions[number], NULL);
   }
+  sigaltstack (&state->signal_stack, NULL);
 
   g_auto (GStrv) names = g_listenv ();
   for (GStrv name = names; *name; name++) {

@@ -7,7 +7,8 @@
 
 G_BEGIN_DECLS
 
-/* The signal handlers and the environment at one moment. */
+/* The signal handlers, this thread's signal stack and the environment at one
+ * moment. */
 typedef struct _GstClHostState GstClHostState;
 
 GstClHostState *gst_cl_host_state_save (void);

@@ -28,7 +28,10 @@ describe_process (void)
   GString *text = g_string_new (setlocale (LC_ALL, NULL));
   g_auto (GStrv) environment = g_get_environ ();
   sigset_t blocked;
+  stack_t stack;
 
+  sigaltstack (NULL, &stack);
+  g_string_append_printf (text, "\nsignal stack: %p", stack.ss_sp);
   pthread_sigmask (SIG_BLOCK, NULL, &blocked);
   for (gint number = 1; number < NSIG; number++) {
     struct sigaction action;
