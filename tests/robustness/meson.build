@@ -6,11 +6,15 @@ robustness_dep = declare_dependency(
     dependencies: robustness_deps),
   dependencies: robustness_deps)
 
+sanitized = get_option('b_sanitize') != 'none'
+
 programs = {}
 foreach name : ['buffers', 'faults', 'memory', 'neighbours', 'playing',
     'process', 'soak']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
-  foreach kind, force : forces
+  # Sanitizers make these slow, so then most run only as on a graphics card.
+  both = not sanitized or name in ['memory', 'soak']
+  foreach kind, force : both ? forces : {'gpu': forces['gpu']}
     test(name + '-' + kind, programs[name],
       env: test_env + {'GST_CL_FORCE': force},
       suite: 'robustness', timeout: test_timeout, depends: gstopencl)
@@ -22,7 +26,7 @@ test('devices', executable('devices', 'devices.c', dependencies: robustness_dep)
 
 # Mesa has leaks of its own.
 xvfb_run = find_program('xvfb-run', required: false)
-if xvfb_run.found() and get_option('b_sanitize') == 'none'
+if xvfb_run.found() and not sanitized
   test('opengl', xvfb_run, args: ['--auto-servernum', programs['neighbours']],
     env: test_env + {'GST_CHECKS': 'opengl_*', 'GST_GL_WINDOW': 'x11'},
     suite: 'robustness', timeout: test_timeout, depends: gstopencl)

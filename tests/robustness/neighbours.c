@@ -158,8 +158,11 @@ neighbours_suite (void)
     tcase_add_loop_test (
         tcase, passthrough_comes_and_goes_behind_any_neighbour, i, i + 1);
   }
-  if (g_getenv ("GST_GL_WINDOW") && is_installed (gl_round_trip))
+  if (g_getenv ("GST_GL_WINDOW")) {
+    if (!is_installed (gl_round_trip))
+      exit (EXIT_SKIP);
     tcase_add_test (tcase, opengl_may_come_before_and_after);
+  }
   tcase_add_test (tcase, a_tee_branch_stays_untouched);
   return suite;
 }
