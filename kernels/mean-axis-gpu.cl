@@ -47,31 +47,33 @@ sum_span (local Shared *shared, int span, float4 *sum, float *weight)
 }
 
 INLINE Total
-sum_row (INPUT (in), int y, global const Floats *weights, int alpha)
+sum_row (INPUT (in), int y, global const Floats *table, int alpha)
 {
   Floats pivot = load_pivot (PASS (in));
   Total total = { 0 };
   int runs = row_runs (in);
 
-  for (int first = get_local_id (0); first < runs; first += LOADS * GROUP_COLUMNS) {
+  for (int x = get_local_id (0); x < runs; x += LOADS * GROUP_COLUMNS) {
     Samples samples[LOADS];
+    Floats weights[LOADS];
 
-#pragma unroll
-    for (int i = 0; i < LOADS; i++)
-      samples[i] = load_run (PASS (in), y, min (first + i * GROUP_COLUMNS, runs - 1));
 #pragma unroll
     for (int i = 0; i < LOADS; i++) {
-      int run = first + i * GROUP_COLUMNS;
+      int run = x + i * GROUP_COLUMNS;
 
-      if (run < runs)
-        add_run (&total, samples[i], pivot, weights[run], alpha);
+      samples[i] = load_run (PASS (in), y, min (run, runs - 1));
+      weights[i] = run < runs ? table[run] : 0;
     }
+#pragma unroll
+    for (int i = 0; i < LOADS; i++)
+      add_run (&total, samples[i], pivot, weights[i], alpha);
   }
   return total;
 }
 
 /* Each @line_rows rows, a power of two up to GROUP_ROWS, make a line of the
- * results. The grid is one work-group wide. */
+ * results. The grid is one work-group wide. Floats keep up with the memory, so
+ * @unweighted needs no way of its own. */
 GRID_KERNEL
 sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int unweighted)
 {
@@ -134,7 +136,11 @@ sum_columns (INPUT (in), WEIGHTS, global uchar *restrict partials, int slice_row
         add_run (&total, samples[i], pivot, WEIGHTS_DOWN (table, in)[y + i], alpha);
     }
   }
-  CONTENTS (Total, partials)[slice * row_runs (in) + run] = total;
+
+  global Total *to = CONTENTS (Total, partials) + slice * row_runs (in) + run;
+  to->sum = total.sum;
+  if (weighs_by (alpha))
+    to->weight = total.weight;
 }
 
 GRID_KERNEL
