@@ -7,7 +7,8 @@
 #define STRIP_RUNS 512
 
 INLINE Total
-sum_row (INPUT (in), int y, Floats pivot, global const Floats *weights, int alpha)
+sum_row (
+    INPUT (in), int y, Floats pivot, global const Floats *weights, int alpha)
 {
   /* Several, so that no addition waits for the one before. */
   Total totals[4] = { 0 };
@@ -16,13 +17,17 @@ sum_row (INPUT (in), int y, Floats pivot, global const Floats *weights, int alph
   for (; run + 4 <= runs; run += 4) {
 #pragma unroll
     for (int i = 0; i < 4; i++)
-      add_run (&totals[i], load_run (PASS (in), y, run + i), pivot, weights[run + i], alpha);
+      add_run (&totals[i], load_run (PASS (in), y, run + i), pivot,
+          weights[run + i], alpha);
   }
   for (; run < runs; run++)
-    add_run (&totals[0], load_run (PASS (in), y, run), pivot, weights[run], alpha);
+    add_run (
+        &totals[0], load_run (PASS (in), y, run), pivot, weights[run], alpha);
 
-  return (Total){ (totals[0].sum + totals[1].sum) + (totals[2].sum + totals[3].sum),
-    (totals[0].weight + totals[1].weight) + (totals[2].weight + totals[3].weight) };
+  return (
+      Total){ (totals[0].sum + totals[1].sum) + (totals[2].sum + totals[3].sum),
+    (totals[0].weight + totals[1].weight) +
+        (totals[2].weight + totals[3].weight) };
 }
 
 INLINE Total
@@ -46,26 +51,10 @@ sum_weighted (INPUT (in), int top, int end, Floats pivot, WEIGHTS)
 }
 
 #if SAMPLE_BYTES == 1
-/* Unweighted bytes are summed as integers, four runs at a time: word i of those
- * holds samples 4 i to 4 i + 3. A sum has 16 bits for up to 256 of them. */
+/* The bytes that count in a vector of Words, and those whose sums fit 16 bits.
+ */
 #define QUAD_BYTES (4 * RUN_SAMPLES)
 #define CHUNK_BYTES (256 * QUAD_BYTES)
-
-/* Has ones in the first @count bytes. */
-INLINE uint16
-first_bytes (int count)
-{
-  int16 left = count - 4 * RUN_INDICES;
-
-  return left >= 4 ? ~0U : left <= 0 ? 0U : ((uint16) 1 << as_uint16 (8 * left)) - 1;
-}
-
-INLINE void
-add_words (uint16 words, uint16 *even, uint16 *odd)
-{
-  *even += words & 0x00ff00ff;
-  *odd += words >> 8 & 0x00ff00ff;
-}
 
 /* Adds to each of @sums the bytes at that place in their words. */
 INLINE void
@@ -76,10 +65,12 @@ add_chunk (global const uchar *bytes, int count, uint16 sums[4])
 
 #pragma unroll 2
   for (; x + QUAD_BYTES <= count; x += QUAD_BYTES)
-    add_words (LOAD_VECTOR (uint, 16, (global const uint *) (bytes + x)), &even, &odd);
+    add_words (
+        LOAD_VECTOR (uint, 16, (global const uint *) (bytes + x)), &even, &odd);
   if (x < count) {
     add_words (LOAD_VECTOR (uint, 16, (global const uint *) (bytes + x)) &
-            first_bytes (count - x), &even, &odd);
+            first_bytes (count - x),
+        &even, &odd);
   }
   sums[0] += even & 0xffff;
   sums[1] += odd & 0xffff;
@@ -96,25 +87,16 @@ sum_bytes (INPUT (in), int top, int end)
 
   for (int y = top; y < end; y++) {
     for (int x = 0; x < length; x += CHUNK_BYTES)
-      add_chunk (ROW (in, y) + x, length - x < CHUNK_BYTES ? length - x : CHUNK_BYTES, sums);
+      add_chunk (ROW (in, y) + x,
+          length - x < CHUNK_BYTES ? length - x : CHUNK_BYTES, sums);
   }
-
-  /* Byte b of word i is in lane (4 i + b) % STEP. */
-  uint4 a = FOLD_RUN (sums[0]), b = FOLD_RUN (sums[1]);
-  uint4 c = FOLD_RUN (sums[2]), d = FOLD_RUN (sums[3]);
-
-  if (STEP == 3)
-    return a + b.zxyw + c.yzxw + d;
-
-  uint4 places = (uint4) (a.x + a.y + a.z + a.w, b.x + b.y + b.z + b.w,
-      c.x + c.y + c.z + c.w, d.x + d.y + d.z + d.w);
-  return FOLD_QUAD (places);
+  return lanes_of_places (sums[0], sums[1], sums[2], sums[3]);
 }
 #endif
 
 /* Each @line_rows rows make a line of the results. */
 BAND_KERNEL
-sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int unweighted)
+sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int as_bytes)
 {
   if (in.height == 0)
     return;
@@ -126,18 +108,17 @@ sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int unweighted)
     int end = top + line_rows < in.height ? top + line_rows : in.height;
 
 #if SAMPLE_BYTES == 1
-    if (unweighted) {
+    if (as_bytes) {
       int count = (end - top) * in.width;
-      int4 first = CONVERT_VECTOR (int, 4, pivot.s0123 - BIAS);
-      int4 sum = as_int4 (sum_bytes (PASS (in), top, end)) - count * first;
 
       store_line (results, place, line, pivot.s0123 - BIAS,
-          CONVERT_VECTOR (float, 4, sum), count);
+          about_pivot (sum_bytes (PASS (in), top, end), count, pivot), count);
       continue;
     }
 #endif
 
-    Total total = sum_weighted (PASS (in), top, end, pivot, table, weight_sum, alpha);
+    Total total =
+        sum_weighted (PASS (in), top, end, pivot, table, weight_sum, alpha);
     store_line (results, place, line, pivot.s0123 - BIAS, fold_run (total.sum),
         weighs_by (alpha) ? fold_run (total.weight).x : total.weight.x);
   }
@@ -153,19 +134,21 @@ merge_rows (INPUT (in), RESULTS, int lines)
   for (int line = 0; line < lines; line++)
     add_line (results, place, line, &sum, &weight);
   if (lines > 0)
-    store_line (results, place, lines, LOAD_VECTOR (float, 4, MEANS), sum, weight);
+    store_line (
+        results, place, lines, LOAD_VECTOR (float, 4, MEANS), sum, weight);
 }
 
 INLINE void
-add_rows (INPUT (in), int y, int count, Floats pivot, global const float *weights,
-    int alpha, global Total *totals)
+add_rows (INPUT (in), int y, int count, Floats pivot,
+    global const float *weights, int alpha, global Total *totals)
 {
   for (int run = 0; run < row_runs (in); run++) {
     Total total = { 0 };
 
 #pragma unroll
     for (int i = 0; i < count; i++)
-      add_run (&total, load_run (PASS (in), y + i, run), pivot, weights[y + i], alpha);
+      add_run (&total, load_run (PASS (in), y + i, run), pivot, weights[y + i],
+          alpha);
     totals[run].sum += total.sum;
     if (weighs_by (alpha))
       totals[run].weight += total.weight;
@@ -174,7 +157,8 @@ add_rows (INPUT (in), int y, int count, Floats pivot, global const float *weight
 
 /* Totals each column over each slice of @slice_rows rows. */
 BAND_KERNEL
-sum_columns (INPUT (in), WEIGHTS, global uchar *restrict partials, int slice_rows)
+sum_columns (
+    INPUT (in), WEIGHTS, global uchar *restrict partials, int slice_rows)
 {
   if (in.height == 0)
     return;
@@ -197,8 +181,8 @@ sum_columns (INPUT (in), WEIGHTS, global uchar *restrict partials, int slice_row
 }
 
 BAND_KERNEL
-merge_columns (INPUT (in), WEIGHTS, global const uchar *restrict partials, int slices,
-    RESULTS)
+merge_columns (INPUT (in), WEIGHTS, global const uchar *restrict partials,
+    int slices, RESULTS)
 {
   for (int run = 0; run < row_runs (in); run++) {
     merge_run (PASS (in), CONTENTS (Total, partials), slices, weight_sum, alpha,
@@ -226,7 +210,8 @@ paint_columns (INPUT (in), OUTPUT (out), RESULTS)
   Paint paints[STRIP_RUNS];
 
   for (int first = 0; first < row_runs (in); first += STRIP_RUNS) {
-    int count = row_runs (in) - first < STRIP_RUNS ? row_runs (in) - first : STRIP_RUNS;
+    int count =
+        row_runs (in) - first < STRIP_RUNS ? row_runs (in) - first : STRIP_RUNS;
     bool covering = covers (in, results, place, 0);
 
     for (int i = 0; i < count; i++)

@@ -16,9 +16,16 @@ group_index (void)
   return get_local_id (1) * GROUP_COLUMNS + get_local_id (0);
 }
 
+/* @span is GROUP_COLUMNS or GROUP_SIZE. */
+INLINE int
+place_in_span (int span)
+{
+  return span == GROUP_SIZE ? group_index () : get_local_id (0);
+}
+
 INLINE void
-add_shared (local const Shared *shared, int first, int count, int step, float4 *sum,
-    float *weight)
+add_shared (local const Shared *shared, int first, int count, int step,
+    float4 *sum, float *weight)
 {
   for (int i = 1; i < count; i++) {
     *sum += shared->sums[first + i * step];
@@ -31,7 +38,7 @@ INLINE void
 sum_span (local Shared *shared, int span, float4 *sum, float *weight)
 {
   int index = group_index (), step = span / 8;
-  int position = index & (span - 1);
+  int position = place_in_span (span);
 
   shared->sums[index] = *sum;
   shared->weights[index] = *weight;
@@ -46,20 +53,20 @@ sum_span (local Shared *shared, int span, float4 *sum, float *weight)
     add_shared (shared, index, step, 1, sum, weight);
 }
 
+/* This work-item's share of a row that its whole work-group sums. */
 INLINE Total
-sum_row (INPUT (in), int y, global const Floats *table, int alpha)
+sum_row (INPUT (in), int y, Floats pivot, global const Floats *table, int alpha)
 {
-  Floats pivot = load_pivot (PASS (in));
   Total total = { 0 };
   int runs = row_runs (in);
 
-  for (int x = get_local_id (0); x < runs; x += LOADS * GROUP_COLUMNS) {
+  for (int x = group_index (); x < runs; x += LOADS * GROUP_SIZE) {
     Samples samples[LOADS];
     Floats weights[LOADS];
 
 #pragma unroll
     for (int i = 0; i < LOADS; i++) {
-      int run = x + i * GROUP_COLUMNS;
+      int run = x + i * GROUP_SIZE;
 
       samples[i] = load_run (PASS (in), y, min (run, runs - 1));
       weights[i] = run < runs ? table[run] : 0;
@@ -71,28 +78,70 @@ sum_row (INPUT (in), int y, global const Floats *table, int alpha)
   return total;
 }
 
-/* Each @line_rows rows, a power of two up to GROUP_ROWS, make a line of the
- * results. The grid is one work-group wide. Floats keep up with the memory, so
- * @unweighted needs no way of its own. */
+/* Its share of a row that GROUP_COLUMNS work-items sum, 16 bytes at a time
+ * from the aligned address before the row. */
+INLINE uint4
+sum_bytes (INPUT (in), int y)
+{
+  const int step = sizeof (Words) * GROUP_COLUMNS;
+  int skipped = (in.offset + y * in.stride) & 15;
+  int end = skipped + in.width * STEP;
+  global const uchar *bytes = (global const uchar *) ROW (in, y) - skipped;
+  Words even = 0, odd = 0;
+
+  for (int x = 16 * get_local_id (0); x < end; x += LOADS * step) {
+    Words words[LOADS];
+
+#pragma unroll
+    for (int i = 0; i < LOADS; i++) {
+      int at = x + i * step;
+
+      words[i] = at < end ? *(global const Words *) (bytes + at) : 0;
+    }
+#pragma unroll
+    for (int i = 0; i < LOADS; i++) {
+      int at = x + i * step;
+
+      if (at < skipped || at + 16 > end)
+        words[i] &= first_bytes (end - at) & ~first_bytes (skipped - at);
+      add_words (words[i], &even, &odd);
+    }
+  }
+  return lanes_of_places (even & 0xffff, odd & 0xffff, even >> 16, odd >> 16);
+}
+
+/* The grid is one work-group wide. @as_bytes, each @line_rows rows make a line
+ * of the results: 1 or GROUP_ROWS. Else each work-group makes one from a row.
+ */
 GRID_KERNEL
-sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int unweighted)
+sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int as_bytes)
 {
   local Shared shared;
-  int y = get_global_id (1), span = GROUP_COLUMNS * max (line_rows, 1);
-  float4 sum = 0;
+  int y = as_bytes ? get_global_id (1) : get_group_id (1);
+  int span = as_bytes ? GROUP_COLUMNS * line_rows : GROUP_SIZE;
+  float4 sum = 0, pivot = 0;
   float weight = 0;
 
-  if (y < in.height) {
-    Total row = sum_row (PASS (in), y, WEIGHTS_ACROSS (table), alpha);
+  if (SAMPLE_BYTES == 1 && STEP != 3 && as_bytes && y < in.height) {
+    /* The first work-item stands for the whole row's pixels. */
+    int count = get_local_id (0) == 0 ? in.width : 0;
+
+    pivot = load_pivot (PASS (in));
+    sum = about_pivot (sum_bytes (PASS (in), y), count, pivot);
+    weight = count;
+  } else if (y < in.height) {
     float row_weight = WEIGHTS_DOWN (table, in)[y];
 
+    pivot = load_pivot (PASS (in));
+    Total row = sum_row (PASS (in), y, pivot, WEIGHTS_ACROSS (table), alpha);
     sum = row_weight * fold_run (row.sum);
-    weight = row_weight * (weighs_by (alpha) ? row.weight.x : weight_sum / GROUP_COLUMNS);
+    weight = row_weight *
+        (weighs_by (alpha) ? row.weight.x : weight_sum / GROUP_SIZE);
   }
 
   sum_span (&shared, span, &sum, &weight);
-  if (y < in.height && (group_index () & (span - 1)) == 0)
-    store_line (results, place, y / line_rows, load_pivot (PASS (in)) - BIAS, sum, weight);
+  if (y < in.height && place_in_span (span) == 0)
+    store_line (results, place, y / line_rows, pivot - BIAS, sum, weight);
 }
 
 /* Makes line @lines the mean of those before it, in one work-group. */
@@ -113,7 +162,8 @@ merge_rows (INPUT (in), RESULTS, int lines)
 
 /* Totals each column over each slice of @slice_rows rows. */
 GRID_KERNEL
-sum_columns (INPUT (in), WEIGHTS, global uchar *restrict partials, int slice_rows)
+sum_columns (
+    INPUT (in), WEIGHTS, global uchar *restrict partials, int slice_rows)
 {
   int run = get_global_id (0), slice = get_global_id (1);
   int top = slice * slice_rows, end = min (top + slice_rows, in.height);
@@ -133,7 +183,8 @@ sum_columns (INPUT (in), WEIGHTS, global uchar *restrict partials, int slice_row
 #pragma unroll
     for (int i = 0; i < LOADS; i++) {
       if (y + i < end)
-        add_run (&total, samples[i], pivot, WEIGHTS_DOWN (table, in)[y + i], alpha);
+        add_run (
+            &total, samples[i], pivot, WEIGHTS_DOWN (table, in)[y + i], alpha);
     }
   }
 
@@ -144,8 +195,8 @@ sum_columns (INPUT (in), WEIGHTS, global uchar *restrict partials, int slice_row
 }
 
 GRID_KERNEL
-merge_columns (INPUT (in), WEIGHTS, global const uchar *restrict partials, int slices,
-    RESULTS)
+merge_columns (INPUT (in), WEIGHTS, global const uchar *restrict partials,
+    int slices, RESULTS)
 {
   int run = get_global_id (0);
 

@@ -15,7 +15,8 @@
   ((global const float *) (WEIGHTS_ACROSS (table) + row_runs (plane)))
 
 /* The parameters for a plane's results, which the host reads too. From @place.x
- * on, each line has a mean for each lane, and from @place.y on their weights. */
+ * on, each line has a mean for each lane, and from @place.y on their weights.
+ * A line without weight has the pivot as its mean. */
 #define RESULTS global float *restrict results, int2 place
 #define MEANS (CONTENTS (float, results) + place.x)
 #define MEAN_WEIGHTS (CONTENTS (float, results) + place.y)
@@ -57,7 +58,8 @@ weighs_by (int alpha)
 #if RUN_WIDTH == 4
 #define FOLD_RUN(run) (run)
 #elif STEP == 3
-#define FOLD_RUN(run) (run.s0123 + run.s3456 + run.s6789 + run.s9abc + run.scdef)
+#define FOLD_RUN(run) \
+  (run.s0123 + run.s3456 + run.s6789 + run.s9abc + run.scdef)
 #else
 #define FOLD_RUN(run) ((run.s0123 + run.s4567) + (run.s89ab + run.scdef))
 #endif
@@ -79,11 +81,56 @@ fold_run (Floats run)
   return FOLD_QUAD (quad);
 }
 
+/* Unweighted bytes are summed as integers, in 16 bits for up to 256 of them.
+ * Word i of a vector holds samples 4 i to 4 i + 3. */
+typedef RUN_OF (uint) Words;
+
+/* Has ones in the first @count bytes. */
+INLINE Words
+first_bytes (int count)
+{
+  Ints left = count - 4 * RUN_INDICES;
+  Words some = ((Words) 1 << CONVERT_RUN (uint, 8 * left)) - 1;
+
+  return left >= 4 ? ~0U : left <= 0 ? 0U : some;
+}
+
+INLINE void
+add_words (Words words, Words *even, Words *odd)
+{
+  *even += words & 0x00ff00ff;
+  *odd += words >> 8 & 0x00ff00ff;
+}
+
+/* From the sums of the bytes at each place in a word, those of each lane. */
+INLINE uint4
+lanes_of_places (Words first, Words second, Words third, Words fourth)
+{
+  uint4 a = FOLD_RUN (first), b = FOLD_RUN (second);
+  uint4 c = FOLD_RUN (third), d = FOLD_RUN (fourth);
+
+  if (STEP == 3)
+    return a + b.zxyw + c.yzxw + d;
+
+  uint4 places = (uint4) (a.x + a.y + a.z + a.w, b.x + b.y + b.z + b.w,
+      c.x + c.y + c.z + c.w, d.x + d.y + d.z + d.w);
+  return FOLD_QUAD (places);
+}
+
+/* Makes the @sum of @count pixels one of differences. */
+INLINE float4
+about_pivot (uint4 sum, int count, Floats pivot)
+{
+  int4 first = CONVERT_VECTOR (int, 4, pivot.s0123 - BIAS);
+
+  return CONVERT_VECTOR (float, 4, as_int4 (sum) - count * first);
+}
+
 /* @pivot is not biased. */
 INLINE void
 store_line (RESULTS, int line, float4 pivot, float4 sum, float weight)
 {
-  float4 mean = weight > 0 ? pivot + sum / weight : 0;
+  float4 mean = weight > 0 ? pivot + sum / weight : pivot;
   float lanes[4] = { mean.x, mean.y, mean.z, mean.w };
 
 #pragma unroll
@@ -100,14 +147,15 @@ add_line (RESULTS, int line, float4 *sum, float *weight)
   float line_weight = MEAN_WEIGHTS[line * STEP];
 
   *sum += line_weight *
-      (LOAD_VECTOR (float, 4, MEANS + line * STEP) - LOAD_VECTOR (float, 4, MEANS));
+      (LOAD_VECTOR (float, 4, MEANS + line * STEP) -
+          LOAD_VECTOR (float, 4, MEANS));
   *weight += line_weight;
 }
 
 /* Adds up the totals of one run from all slices of the rows. */
 INLINE void
-merge_run (INPUT (in), global const Total *partials, int slices, float weight_sum,
-    int alpha, RESULTS, int run)
+merge_run (INPUT (in), global const Total *partials, int slices,
+    float weight_sum, int alpha, RESULTS, int run)
 {
   Total total = { 0, weighs_by (alpha) ? 0 : weight_sum };
   float means[RUN_WIDTH], weights[RUN_WIDTH];
@@ -121,8 +169,9 @@ merge_run (INPUT (in), global const Total *partials, int slices, float weight_su
       total.weight += partial->weight;
   }
 
-  Floats mean = load_pivot (PASS (in)) - BIAS + total.sum / total.weight;
-  STORE_VECTOR (float, RUN_WIDTH, total.weight > 0 ? mean : 0, means);
+  Floats change = total.weight > 0 ? total.sum / total.weight : 0;
+  STORE_VECTOR (
+      float, RUN_WIDTH, load_pivot (PASS (in)) - BIAS + change, means);
   STORE_VECTOR (float, RUN_WIDTH, total.weight, weights);
 #pragma unroll
   for (int i = 0; i < RUN_SAMPLES; i++) {
@@ -146,14 +195,16 @@ paint_of (Plane plane, Floats means, Floats weights)
 INLINE Paint
 paint_of_line (Plane plane, RESULTS, int line)
 {
-  return paint_of (plane, EVERY_PIXEL (LOAD_VECTOR (float, 4, MEANS + line * STEP)),
+  return paint_of (plane,
+      EVERY_PIXEL (LOAD_VECTOR (float, 4, MEANS + line * STEP)),
       MEAN_WEIGHTS[line * STEP]);
 }
 
 INLINE Paint
 paint_of_columns (Plane plane, RESULTS, int run)
 {
-  return paint_of (plane, LOAD_VECTOR (float, RUN_WIDTH, MEANS + run * RUN_SAMPLES),
+  return paint_of (plane,
+      LOAD_VECTOR (float, RUN_WIDTH, MEANS + run * RUN_SAMPLES),
       LOAD_VECTOR (float, RUN_WIDTH, MEAN_WEIGHTS + run * RUN_SAMPLES));
 }
 
@@ -162,13 +213,15 @@ paint_of_columns (Plane plane, RESULTS, int run)
 INLINE bool
 covers (Plane plane, RESULTS, int line)
 {
-  return !HAS_ALPHA && plane.lanes == (1 << STEP) - 1 && MEAN_WEIGHTS[line * STEP] > 0;
+  return !HAS_ALPHA && plane.lanes == (1 << STEP) - 1 &&
+      MEAN_WEIGHTS[line * STEP] > 0;
 }
 
 INLINE void
 paint_run (INPUT (in), OUTPUT (out), int y, int run, Paint paint, bool covering)
 {
-  store_run (covering ? paint.samples
-                      : blend (paint.samples, load_run (PASS (in), y, run), paint.lanes),
+  store_run (covering
+          ? paint.samples
+          : blend (paint.samples, load_run (PASS (in), y, run), paint.lanes),
       PASS (out), y, run);
 }

@@ -6,7 +6,8 @@
 
 /* Loops over this work-item's share of @count rows, and of a row's runs. */
 #define FOR_MY_ROWS(row, count) \
-  for (int row = band_rows (count).x, end_ = band_rows (count).y; row < end_; row++)
+  for (int row = band_rows (count).x, end_ = band_rows (count).y; row < end_; \
+       row++)
 #define FOR_MY_RUNS(run, count) for (int run = 0; run < (count); run++)
 
 #define RUN_INDICES \
@@ -29,7 +30,9 @@
 #define FOURTH_LANE(run) (run).s33337777bbbbffff
 #endif
 
-INLINE JOIN (SAMPLE_TYPE, 16)
+typedef JOIN (SAMPLE_TYPE, RUN_WIDTH) Samples;
+
+INLINE Samples
 load_samples (global const Sample *row, int x)
 {
   return LOAD_VECTOR (SAMPLE_TYPE, 16, row + x);
@@ -37,7 +40,7 @@ load_samples (global const Sample *row, int x)
 
 /* A spare element spills into the next run, which must be stored later. */
 INLINE void
-store_samples (JOIN (SAMPLE_TYPE, 16) run, global Sample *row, int x, int length)
+store_samples (Samples run, global Sample *row, int x, int length)
 {
   if (x + 16 <= length) {
     STORE_VECTOR (SAMPLE_TYPE, 16, run, row + x);

@@ -25,7 +25,9 @@
 #define FOURTH_LANE(run) (run).s3333
 #endif
 
-INLINE JOIN (SAMPLE_TYPE, 4)
+typedef JOIN (SAMPLE_TYPE, RUN_WIDTH) Samples;
+
+INLINE Samples
 load_samples (global const Sample *row, int x)
 {
   global const uint *words = (global const uint *) (row + x);
@@ -40,7 +42,7 @@ load_samples (global const Sample *row, int x)
 }
 
 INLINE void
-store_samples (JOIN (SAMPLE_TYPE, 4) run, global Sample *row, int x, int length)
+store_samples (Samples run, global Sample *row, int x, int length)
 {
   global uint *words = (global uint *) (row + x);
 

@@ -53,8 +53,8 @@ without_low_bits (Samples samples)
 }
 
 RUN_KERNEL
-mean_of_latest (
-    INPUT (in), OUTPUT (out), global uchar *restrict history, int4 state, float share)
+mean_of_latest (INPUT (in), OUTPUT (out), global uchar *restrict history,
+    int4 state, float share)
 {
   Ring ring = open_ring (history, in, state);
   Samples lanes = run_lanes (in);
@@ -74,8 +74,9 @@ mean_of_latest (
 /* @table has each frame's share, newest first. The sums are kept up, because
  * the weights may be unset at any frame. */
 RUN_KERNEL
-weighted_mean_of_latest (INPUT (in), OUTPUT (out), global uchar *restrict history,
-    int4 state, global const float *restrict table)
+weighted_mean_of_latest (INPUT (in), OUTPUT (out),
+    global uchar *restrict history, int4 state,
+    global const float *restrict table)
 {
   Ring ring = open_ring (history, in, state);
   global const float *shares = CONTENTS (float, table);
@@ -104,8 +105,8 @@ weighted_mean_of_latest (INPUT (in), OUTPUT (out), global uchar *restrict histor
 
 /* At 16 bits, the sums last for 2^48 frames. */
 RUN_KERNEL
-mean_of_all (
-    INPUT (in), OUTPUT (out), global uchar *restrict history, int first, float share)
+mean_of_all (INPUT (in), OUTPUT (out), global uchar *restrict history,
+    int first, float share)
 {
   global RUN_OF (ulong) *totals = CONTENTS (RUN_OF (ulong), history);
   Samples lanes = run_lanes (in);
@@ -119,7 +120,8 @@ mean_of_all (
       if (!first)
         sums += totals[y * runs + run];
       totals[y * runs + run] = sums;
-      store_run (blend (samples_of (CONVERT_RUN (float, sums) * share), samples, lanes),
+      store_run (blend (samples_of (CONVERT_RUN (float, sums) * share), samples,
+                     lanes),
           PASS (out), y, run);
     }
   }

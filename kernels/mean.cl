@@ -8,7 +8,6 @@
 #define RUN_OF(type) JOIN (type, RUN_WIDTH)
 #define CONVERT_RUN(type, run) CONVERT_VECTOR (type, RUN_WIDTH, run)
 
-typedef RUN_OF (SAMPLE_TYPE) Samples;
 typedef RUN_OF (float) Floats;
 typedef RUN_OF (int) Ints;
 
@@ -55,7 +54,8 @@ samples_of (Floats means)
     means = means > 0 ? means : 0;
     means = means < MAX_VALUE ? means : MAX_VALUE;
   }
-  return CONVERT_RUN (SAMPLE_TYPE, JOIN (as_int, RUN_WIDTH) (means + BIAS) << SHIFT);
+  return CONVERT_RUN (
+      SAMPLE_TYPE, JOIN (as_int, RUN_WIDTH) (means + BIAS) << SHIFT);
 }
 
 /* Has ones in the samples to filter. */
@@ -64,7 +64,8 @@ run_lanes (Plane plane)
 {
   if (STEP == 1)
     return (Samples) ((Sample) ~0);
-  return CONVERT_RUN (SAMPLE_TYPE, -((Ints) plane.lanes >> RUN_INDICES % STEP & 1));
+  return CONVERT_RUN (
+      SAMPLE_TYPE, -((Ints) plane.lanes >> RUN_INDICES % STEP & 1));
 }
 
 INLINE Samples

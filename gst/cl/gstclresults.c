@@ -8,8 +8,8 @@
 
 /* A batch takes results until this long after the one before it closed. */
 #define BATCH_US 2000
-#define BATCH_RESULTS 32
-#define BATCH_BYTES (256 << 10)
+#define BATCH_RESULTS 128
+#define BATCH_BYTES (1 << 20)
 /* A slow callback holds up the stream rather than let memory grow. */
 #define MAX_CLOSED 2
 
@@ -132,8 +132,13 @@ resume_batch (GstClResults *self, gsize size)
 static Batch *
 open_batch (GstClResults *self, gsize size)
 {
-  GstClBlock *block = gst_cl_block_new (self->device, GST_CL_BLOCK_DATA,
-      size * CLAMP (BATCH_BYTES / size, 1, BATCH_RESULTS), self->reporter);
+  g_mutex_lock (&self->lock);
+  gboolean alone = g_get_monotonic_time () >= self->deadline;
+  g_mutex_unlock (&self->lock);
+
+  gsize count = alone ? 1 : CLAMP (BATCH_BYTES / size, 1, BATCH_RESULTS);
+  GstClBlock *block = gst_cl_block_new (
+      self->device, GST_CL_BLOCK_DATA, size * count, self->reporter);
 
   if (!block)
     return NULL;

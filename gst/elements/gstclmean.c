@@ -238,7 +238,8 @@ process_axes (GstClMean *self, GstClJob *job, GstBuffer *buffer,
 
   gst_cl_mean_tables_update (&self->tables, job, in, axes[settings->mode],
       settings->common.parsed_text);
-  gst_cl_mean_results_init (&results, job, in, axes[settings->mode]);
+  gst_cl_mean_results_init (
+      &results, job, in, &self->tables, settings->weight_by_alpha);
   if (post)
     gst_cl_mean_message_prepare (
         GST_VIDEO_FILTER (self), job, buffer, &results);
@@ -246,8 +247,7 @@ process_axes (GstClMean *self, GstClJob *job, GstBuffer *buffer,
     results.block =
         gst_cl_job_new_block (job, GST_CL_BLOCK_SCRATCH, results.size);
 
-  gst_cl_mean_measure (
-      job, in, &self->tables, settings->weight_by_alpha, post, &results);
+  gst_cl_mean_measure (job, in, &self->tables, post, &results);
   if (out)
     gst_cl_mean_draw (job, in, out, &results);
 }

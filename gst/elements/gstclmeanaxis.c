@@ -94,47 +94,6 @@ gst_cl_mean_tables_update (GstClMeanTables *tables, GstClJob *job,
 }
 
 static gint
-rows_per_line (GstClJob *job, GstClMeanAxes axes)
-{
-  const GstClDevice *device = gst_cl_job_get_device (job);
-
-  if (axes != GST_CL_MEAN_BOTH)
-    return 1;
-  return device->cpu_kernels ? CPU_LINE_ROWS : (gint) device->group_rows;
-}
-
-/* Gives the plane its place from *@floats on. */
-static GstClMeanLines
-place_lines (
-    GstClJob *job, const GstClPlane *plane, GstClMeanAxes axes, gint *floats)
-{
-  GstClMeanLines lines = { .step = plane->type.step, .means = *floats };
-
-  lines.count = axes == GST_CL_MEAN_DOWN
-      ? plane->layout.width
-      : gst_cl_div_up (plane->layout.height, rows_per_line (job, axes));
-  memcpy (lines.components, plane->components, sizeof lines.components);
-
-  /* With room for the frame's own line, or for the rest of a last run. */
-  gint length = lines.count * lines.step + 2 * CPU_RUN_WIDTH;
-  lines.weights = lines.means + length;
-  *floats += 2 * length;
-  return lines;
-}
-
-void
-gst_cl_mean_results_init (GstClMeanResults *results, GstClJob *job,
-    const GstClFrame *frame, GstClMeanAxes axes)
-{
-  gint floats = 0;
-
-  *results = (GstClMeanResults){ .axes = axes, .n_planes = frame->n_planes };
-  for (guint i = 0; i < frame->n_planes; i++)
-    results->planes[i] = place_lines (job, &frame->planes[i], axes, &floats);
-  results->size = floats * sizeof (cl_float);
-}
-
-static gint
 alpha_lane (const GstClPlane *plane)
 {
   for (gint lane = 0; lane < plane->type.step; lane++) {
@@ -144,6 +103,51 @@ alpha_lane (const GstClPlane *plane)
   return -1;
 }
 
+static GstClMeanLines
+choose_lines (const GstClDevice *device, const GstClPlane *plane,
+    const GstClMeanTables *tables, gboolean by_alpha)
+{
+  GstClMeanLines lines = { .step = plane->type.step,
+    .alpha = by_alpha ? alpha_lane (plane) : -1,
+    .rows = 1 };
+
+  memcpy (lines.components, plane->components, sizeof lines.components);
+  lines.as_bytes = !tables->weights && lines.alpha < 0 &&
+      plane->type.depth == 8 && (device->cpu_kernels || lines.step != 3);
+
+  if (tables->axes == GST_CL_MEAN_BOTH && device->cpu_kernels)
+    lines.rows = CPU_LINE_ROWS;
+  else if (tables->axes == GST_CL_MEAN_BOTH && lines.as_bytes)
+    lines.rows = (gint) device->group_rows;
+
+  lines.count = tables->axes == GST_CL_MEAN_DOWN
+      ? plane->layout.width
+      : gst_cl_div_up (plane->layout.height, lines.rows);
+  return lines;
+}
+
+void
+gst_cl_mean_results_init (GstClMeanResults *results, GstClJob *job,
+    const GstClFrame *frame, const GstClMeanTables *tables, gboolean by_alpha)
+{
+  gint floats = 0;
+
+  *results =
+      (GstClMeanResults){ .axes = tables->axes, .n_planes = frame->n_planes };
+  for (guint i = 0; i < frame->n_planes; i++) {
+    GstClMeanLines lines = choose_lines (
+        gst_cl_job_get_device (job), &frame->planes[i], tables, by_alpha);
+    /* With room for the frame's own line, or for the rest of a last run. */
+    gint length = lines.count * lines.step + 2 * CPU_RUN_WIDTH;
+
+    lines.means = floats;
+    lines.weights = floats + length;
+    floats += 2 * length;
+    results->planes[i] = lines;
+  }
+  results->size = floats * sizeof (cl_float);
+}
+
 static cl_int
 in_block (const GstClMeanResults *results, gint index)
 {
@@ -151,9 +155,10 @@ in_block (const GstClMeanResults *results, gint index)
 }
 
 /* The arguments for WEIGHTS and RESULTS. */
-#define WEIGHTS(tables, index, alpha) \
+#define WEIGHTS(tables, results, index) \
   GST_CL_BLOCK_IN ((tables)->planes[index].block), \
-      GST_CL_FLOAT ((tables)->planes[index].sum), GST_CL_INT (alpha)
+      GST_CL_FLOAT ((tables)->planes[index].sum), \
+      GST_CL_INT ((results)->planes[index].alpha)
 #define RESULTS(access, results, index) \
   access ((results)->block), \
       GST_CL_INT (in_block (results, (results)->planes[index].means), \
@@ -161,7 +166,7 @@ in_block (const GstClMeanResults *results, gint index)
 
 static void
 measure_columns (GstClJob *job, const GstClPlane *in, guint index,
-    const GstClMeanTables *tables, gint alpha, const GstClMeanResults *results)
+    const GstClMeanTables *tables, const GstClMeanResults *results)
 {
   const GstClDevice *device = gst_cl_job_get_device (job);
   GstClMeanRuns runs = gst_cl_mean_runs_of (job, in);
@@ -173,34 +178,41 @@ measure_columns (GstClJob *job, const GstClPlane *in, guint index,
       2 * sizeof (cl_float) * runs.width * runs.per_row * slices);
 
   gst_cl_job_run (job, "sum_columns", runs.per_row, slices, GST_CL_IN (in),
-      WEIGHTS (tables, index, alpha), GST_CL_BLOCK_OUT (partials),
+      WEIGHTS (tables, results, index), GST_CL_BLOCK_OUT (partials),
       GST_CL_INT (slice_rows));
   gst_cl_job_run (job, "merge_columns", runs.per_row, 1, GST_CL_IN (in),
-      WEIGHTS (tables, index, alpha), GST_CL_BLOCK_IN (partials),
+      WEIGHTS (tables, results, index), GST_CL_BLOCK_IN (partials),
       GST_CL_INT (slices), RESULTS (GST_CL_BLOCK_OUT, results, index));
+}
+
+static void
+measure_rows (GstClJob *job, const GstClPlane *in, guint index,
+    const GstClMeanTables *tables, const GstClMeanResults *results)
+{
+  const GstClMeanLines *lines = &results->planes[index];
+  /* Floats take a GPU's whole work-group for each row. */
+  gint spread =
+      lines->as_bytes ? 1 : (gint) gst_cl_job_get_device (job)->group_rows;
+
+  gst_cl_job_run (job, "sum_rows", 1, in->layout.height * spread,
+      GST_CL_IN (in), WEIGHTS (tables, results, index),
+      RESULTS (GST_CL_BLOCK_OUT, results, index), GST_CL_INT (lines->rows),
+      GST_CL_INT (lines->as_bytes));
 }
 
 void
 gst_cl_mean_measure (GstClJob *job, const GstClFrame *in,
-    const GstClMeanTables *tables, gboolean by_alpha, gboolean all,
+    const GstClMeanTables *tables, gboolean all,
     const GstClMeanResults *results)
 {
   for (guint i = 0; i < in->n_planes; i++) {
-    const GstClPlane *plane = &in->planes[i];
-    gint alpha = by_alpha ? alpha_lane (plane) : -1;
-
-    if (!all && !plane->layout.lanes)
+    if (!all && !in->planes[i].layout.lanes)
       continue;
 
-    if (results->axes == GST_CL_MEAN_DOWN) {
-      measure_columns (job, plane, i, tables, alpha, results);
-    } else {
-      gst_cl_job_run (job, "sum_rows", 1, plane->layout.height,
-          GST_CL_IN (plane), WEIGHTS (tables, i, alpha),
-          RESULTS (GST_CL_BLOCK_OUT, results, i),
-          GST_CL_INT (rows_per_line (job, results->axes)),
-          GST_CL_INT (!tables->weights && alpha < 0));
-    }
+    if (results->axes == GST_CL_MEAN_DOWN)
+      measure_columns (job, &in->planes[i], i, tables, results);
+    else
+      measure_rows (job, &in->planes[i], i, tables, results);
   }
 }
 

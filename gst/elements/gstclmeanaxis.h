@@ -24,6 +24,12 @@ typedef struct {
   gint count, step;
   gint means, weights;
   gint components[GST_CL_MAX_STEP];
+
+  /* How they are measured: the lane that weighs too or -1, whether bytes are
+   * summed as integers, and the rows of a line. */
+  gint alpha;
+  gboolean as_bytes;
+  gint rows;
 } GstClMeanLines;
 
 typedef struct {
@@ -55,11 +61,11 @@ void gst_cl_mean_tables_update (GstClMeanTables *tables, GstClJob *job,
 
 /* Lays out the results for @frame, with no block yet. */
 void gst_cl_mean_results_init (GstClMeanResults *results, GstClJob *job,
-    const GstClFrame *frame, GstClMeanAxes axes);
+    const GstClFrame *frame, const GstClMeanTables *tables, gboolean by_alpha);
 
 /* Measures the planes that have lanes to filter, or @all of them. */
 void gst_cl_mean_measure (GstClJob *job, const GstClFrame *in,
-    const GstClMeanTables *tables, gboolean by_alpha, gboolean all,
+    const GstClMeanTables *tables, gboolean all,
     const GstClMeanResults *results);
 
 void gst_cl_mean_draw (GstClJob *job, const GstClFrame *in,

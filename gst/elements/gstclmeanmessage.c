@@ -102,7 +102,8 @@ append_profile (GValue *profiles, Component component, guint depth)
 
   gst_value_array_init (&profile, component.count);
   for (gint i = 0; i < component.count * component.step; i += component.step)
-    append_mean (&profile, component.means[i], depth);
+    append_mean (
+        &profile, component.weights[i] > 0 ? component.means[i] : 0, depth);
   gst_value_array_append_and_take_value (profiles, &profile);
 }
 

@@ -269,6 +269,21 @@ GST_START_TEST (the_longest_lines_keep_their_mean)
 }
 GST_END_TEST;
 
+GST_START_TEST (a_tall_flat_picture_stays_flat_under_uneven_weights)
+{
+  static const gchar *const modes[] = { "row", "column", "frame", NULL };
+  g_autoptr (Picture) flat =
+      scene_flat (GST_VIDEO_FORMAT_GRAY16_LE, 5, 16384, (gint[4]){ 65001 });
+
+  FOR_EACH_FILTER (mode, modes) {
+    g_autoptr (Rig) rig =
+        rig_new ("clmean mode=%s weights=0,7,7,7,7,0.3", mode);
+
+    rig_expect (rig, flat, flat, 0);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (tiny_weights_count_where_alpha_hides_the_rest)
 {
   g_autoptr (Rig) rig =
@@ -302,6 +317,7 @@ mean_suite (void)
   tcase_add_test (tcase, history_holds_no_input_buffer);
   tcase_add_test (tcase, any_mode_can_follow_any_other);
   tcase_add_test (tcase, the_longest_lines_keep_their_mean);
+  tcase_add_test (tcase, a_tall_flat_picture_stays_flat_under_uneven_weights);
   tcase_add_test (tcase, tiny_weights_count_where_alpha_hides_the_rest);
   tcase_add_test (suite_add_case (suite, "small-device"),
       a_history_may_exceed_the_largest_buffer);
