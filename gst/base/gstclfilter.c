@@ -220,8 +220,14 @@ gst_cl_filter_set_caps (
     return FALSE;
 
   gst_cl_filter_plan (self);
-  gst_base_transform_set_passthrough (
-      trans, priv->effect == GST_CL_EFFECT_NONE);
+
+  /* Only after new caps of its own does upstream choose a layout again. Else
+   * gst_cl_filter_before_transform () decides, by the frame in hand. */
+  g_autoptr (GstCaps) before = gst_pad_get_current_caps (trans->sinkpad);
+  if (!before || !gst_caps_is_equal (before, incaps)) {
+    gst_base_transform_set_passthrough (
+        trans, priv->effect == GST_CL_EFFECT_NONE);
+  }
   return TRUE;
 }
 

@@ -119,6 +119,27 @@ GST_START_TEST (idle_settings_pass_through_and_the_fast_path_returns)
 }
 GST_END_TEST;
 
+/* The new size renegotiates downstream only, so upstream keeps its strides. */
+GST_START_TEST (padded_rows_do_not_pass_through_when_a_turn_ends)
+{
+  static const Layout padded = { .row_padding = { 10 } };
+  g_autoptr (Rig) rig = rig_new ("clrotate video-direction=90r");
+  g_autoptr (Picture) input = new_input ();
+
+  rig->layout = &padded;
+  rig_check (rig, input);
+  rig_set (rig, "video-direction=identity");
+  for (gint i = 0; i < 2; i++) {
+    g_autoptr (GstBuffer) output = rig_process (rig, rig_pack (rig, input));
+
+    /* The harness has not said that it reads video meta. */
+    assert_equals_int (
+        gst_buffer_get_video_meta (output)->stride[0], input->info.stride[0]);
+    rig_verify (rig, input, output);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (the_channel_mean_of_grey_passes_through)
 {
   g_autoptr (Rig) rig = rig_new ("clmean mode=channel");
@@ -316,6 +337,7 @@ properties_suite (void)
 
   tcase_add_test (tcase, a_value_acts_the_same_whenever_it_is_set);
   tcase_add_test (tcase, idle_settings_pass_through_and_the_fast_path_returns);
+  tcase_add_test (tcase, padded_rows_do_not_pass_through_when_a_turn_ends);
   tcase_add_test (tcase, the_channel_mean_of_grey_passes_through);
   tcase_add_test (tcase, angle_and_degrees_are_one_setting);
   tcase_add_test (tcase, numbers_enums_and_booleans_are_controllable);
