@@ -104,7 +104,7 @@ marked_region (void)
   return picture;
 }
 
-GST_START_TEST (regions_follow_a_turn_or_are_dropped)
+GST_START_TEST (regions_follow_a_turn)
 {
   g_autoptr (Picture) input = marked_region ();
 
@@ -119,10 +119,11 @@ GST_START_TEST (regions_follow_a_turn_or_are_dropped)
       const GstVideoRegionOfInterestMeta *meta =
           gst_buffer_get_video_region_of_interest_meta (buffer);
 
-      if (meta)
-        assert_near ((Position){ meta->x + (meta->w - 1) / 2.0,
-                         meta->y + (meta->h - 1) / 2.0 },
-            scene_find_centre (output, 0, 0), 1);
+      if (!meta)
+        rig_fail (rig, "the region is lost");
+      assert_near ((Position){ meta->x + (meta->w - 1) / 2.0,
+                       meta->y + (meta->h - 1) / 2.0 },
+          scene_find_centre (output, 0, 0), 1);
     }
   }
 }
@@ -273,7 +274,7 @@ metadata_suite (void)
 
   tcase_add_test (tcase, times_flags_and_metas_are_kept);
   tcase_add_test (tcase, regions_are_kept_where_nothing_moves);
-  tcase_add_test (tcase, regions_follow_a_turn_or_are_dropped);
+  tcase_add_test (tcase, regions_follow_a_turn);
   tcase_add_test (tcase, pointer_events_are_mapped_back);
   tcase_add_test (tcase, phone_clips_come_upright_once);
   tcase_add_test (tcase, every_orientation_tag_acts_as_on_videoflip);
