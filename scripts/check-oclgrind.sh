@@ -17,10 +17,11 @@ list_kernels() {
     tr '\0' '\n' | sort -u
 }
 
-# Reads oclgrind's instruction counts. A warm-up launch stores nothing.
+# Reads oclgrind's instruction counts. A warm-up launch stores nothing in global
+# memory, which is address space 1.
 list_kernels_that_stored() {
   awk -F "'" '/^Instructions executed for kernel/ { name = $2 }
-    /store global|vstore|atomic_/ { print name }' | sort -u
+    /store global|vstore.*AS1|memcpy\.p1|atomic_/ { print name }' | sort -u
 }
 
 # check_shape SHAPE OTHER_SHAPE FORCE
