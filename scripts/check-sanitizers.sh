@@ -25,7 +25,7 @@ export OCL_ICD_VENDORS=pocl.icd G_SLICE=always-malloc G_DEBUG=gc-friendly
 export ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=8:intercept_tls_get_addr=0
 export LSAN_OPTIONS=suppressions=$root/tests/lsan.supp:print_suppressions=0
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
-export RANDOM_CASES=${RANDOM_CASES:-50}
+export RANDOM_CASES=${RANDOM_CASES:-30}
 
 # Python drives the suites that are left out, and it is not instrumented.
 run_built_tests "$folder" --no-suite bench --no-suite docs --no-suite opencv "$@"

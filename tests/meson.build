@@ -16,6 +16,12 @@ test_env = {
 }
 test_timeout = 900
 
+# Each suite runs as a CPU would run it, and as a graphics card would.
+# Sanitizers are slow, so under them most run only the second way.
+forces = {'cpu': 'cpu-kernels', 'gpu': 'gpu-kernels,discrete-memory,fences'}
+sanitized = get_option('b_sanitize') != 'none'
+usual_forces = sanitized ? {'gpu': forces['gpu']} : forces
+
 # One folder of suites a line. Each links support_dep and depends on gstopencl.
 subdir('layer')
 subdir('pixels')

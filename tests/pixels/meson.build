@@ -16,12 +16,10 @@ endforeach
 
 gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 
-# Each suite runs as a CPU would run it, and as a graphics card would.
-forces = {'cpu': 'cpu-kernels', 'gpu': 'gpu-kernels,discrete-memory,fences'}
 foreach name : ['frames', 'mean', 'measuring', 'metadata', 'properties', 'rotate', 'vectors']
   program = executable(name, name + '.c',
     dependencies: [pixels_dep, gst_controller_dep])
-  foreach kind, force : forces
+  foreach kind, force : usual_forces
     test(name + '-' + kind, program,
       env: test_env + {'GST_CL_FORCE': force, 'VECTORS': get_option('vectors')},
       suite: 'pixels', timeout: test_timeout, depends: gstopencl)

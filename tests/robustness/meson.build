@@ -6,15 +6,11 @@ robustness_dep = declare_dependency(
     dependencies: robustness_deps),
   dependencies: robustness_deps)
 
-sanitized = get_option('b_sanitize') != 'none'
-
 programs = {}
 foreach name : ['buffers', 'faults', 'memory', 'neighbours', 'playing',
     'process', 'soak']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
-  # Sanitizers make these slow, so then most run only as on a graphics card.
-  both = not sanitized or name in ['memory', 'soak']
-  foreach kind, force : both ? forces : {'gpu': forces['gpu']}
+  foreach kind, force : name in ['memory', 'soak'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
       env: test_env + {'GST_CL_FORCE': force},
       suite: 'robustness', timeout: test_timeout, depends: gstopencl)
