@@ -10,5 +10,12 @@ source "$(dirname "$0")/common.sh"
 
 require_packages "${test_packages[@]}" mesa-opencl-icd libclc-15
 
+build_tests "$build"
+
 export OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe GST_CL_DEVICE=rusticl
-build_and_test "$build" --logbase rusticl random-gpu-kernels
+export GST_CL_FORCE=gpu-kernels RANDOM_CASES=${RANDOM_CASES:-80}
+export GST_PLUGIN_PATH_1_0=$build/gst GST_REGISTRY_1_0=$build/tests/registry.bin
+
+# Compiling takes most of the time, so each element has a process of its own.
+printf '%s\n' clmean clrotate cldilate clbilateral |
+  xargs -P "$(nproc)" -I {} env RANDOM_ELEMENT={} "$build/tests/pixels/random"
