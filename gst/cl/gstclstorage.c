@@ -9,6 +9,9 @@
 /* Idle storage is freed, oldest first, beyond the larger of these. */
 #define MAX_IDLE_BYTES (256U << 20)
 #define MAX_IDLE_FRAMES 4
+/* Those frames take this part of the device at most: clmean's history counts as
+ * one, and can fill the rest. */
+#define IDLE_MEMORY_DIVISOR 4
 
 /* Eight sizes an octave, so that frames of a changing size find storage. */
 static guint64
@@ -209,8 +212,12 @@ gst_cl_storage_release (GstClDevice *device, GstClStorage *storage)
     largest = MAX (largest, ((GstClStorage *) link->data)->capacity);
   g_mutex_unlock (&device->blocks_lock);
 
-  if (crowded)
-    trim_idle (device, MAX (MAX_IDLE_BYTES, MAX_IDLE_FRAMES * largest));
+  if (crowded) {
+    guint64 frames = MIN (MAX_IDLE_FRAMES * largest,
+        device->info.memory_size / IDLE_MEMORY_DIVISOR);
+
+    trim_idle (device, MAX (MAX_IDLE_BYTES, frames));
+  }
 }
 
 void

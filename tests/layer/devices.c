@@ -70,6 +70,8 @@ get_device_info (
         &device->local_memory, sizeof (cl_ulong) },
     { CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->max_allocation != 0,
         &device->max_allocation, sizeof (cl_ulong) },
+    { CL_DEVICE_GLOBAL_MEM_SIZE, device->memory != 0, &device->memory,
+        sizeof (cl_ulong) },
     { CL_DEVICE_HOST_UNIFIED_MEMORY, TRUE, &unified, sizeof unified },
   };
 

@@ -45,6 +45,8 @@ typedef struct {
   gsize max_group_size;
   cl_ulong local_memory, max_allocation;
   gboolean discrete;
+  /* Only reported. */
+  cl_ulong memory;
 } LayerDevice;
 
 /* From now on these are the only devices, and the first real one does their

@@ -184,6 +184,28 @@ GST_START_TEST (a_frame_above_the_allocation_limit_is_one_error)
 }
 GST_END_TEST;
 
+/* A few of them, kept for recycling, would leave no room for the next. */
+GST_START_TEST (a_small_device_does_not_keep_a_large_history_that_has_ended)
+{
+  static const LayerDevice small = { "small", .memory = 1 << 30 };
+  g_autoptr (Picture) input = scene_grey (2048, 1024, 0);
+  guint64 allocations = 0;
+
+  imitate (&small, 1);
+  g_autoptr (Rig) rig = rig_new ("clmean mode=time");
+
+  for (gint i = 0; i < 2; i++) {
+    rig_set (rig, "frames=2");
+    for (gint frame = 0; frame < 5; frame++)
+      picture_unref (rig_filter (rig, input));
+    allocations = rig_stat (rig, "allocations");
+    rig_set (rig, "frames=128");
+    picture_unref (rig_filter (rig, input));
+  }
+  fail_unless (rig_stat (rig, "allocations") > allocations);
+}
+GST_END_TEST;
+
 static Suite *
 devices_suite (void)
 {
@@ -198,6 +220,8 @@ devices_suite (void)
   tcase_add_test (tcase, frames_cross_between_two_devices);
   tcase_add_test (tcase, a_small_device_makes_the_same_pixels);
   tcase_add_test (tcase, a_frame_above_the_allocation_limit_is_one_error);
+  tcase_add_test (
+      tcase, a_small_device_does_not_keep_a_large_history_that_has_ended);
   return suite;
 }
 
