@@ -33,6 +33,15 @@ gst_cl_components_get_type (void)
   return type;
 }
 
+GType
+gst_cl_register_enum (const gchar *name, const GEnumValue *values)
+{
+  GType type = g_enum_register_static (name, values);
+
+  gst_type_mark_as_plugin_api (type, 0);
+  return type;
+}
+
 void
 gst_cl_filter_class_install_setting (
     GstClFilterClass *klass, gsize offset, GParamSpec *pspec)

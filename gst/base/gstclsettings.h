@@ -19,6 +19,9 @@ G_BEGIN_DECLS
 void gst_cl_filter_class_install_setting (
     GstClFilterClass *klass, gsize offset, GParamSpec *pspec);
 
+/* The type of an enum property. Call it once, from class_init. */
+GType gst_cl_register_enum (const gchar *name, const GEnumValue *values);
+
 void gst_cl_filter_class_install_components (
     GstClFilterClass *klass, GstClComponents initial);
 

@@ -24,14 +24,14 @@ static const GEnumValue operations[] = {
   { OPERATION_OPEN, "Erode, then dilate: removes specks", "open" },
   { OPERATION_CLOSE, "Dilate, then erode: fills holes", "close" },
   { OPERATION_GRADIENT, "Dilate minus erode: outlines", "gradient" },
-  { 0, NULL, NULL },
+  { 0 },
 };
 
 static const GEnumValue shapes[] = {
   { SHAPE_RECTANGLE, "The whole window", "rectangle" },
   { SHAPE_CROSS, "The anchor's row and column", "cross" },
   { SHAPE_ELLIPSE, "The ellipse inscribed in the window", "ellipse" },
-  { 0, NULL, NULL },
+  { 0 },
 };
 
 typedef struct {
@@ -125,9 +125,6 @@ static void
 gst_cl_dilate_class_init (GstClDilateClass *klass)
 {
   GstClFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
-  GType operation_type =
-      g_enum_register_static ("GstClDilateOperation", operations);
-  GType shape_type = g_enum_register_static ("GstClDilateShape", shapes);
 
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "OpenCL morphology", "Filter/Effect/Video",
@@ -137,13 +134,15 @@ gst_cl_dilate_class_init (GstClDilateClass *klass)
   gst_cl_filter_class_install_setting (filter_class,
       G_STRUCT_OFFSET (Settings, operation),
       g_param_spec_enum ("operation", "Operation", "What to do with the mask",
-          operation_type, OPERATION_DILATE, GST_CL_SETTING_FLAGS));
+          gst_cl_register_enum ("GstClDilateOperation", operations),
+          OPERATION_DILATE, GST_CL_SETTING_FLAGS));
   gst_cl_filter_class_install_window (
       filter_class, G_STRUCT_OFFSET (Settings, window));
   gst_cl_filter_class_install_setting (filter_class,
       G_STRUCT_OFFSET (Settings, shape),
       g_param_spec_enum ("shape", "Shape",
-          "Which cells of the window take part", shape_type, SHAPE_RECTANGLE,
+          "Which cells of the window take part",
+          gst_cl_register_enum ("GstClDilateShape", shapes), SHAPE_RECTANGLE,
           GST_CL_SETTING_FLAGS));
   gst_cl_filter_class_install_text (filter_class, "mask", "Mask",
       "Rows of 0 and 1, such as 010/111/010, up to 31x31; overrides the shape "
@@ -165,9 +164,6 @@ gst_cl_dilate_class_init (GstClDilateClass *klass)
   filter_class->source = &gst_cl_morphology_source;
   filter_class->plan = gst_cl_dilate_plan;
   filter_class->filter_plane = gst_cl_dilate_filter_plane;
-
-  gst_type_mark_as_plugin_api (operation_type, 0);
-  gst_type_mark_as_plugin_api (shape_type, 0);
 }
 
 static void

@@ -46,26 +46,15 @@ GST_ELEMENT_REGISTER_DEFINE (
 
 static const GstClSource channel_source = GST_CL_MEAN_SOURCE ("mean-channel");
 
-static GType
-gst_cl_mean_mode_get_type (void)
-{
-  static const GEnumValue values[] = {
-    { MODE_BOX, "The window around each sample", "box" },
-    { MODE_ROW, "Each row", "row" },
-    { MODE_COLUMN, "Each column", "column" },
-    { MODE_FRAME, "The whole picture", "frame" },
-    { MODE_TIME, "Each sample over the latest frames", "time" },
-    { MODE_CHANNEL, "Each pixel's R, G and B", "channel" },
-    { 0 },
-  };
-  static gsize type;
-
-  if (g_once_init_enter (&type)) {
-    g_once_init_leave (&type, g_enum_register_static ("GstClMeanMode", values));
-    gst_type_mark_as_plugin_api (type, 0);
-  }
-  return type;
-}
+static const GEnumValue modes[] = {
+  { MODE_BOX, "The window around each sample", "box" },
+  { MODE_ROW, "Each row", "row" },
+  { MODE_COLUMN, "Each column", "column" },
+  { MODE_FRAME, "The whole picture", "frame" },
+  { MODE_TIME, "Each sample over the latest frames", "time" },
+  { MODE_CHANNEL, "Each pixel's R, G and B", "channel" },
+  { 0 },
+};
 
 static gboolean
 gst_cl_mean_check_text (gconstpointer data, GError **error)
@@ -298,7 +287,8 @@ install_properties (GstClFilterClass *klass)
 {
   gst_cl_filter_class_install_setting (klass, G_STRUCT_OFFSET (Settings, mode),
       g_param_spec_enum ("mode", "Mode", "What to take the mean of",
-          gst_cl_mean_mode_get_type (), MODE_BOX, GST_CL_SETTING_FLAGS));
+          gst_cl_register_enum ("GstClMeanMode", modes), MODE_BOX,
+          GST_CL_SETTING_FLAGS));
   gst_cl_filter_class_install_window (
       klass, G_STRUCT_OFFSET (Settings, window));
   gst_cl_filter_class_install_setting (klass,

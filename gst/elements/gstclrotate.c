@@ -330,15 +330,6 @@ gst_cl_rotate_get_property (
   }
 }
 
-static GType
-register_enum (const gchar *name, const GEnumValue *values)
-{
-  GType type = g_enum_register_static (name, values);
-
-  gst_type_mark_as_plugin_api (type, 0);
-  return type;
-}
-
 static void
 install_properties (GstClFilterClass *klass)
 {
@@ -366,20 +357,20 @@ install_properties (GstClFilterClass *klass)
       G_STRUCT_OFFSET (Settings, sampling.interpolation),
       g_param_spec_enum ("interpolation", "Interpolation",
           "How values between samples are found",
-          register_enum ("GstClRotateInterpolation", interpolations),
+          gst_cl_register_enum ("GstClRotateInterpolation", interpolations),
           GST_CL_INTERPOLATION_BILINEAR, GST_CL_SETTING_FLAGS));
   gst_cl_filter_class_install_setting (klass,
       G_STRUCT_OFFSET (Settings, size_mode),
       g_param_spec_enum ("size-mode", "Size mode",
           "How the turned picture is fitted into the output",
-          register_enum ("GstClRotateSizeMode", size_modes), GST_CL_SIZE_KEEP,
-          GST_CL_SETTING_FLAGS));
+          gst_cl_register_enum ("GstClRotateSizeMode", size_modes),
+          GST_CL_SIZE_KEEP, GST_CL_SETTING_FLAGS));
   gst_cl_filter_class_install_setting (klass,
       G_STRUCT_OFFSET (Settings, sampling.edge),
       g_param_spec_enum ("off-edge-pixels", "Off-edge pixels",
           "What lies outside the picture",
-          register_enum ("GstClRotateOffEdgePixels", edges), GST_CL_EDGE_IGNORE,
-          GST_CL_SETTING_FLAGS));
+          gst_cl_register_enum ("GstClRotateOffEdgePixels", edges),
+          GST_CL_EDGE_IGNORE, GST_CL_SETTING_FLAGS));
   gst_cl_filter_class_install_setting (klass,
       G_STRUCT_OFFSET (Settings, sampling.background),
       g_param_spec_uint ("background-color", "Background color",
