@@ -67,6 +67,13 @@ gst_cl_frame_has_lanes (const GstClFrame *frame)
   return FALSE;
 }
 
+gboolean
+gst_cl_frame_planes_overlap (const GstClFrame *frame)
+{
+  return frame->n_planes == 2 &&
+      frame->planes[0].layout.offset == frame->planes[1].layout.offset;
+}
+
 void
 gst_cl_measure_video_plane (
     const GstVideoInfo *info, guint index, gsize *row_bytes, gint *rows)
@@ -100,8 +107,7 @@ gst_cl_frame_filter (GstClJob *job, const GstClFrame *in, const GstClFrame *out,
 {
   /* In YUY2, luma and chroma each write the other's bytes too. So only one of
    * them needs to run, or else the second must start from the first's work. */
-  gboolean overlap = in->n_planes == 2 &&
-      in->planes[0].layout.offset == in->planes[1].layout.offset;
+  gboolean overlap = gst_cl_frame_planes_overlap (in);
   gboolean chained =
       overlap && in->planes[0].layout.lanes && in->planes[1].layout.lanes;
   GstClPlane between = { 0 };

@@ -28,6 +28,9 @@ void gst_cl_frame_init (GstClFrame *frame, const GstVideoInfo *info,
 
 gboolean gst_cl_frame_has_lanes (const GstClFrame *frame);
 
+/* Whether it has two planes in the same bytes, as YUY2 does. */
+gboolean gst_cl_frame_planes_overlap (const GstClFrame *frame);
+
 /* Bytes of samples in a row of GStreamer's plane @index, and its rows. */
 void gst_cl_measure_video_plane (
     const GstVideoInfo *info, guint index, gsize *row_bytes, gint *rows);

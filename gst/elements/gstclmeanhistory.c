@@ -230,7 +230,7 @@ without_overlap (const GstClFrame *frame)
 {
   const GstClPlane *luma = &frame->planes[0], *chroma = &frame->planes[1];
 
-  if (frame->n_planes != 2 || luma->layout.offset != chroma->layout.offset)
+  if (!gst_cl_frame_planes_overlap (frame))
     return *frame;
 
   GstClFrame merged = { 1, { *chroma } };

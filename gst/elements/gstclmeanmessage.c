@@ -19,24 +19,13 @@ typedef struct {
 } Component;
 
 static GstClockTime
-running_time_of (GstVideoFilter *filter, GstBuffer *buffer)
+time_of (GstVideoFilter *filter, GstBuffer *buffer,
+    guint64 (*convert) (const GstSegment *, GstFormat, guint64))
 {
   const GstSegment *segment = &GST_BASE_TRANSFORM (filter)->segment;
 
   return segment->format == GST_FORMAT_TIME
-      ? gst_segment_to_running_time (
-            segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
-      : GST_CLOCK_TIME_NONE;
-}
-
-static GstClockTime
-stream_time_of (GstVideoFilter *filter, GstBuffer *buffer)
-{
-  const GstSegment *segment = &GST_BASE_TRANSFORM (filter)->segment;
-
-  return segment->format == GST_FORMAT_TIME
-      ? gst_segment_to_stream_time (
-            segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
+      ? convert (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
       : GST_CLOCK_TIME_NONE;
 }
 
@@ -44,7 +33,7 @@ gboolean
 gst_cl_mean_message_is_due (GstVideoFilter *filter, GstBuffer *buffer,
     GstClockTime interval, GstClockTime *last)
 {
-  GstClockTime now = running_time_of (filter, buffer);
+  GstClockTime now = time_of (filter, buffer, gst_segment_to_running_time);
 
   if (!GST_CLOCK_TIME_IS_VALID (now))
     now = gst_util_get_timestamp ();
@@ -169,8 +158,8 @@ gst_cl_mean_message_prepare (GstVideoFilter *filter, GstClJob *job,
   *report = (Report){
     .element = GST_ELEMENT (filter),
     .timestamp = GST_BUFFER_PTS (buffer),
-    .stream_time = stream_time_of (filter, buffer),
-    .running_time = running_time_of (filter, buffer),
+    .stream_time = time_of (filter, buffer, gst_segment_to_stream_time),
+    .running_time = time_of (filter, buffer, gst_segment_to_running_time),
     .duration = GST_BUFFER_DURATION (buffer),
     .format = filter->in_info.finfo,
     .range = filter->in_info.colorimetry.range,
