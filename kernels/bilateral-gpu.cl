@@ -25,7 +25,8 @@ load_quad (global const Sample *row, int x, int width, int lane, float scale)
   }
 
   /* A conversion instruction would compete with exp2 for the same unit. */
-  return fma (as_float4 (values >> SHIFT | 0x4b000000), scale, -0x1p23f * scale);
+  return fma (
+      as_float4 (values >> SHIFT | 0x4b000000), scale, -0x1p23f * scale);
 }
 
 #define EXP2_4(v) \
@@ -111,7 +112,7 @@ insert_lane (uint *words, int lane, uint8 vector)
   for (int at = 0; at < ITEM_PIXELS * STEP; at++) {
     if (at % STEP == lane) {
       words[at / WORD_SAMPLES] |= values[at / STEP]
-          << at % WORD_SAMPLES * SAMPLE_BYTES * 8;
+          << at % WORD_SAMPLES * SAMPLE_BITS;
     }
   }
 }
@@ -132,20 +133,21 @@ bilateral (
 #pragma unroll
   for (int i = 0; i < ITEM_WORDS; i++) {
     words[i] = STEP > 1 && i < count
-        ? ((global const uint *) ROW (in, y))[first + i] &
-            ~word_lanes (in, first + i)
+        ? ROW_AS_WORDS (in, y)[first + i] & ~word_lanes (in, first + i)
         : 0;
   }
 
 #pragma unroll 1
   for (int lane = 0; lane < STEP; lane++) {
-    if (STEP == 1 || filters_lane (in, lane))
-      insert_lane (words, lane, filter_lane (PASS (in), x, y, lane, radius, falloff));
+    if (STEP == 1 || filters_lane (in, lane)) {
+      insert_lane (
+          words, lane, filter_lane (PASS (in), x, y, lane, radius, falloff));
+    }
   }
 
 #pragma unroll
   for (int i = 0; i < ITEM_WORDS; i++) {
     if (i < count)
-      ((global uint *) ROW (out, y))[first + i] = words[i];
+      ROW_AS_WORDS (out, y)[first + i] = words[i];
   }
 }

@@ -2,9 +2,6 @@
  * window. box-small-gpu.cl is quicker for the smallest.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#define SAMPLE_BITS (8 * SAMPLE_BYTES)
-#define WORDS(row) ((global uint *) (row))
-
 /* Sums for the samples of a word: .x for the even ones and .y for the odd. With
  * 8-bit samples, each holds two sums of 16 bits. */
 typedef uint2 WordSums;
@@ -39,7 +36,6 @@ place_mean (uint sum, uint2 divisor, int sample)
 
 /* A work-group moves down a band of rows with the column sums of SPAN pixels,
  * of which each work-item keeps a run. A run is a power of two, at least 8. */
-#define GROUP_ITEMS (GROUP_COLUMNS * GROUP_ROWS)
 #define RUN (SPAN / GROUP_COLUMNS / (GROUP_ROWS == 3 ? 2 : GROUP_ROWS))
 #define RUN_WORDS (RUN * PIXEL_BYTES / 4)
 
@@ -76,7 +72,7 @@ load_run (global const Sample *row, int index, bool chunked)
   } else {
 #pragma unroll
     for (int i = 0; i < RUN_WORDS; i++)
-      run.words[i] = (WORDS (row) + index * RUN_WORDS)[i];
+      run.words[i] = ((global const uint *) row + index * RUN_WORDS)[i];
   }
   return run;
 }
@@ -84,7 +80,7 @@ load_run (global const Sample *row, int index, bool chunked)
 STAGE void
 store_run (Run run, OUTPUT (out), int y, int index)
 {
-  global uint *to = WORDS (ROW (out, y)) + index * RUN_WORDS;
+  global uint *to = ROW_AS_WORDS (out, y) + index * RUN_WORDS;
   int words = row_words (out) - index * RUN_WORDS;
 
   if (has_chunks (out) && words >= RUN_WORDS) {
@@ -196,7 +192,7 @@ average_run (local Prefixes prefixes, int item, int2 size, uint2 divisor,
       uint last = prefixes[lane][at.y % RUN][item + runs.y + at.y / RUN] +
           (at.y / RUN) * passed.y;
       int sample = i * STEP + lane;
-      uint place = (uint) (Sample) ~0 << (sample % WORD_SAMPLES * SAMPLE_BITS);
+      uint place = SAMPLE_MASK << (sample % WORD_SAMPLES * SAMPLE_BITS);
 
       run.words[sample / WORD_SAMPLES] =
           (run.words[sample / WORD_SAMPLES] & ~place) |
@@ -236,7 +232,7 @@ box (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int margin, int rows,
     global const WordSums *band_sums, int summed)
 {
   local Prefixes prefixes;
-  int item = get_local_id (1) * GROUP_COLUMNS + get_local_id (0);
+  int item = group_index ();
   int x = (int) get_group_id (0) * (SPAN - 2 * margin) - margin + item * RUN;
   int band = get_group_id (1), top = band * rows - size.y / 2;
   int index = clamp_index (x, in.width) / RUN;
@@ -258,7 +254,7 @@ box (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int margin, int rows,
     Run entering = load_run (WINDOW_ROW (in, y, size, size.y), index, chunked);
     Run own = { 0 };
 
-    if (STEP > 1 && in.lanes != (1 << STEP) - 1)
+    if (!filters_all_lanes (in))
       own = load_run (ROW (in, y), index, chunked);
 
     share_columns (prefixes, item, columns, x, in);

@@ -85,7 +85,7 @@ filter_tile (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int reach)
   for (int j = 0; j < ROWS; j++) {
 #pragma unroll
     for (int i = 0; i < ROW_WORDS; i++)
-      words[j][i] = (WORDS (TILE_ROW (j)) + x)[i - SIDE];
+      words[j][i] = ((global const uint *) TILE_ROW (j) + x)[i - SIDE];
   }
 #pragma unroll
   for (int j = 0; j < TILE_ROWS; j++)
@@ -121,7 +121,7 @@ filter_tile (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int reach)
     for (int dy = -MAX_REACH; dy <= MAX_REACH; dy++)
       sums += has_tap (size.y, dy, reach) * row_sums[MAX_REACH + j + dy];
     if (y + j < in.height) {
-      WORDS (ROW (out, y + j))[x] =
+      ROW_AS_WORDS (out, y + j)[x] =
           (average_word (sums, divisor) & lanes) | (own[j] & ~lanes);
     }
   }

@@ -14,6 +14,6 @@ copy (INPUT (in), OUTPUT (out), int words)
     int x = get_global_id (0) + i * get_global_size (0);
 
     if (x < words)
-      ((global uint *) ROW (out, y))[x] = ((global uint *) ROW (in, y))[x];
+      ROW_AS_WORDS (out, y)[x] = ROW_AS_WORDS (in, y)[x];
   }
 }

@@ -1,7 +1,6 @@
 /* Morphology on a GPU. A work-item makes one word of ITEM_ROWS rows.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#define WORDS(plane, y) ((global uint *) ROW (plane, y))
 #define EVERY_SAMPLE(value) ((uint) (value) * (UINT_MAX / (Sample) ~0))
 
 /* The samples of a word, each at the top of 16 bits, where a maximum of halves
@@ -52,8 +51,8 @@ store_word (OUTPUT (out), INPUT (original), int x, int y, uint word)
   if (SHIFT > 0)
     word &= EVERY_SAMPLE (VALUE_BITS);
   if (!filters_all_lanes (out))
-    word = bitselect (WORDS (original, y)[x], word, word_lanes (out, x));
-  WORDS (out, y)[x] = word;
+    word = bitselect (ROW_AS_WORDS (original, y)[x], word, word_lanes (out, x));
+  ROW_AS_WORDS (out, y)[x] = word;
 }
 
 GRID_KERNEL
@@ -69,8 +68,9 @@ gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
 
 #pragma unroll
   for (int i = 0; i < ITEM_ROWS; i++) {
-    best[i] = split (
-        accumulate && top + i < out.height ? WORDS (out, top + i)[x] ^ invert : 0);
+    best[i] = split (accumulate && top + i < out.height
+            ? ROW_AS_WORDS (out, top + i)[x] ^ invert
+            : 0);
   }
 
   for (int tap = taps.x; tap < taps.y; tap++) {
@@ -84,7 +84,7 @@ gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
     if (y >= 0 && y + ITEM_ROWS <= in.height) {
 #pragma unroll
       for (int i = 0; i < ITEM_ROWS; i++) {
-        global const uint *at = WORDS (in, y + i) + word;
+        global const uint *at = ROW_AS_WORDS (in, y + i) + word;
         uint samples = straddle (at[0], skew ? at[1] : 0, skew);
 
         best[i] = larger (best[i], split ((samples ^ invert) & inside));
@@ -92,7 +92,8 @@ gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
     } else {
 #pragma unroll
       for (int i = 0; i < ITEM_ROWS; i++) {
-        global const uint *at = WORDS (in, clamp_index (y + i, in.height)) + word;
+        global const uint *at =
+            ROW_AS_WORDS (in, clamp_index (y + i, in.height)) + word;
         uint samples = (straddle (at[0], at[1], skew) ^ invert) & inside;
 
         best[i] = larger (
@@ -125,7 +126,8 @@ gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
 
 #pragma unroll
   for (int i = 0; i < ITEM_ROWS + 2; i++) {
-    global const uint *at = WORDS (in, clamp_index (top + i - 1, in.height)) + x;
+    global const uint *at =
+        ROW_AS_WORDS (in, clamp_index (top + i - 1, in.height)) + x;
     uint left = straddle (at[-1], at[0], 4 - PIXEL_BYTES) ^ invert;
     uint right = straddle (at[0], at[1], PIXEL_BYTES) ^ invert;
 
@@ -136,10 +138,13 @@ gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
 #pragma unroll
   for (int i = 0; i < ITEM_ROWS; i++) {
     Halves best = larger (larger (rows[i], rows[i + 1]),
-        larger (rows[i + 2], is_edge_row (in, top + i) ? split (outside) : beside));
+        larger (rows[i + 2],
+            is_edge_row (in, top + i) ? split (outside) : beside));
 
-    if (top + i < out.height)
-      store_word (PASS (out), PASS (original), x, top + i, join (best) ^ invert);
+    if (top + i < out.height) {
+      store_word (
+          PASS (out), PASS (original), x, top + i, join (best) ^ invert);
+    }
   }
 }
 
@@ -152,8 +157,8 @@ subtract (OUTPUT (out), INPUT (in), INPUT (original))
     return;
 
   for (int y = top; y < min (top + ITEM_ROWS, out.height); y++) {
-    uint a = WORDS (out, y)[x] & EVERY_SAMPLE (VALUE_BITS);
-    uint b = WORDS (in, y)[x] & EVERY_SAMPLE (VALUE_BITS);
+    uint a = ROW_AS_WORDS (out, y)[x] & EVERY_SAMPLE (VALUE_BITS);
+    uint b = ROW_AS_WORDS (in, y)[x] & EVERY_SAMPLE (VALUE_BITS);
 
     /* No sample of the larger is below b's, so nothing is borrowed. */
     store_word (PASS (out), PASS (original), x, y,

@@ -18,12 +18,6 @@ tap_offset (int tap, int4 line, int4 taps, global const int2 *table)
 }
 
 INLINE bool
-filters_all_lanes (Plane plane)
-{
-  return STEP == 1 || plane.lanes == (1 << STEP) - 1;
-}
-
-INLINE bool
 is_edge_row (Plane plane, int y)
 {
   return y == 0 || y == plane.height - 1;

@@ -15,7 +15,6 @@
  * that are one instruction: PoCL's vloadn is not always. */
 #define HAS_WIDE_VECTORS 1
 typedef uchar uchar32 __attribute__ ((ext_vector_type (32)));
-typedef uchar uchar64 __attribute__ ((ext_vector_type (64)));
 typedef ushort ushort32 __attribute__ ((ext_vector_type (32)));
 #define LOAD_VECTOR(type, length, from) \
   ({ \
@@ -54,7 +53,7 @@ max_of_halves (uint a, uint b)
 #endif
 }
 
-/* NVIDIA's native_exp2 () spends three more instructions on denormal results. */
+/* NVIDIA's native_exp2 () spends three more instructions on denormals. */
 INLINE float
 rough_exp2 (float x)
 {

@@ -1,26 +1,19 @@
 /* Means along rows and columns on a GPU.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#define GROUP_SIZE (GROUP_COLUMNS * GROUP_ROWS)
 /* Loads that a work-item has in flight, which hide the memory's latency. */
 #define LOADS 8
 
 typedef struct {
-  float4 sums[GROUP_SIZE];
-  float weights[GROUP_SIZE];
+  float4 sums[GROUP_ITEMS];
+  float weights[GROUP_ITEMS];
 } Shared;
 
-INLINE int
-group_index (void)
-{
-  return get_local_id (1) * GROUP_COLUMNS + get_local_id (0);
-}
-
-/* @span is GROUP_COLUMNS or GROUP_SIZE. */
+/* @span is GROUP_COLUMNS or GROUP_ITEMS. */
 INLINE int
 place_in_span (int span)
 {
-  return span == GROUP_SIZE ? group_index () : get_local_id (0);
+  return span == GROUP_ITEMS ? group_index () : get_local_id (0);
 }
 
 INLINE void
@@ -60,13 +53,13 @@ sum_row (INPUT (in), int y, Floats pivot, global const Floats *table, int alpha)
   Total total = { 0 };
   int runs = row_runs (in);
 
-  for (int x = group_index (); x < runs; x += LOADS * GROUP_SIZE) {
+  for (int x = group_index (); x < runs; x += LOADS * GROUP_ITEMS) {
     Samples samples[LOADS];
     Floats weights[LOADS];
 
 #pragma unroll
     for (int i = 0; i < LOADS; i++) {
-      int run = x + i * GROUP_SIZE;
+      int run = x + i * GROUP_ITEMS;
 
       samples[i] = load_run (PASS (in), y, min (run, runs - 1));
       weights[i] = run < runs ? table[run] : 0;
@@ -118,7 +111,7 @@ sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int as_bytes)
 {
   local Shared shared;
   int y = as_bytes ? get_global_id (1) : get_group_id (1);
-  int span = as_bytes ? GROUP_COLUMNS * line_rows : GROUP_SIZE;
+  int span = as_bytes ? GROUP_COLUMNS * line_rows : GROUP_ITEMS;
   float4 sum = 0, pivot = 0;
   float weight = 0;
 
@@ -136,7 +129,7 @@ sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int as_bytes)
     Total row = sum_row (PASS (in), y, pivot, WEIGHTS_ACROSS (table), alpha);
     sum = row_weight * fold_run (row.sum);
     weight = row_weight *
-        (weighs_by (alpha) ? row.weight.x : weight_sum / GROUP_SIZE);
+        (weighs_by (alpha) ? row.weight.x : weight_sum / GROUP_ITEMS);
   }
 
   sum_span (&shared, span, &sum, &weight);
@@ -152,10 +145,10 @@ merge_rows (INPUT (in), RESULTS, int lines)
   float4 sum = 0;
   float weight = 0;
 
-  for (int line = group_index (); line < lines; line += GROUP_SIZE)
+  for (int line = group_index (); line < lines; line += GROUP_ITEMS)
     add_line (results, place, line, &sum, &weight);
 
-  sum_span (&shared, GROUP_SIZE, &sum, &weight);
+  sum_span (&shared, GROUP_ITEMS, &sum, &weight);
   if (lines > 0 && group_index () == 0)
     store_line (results, place, lines, vload4 (0, MEANS), sum, weight);
 }

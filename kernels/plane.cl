@@ -15,6 +15,8 @@
 
 typedef SAMPLE_TYPE Sample;
 
+#define SAMPLE_BITS (8 * SAMPLE_BYTES)
+#define SAMPLE_MASK ((1u << SAMPLE_BITS) - 1)
 #define MAX_VALUE ((1 << DEPTH) - 1)
 #define PIXEL_BYTES (STEP * SAMPLE_BYTES)
 #define WORD_SAMPLES (4 / SAMPLE_BYTES)
@@ -28,7 +30,9 @@ typedef struct {
 
 /* One work-item for each cell of the grid that the host asks for, and more. */
 #define GRID_KERNEL \
-  kernel __attribute__ ((reqd_work_group_size (GROUP_COLUMNS, GROUP_ROWS, 1))) void
+  kernel __attribute__ (( \
+      reqd_work_group_size (GROUP_COLUMNS, GROUP_ROWS, 1))) void
+#define GROUP_ITEMS (GROUP_COLUMNS * GROUP_ROWS)
 
 /* A few work-items, each alone in its group, that share out the rows. */
 #define BAND_KERNEL kernel __attribute__ ((reqd_work_group_size (1, 1, 1))) void
@@ -44,6 +48,7 @@ typedef struct {
   ((global type *) ((global uchar *) (block) + GUARD))
 #define ROW(plane, y) \
   CONTENTS (Sample, plane##_bytes + (plane.offset + (y) * plane.stride))
+#define ROW_AS_WORDS(plane, y) ((global uint *) ROW (plane, y))
 
 INLINE int
 div_up (int value, int divisor)
@@ -62,6 +67,12 @@ INLINE bool
 filters_lane (Plane plane, int lane)
 {
   return (plane.lanes >> lane) & 1;
+}
+
+INLINE bool
+filters_all_lanes (Plane plane)
+{
+  return STEP == 1 || plane.lanes == (1 << STEP) - 1;
 }
 
 INLINE int
@@ -86,9 +97,16 @@ word_lanes (Plane plane, int index)
 #pragma unroll
   for (int i = 0; i < WORD_SAMPLES; i++) {
     if (filters_lane (plane, (uint) (index * WORD_SAMPLES + i) % STEP))
-      mask |= (uint) (Sample) ~0 << (8 * SAMPLE_BYTES * i);
+      mask |= SAMPLE_MASK << (i * SAMPLE_BITS);
   }
   return mask;
+}
+
+/* In a GRID_KERNEL: this work-item's place among GROUP_ITEMS. */
+INLINE int
+group_index (void)
+{
+  return get_local_id (1) * GROUP_COLUMNS + get_local_id (0);
 }
 
 /* In a BAND_KERNEL: this work-item's first row of @rows, and its end. */

@@ -1,8 +1,6 @@
 /* Rotation on a GPU: a work-group makes a tile, and a work-item whole words.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#define GROUP_ITEMS (GROUP_COLUMNS * GROUP_ROWS)
-
 INLINE uint
 resample (local const uint *words, const Warp *warp, Plane in, uint2 at,
     const int taps)
@@ -65,7 +63,7 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
   barrier (CLK_LOCAL_MEM_FENCE);
 
   /* The items lie in rows as wide as the tile. */
-  int item = get_local_id (1) * GROUP_COLUMNS + get_local_id (0);
+  int item = group_index ();
   int units = min (div_up (warp->tile.x, UNIT_PIXELS), GROUP_COLUMNS);
   int unit_bits = 31 - clz (units);
   int columns = min (warp->tile.x, out.width - left);

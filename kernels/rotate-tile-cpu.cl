@@ -65,7 +65,7 @@ read_pixel (global const Sample *from)
 
 #pragma unroll
   for (int lane = 0; lane < STEP; lane++)
-    pixel |= (uint) from[lane] << (8 * SAMPLE_BYTES * lane);
+    pixel |= (uint) from[lane] << (lane * SAMPLE_BITS);
   return pixel;
 }
 

@@ -9,9 +9,6 @@
 /* GstClEdge. */
 enum { EDGE_IGNORE, EDGE_CLAMP, EDGE_WRAP };
 
-#define SAMPLE_BITS (8 * SAMPLE_BYTES)
-#define SAMPLE_MASK ((1u << SAMPLE_BITS) - 1)
-
 /* The fewest pixels that fill whole words, and those words. */
 #define UNIT_PIXELS (PIXEL_BYTES == 3 ? 4 : 4 / PIXEL_BYTES)
 #define UNIT_WORDS (UNIT_PIXELS * PIXEL_BYTES / 4)
