@@ -55,6 +55,8 @@ sum_weighted (INPUT (in), int top, int end, Floats pivot, WEIGHTS)
  */
 #define QUAD_BYTES (4 * RUN_SAMPLES)
 #define CHUNK_BYTES (256 * QUAD_BYTES)
+/* A CPU does not fetch across a page by itself. */
+#define PREFETCH_BYTES 4096
 
 /* Adds to each of @sums the bytes at that place in their words. */
 INLINE void
@@ -64,9 +66,11 @@ add_chunk (global const uchar *bytes, int count, uint16 sums[4])
   int x = 0;
 
 #pragma unroll 2
-  for (; x + QUAD_BYTES <= count; x += QUAD_BYTES)
+  for (; x + QUAD_BYTES <= count; x += QUAD_BYTES) {
+    PREFETCH (bytes + x + PREFETCH_BYTES);
     add_words (
         LOAD_VECTOR (uint, 16, (global const uint *) (bytes + x)), &even, &odd);
+  }
   if (x < count) {
     add_words (LOAD_VECTOR (uint, 16, (global const uint *) (bytes + x)) &
             first_bytes (count - x),
