@@ -68,7 +68,7 @@ power_of_two (float16 bits, const Masks *masks)
 #define PIXEL_TYPE uchar
 #endif
 #define PIXEL_IS_INTEGER (PIXEL_BYTES != 3)
-#define LANE_BITS(lane) (8 * SAMPLE_BYTES * (lane))
+#define LANE_BITS(lane) (SAMPLE_BITS * (lane))
 
 INLINE uint16
 load_pixels (global const Sample *row, int x)
@@ -86,7 +86,7 @@ load_lane (global const Sample *row, int x, int width, int lane)
     for (int i = 0; i < 16; i++)
       samples[i] = row[clamp_index (x + i, width) * STEP + lane];
   } else if (PIXEL_IS_INTEGER) {
-    return load_pixels (row, x) >> LANE_BITS (lane) & (uint) (Sample) ~0;
+    return load_pixels (row, x) >> LANE_BITS (lane) & SAMPLE_MASK;
   } else {
 #pragma unroll
     for (int i = 0; i < 16; i++)
@@ -101,7 +101,7 @@ store_lane (uint16 values, global Sample *row, int x, int count, int lane)
   if (PIXEL_IS_INTEGER && count >= 16) {
     if (STEP > 1) {
       values = values << LANE_BITS (lane) |
-          (load_pixels (row, x) & ~((uint) (Sample) ~0 << LANE_BITS (lane)));
+          (load_pixels (row, x) & ~(SAMPLE_MASK << LANE_BITS (lane)));
     }
     STORE_VECTOR (PIXEL_TYPE, 16, CONVERT_VECTOR (PIXEL_TYPE, 16, values),
         (global PIXEL_TYPE *) row + x);
@@ -119,7 +119,8 @@ open_row (global float *row, global const Sample *from, int origin, int width,
     int lane, int2 columns, float scale)
 {
   for (int i = columns.x; i < columns.y; i += 16) {
-    int16 values = as_int16 (load_lane (from, origin + i, width, lane) >> SHIFT);
+    int16 values =
+        as_int16 (load_lane (from, origin + i, width, lane) >> SHIFT);
 
     STOREF (CONVERT_VECTOR (float, 16, values) * scale, row + VALUES + i);
     STOREF ((float16) 0, row + SUM + i);
@@ -158,7 +159,8 @@ weigh_pairs (global float *upper, global const float *lower, global float *kept,
 
   for (int dx = taps.x; dx <= taps.y; dx++, kept += LINE_FLOATS) {
     float16 difference = LOADF (lower + VALUES + dx) - centre;
-    float16 weight = power_of_two (spatial[dx] - difference * difference, masks);
+    float16 weight =
+        power_of_two (spatial[dx] - difference * difference, masks);
 
     STOREF (weight, kept);
     sum += weight * difference;
@@ -247,10 +249,12 @@ bilateral (
       get_global_id (0) * BAND_LINES * LINE_FLOATS;
   falloff.zw *= (float2) (EXPONENT_ROOT, 1 / EXPONENT_ROOT);
 
-  if (STEP > 1 && in.lanes != (1 << STEP) - 1) {
+  if (!filters_all_lanes (in)) {
+    int length = row_samples (in);
+
     for (int y = band.x; y < band.y; y++) {
-      for (int x = 0; x < row_samples (in); x += VECTOR_SAMPLES)
-        store_clipped (LOAD (ROW (in, y) + x), ROW (out, y), x, row_samples (in));
+      for (int x = 0; x < length; x += VECTOR_SAMPLES)
+        store_clipped (LOAD (ROW (in, y) + x), ROW (out, y), x, length);
     }
   }
 

@@ -132,7 +132,8 @@ gather_batch (OUTPUT (out), INPUT (in), INPUT (original),
     Vector sides = at_edge
         ? larger (load_at_edge (row, x - STEP, in.width * STEP, mode),
               load_at_edge (row, x + STEP, in.width * STEP, mode))
-        : larger (LOAD (row + x - STEP) ^ invert, LOAD (row + x + STEP) ^ invert);
+        : larger (
+              LOAD (row + x - STEP) ^ invert, LOAD (row + x + STEP) ^ invert);
 
     rows[i] = larger (LOAD (row + x) ^ invert, sides);
   }
@@ -143,8 +144,10 @@ gather_batch (OUTPUT (out), INPUT (in), INPUT (original),
 
     if (at_edge && is_edge_row (in, top + i))
       best = larger (best, EVERY_SAMPLE (mode.y));
-    if (!at_edge || top + i < end)
-      store_vector (PASS (out), PASS (original), pattern, x, top + i, best ^ invert);
+    if (!at_edge || top + i < end) {
+      store_vector (
+          PASS (out), PASS (original), pattern, x, top + i, best ^ invert);
+    }
   }
 }
 
@@ -164,8 +167,8 @@ gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
         gather_batch (PASS (out), PASS (in), PASS (original), &pattern, mode, x,
             y, band.y, false);
       }
-      gather_batch (PASS (out), PASS (in), PASS (original), &pattern, mode, x, y,
-          band.y, true);
+      gather_batch (PASS (out), PASS (in), PASS (original), &pattern, mode, x,
+          y, band.y, true);
     }
   }
 }
@@ -194,7 +197,8 @@ add_row (global Sample *running, INPUT (in), int x, int y, int2 mode)
 INLINE Vector
 widen (global const Sample *line, int covered, int wanted)
 {
-#define TAP(n) LOAD (line + clamp_index (n * covered, wanted - covered + 1) * STEP)
+#define TAP(n) \
+  LOAD (line + clamp_index (n * covered, wanted - covered + 1) * STEP)
   return larger (larger (LOAD (line), TAP (1)), larger (TAP (2), TAP (3)));
 }
 
@@ -233,8 +237,9 @@ gather_rectangle (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
       fill (line, before, mode.y);
       for (int x = 0; x < length; x += VECTOR_SAMPLES) {
         Vector start = add_row (running, PASS (in), x, y + extent.w, mode);
+        Vector end = load_output (PASS (out), x, y);
 
-        STORE (larger (start, load_output (PASS (out), x, y)), line + before + x);
+        STORE (larger (start, end), line + before + x);
       }
       fill (line + before + in.width * STEP, extent.y * STEP, mode.y);
 
