@@ -296,9 +296,8 @@ gst_cl_input_open (GstClInput *input, GstClJob *job, GstTaskPool *workers,
     return FALSE;
 
   /* On a CPU device the other cores are busy with the frame before. */
-  gint max_slices = (device->info.type & CL_DEVICE_TYPE_CPU)
-      ? 1
-      : (gint) g_get_num_processors () / 2;
+  gint max_slices =
+      device->cpu_kernels ? 1 : MAX (2, (gint) g_get_num_processors () / 2);
   gboolean copied = copy_buffer (&copy, buffer, crop, workers, max_slices);
   gst_cl_block_unmap (input->block, GST_CL_WRITE);
 

@@ -37,6 +37,22 @@ GST_START_TEST (plane_offset_comes_from_the_video_meta)
 }
 GST_END_TEST;
 
+/* Beside a GPU, several threads share a copy of this size. */
+GST_START_TEST (large_foreign_frames_arrive_whole)
+{
+  static const Layout padded = { .row_padding = { 7, 3 } };
+  g_autoptr (Rig) rig = rig_new ("cldilate");
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_NV12, 1400, 751, 1);
+
+  rig->layout = &padded;
+  rig_check (rig, input);
+  rig->layout = NULL;
+  picture_fill (input, CONTENT_NOISE, 2);
+  rig_check (rig, input);
+}
+GST_END_TEST;
+
 GST_START_TEST (odd_sizes_keep_their_last_chroma)
 {
   static const gint sizes[][2] = { { 5, 3 }, { 1, 1 }, { 3, 3 }, { 17, 9 } };
@@ -405,6 +421,7 @@ frames_suite (void)
 
   tcase_add_test (tcase, stride_comes_from_the_video_meta);
   tcase_add_test (tcase, plane_offset_comes_from_the_video_meta);
+  tcase_add_test (tcase, large_foreign_frames_arrive_whole);
   tcase_add_test (tcase, odd_sizes_keep_their_last_chroma);
   tcase_add_test (tcase, flat_stays_exactly_flat_at_every_depth);
   tcase_add_test (tcase, a_dot_in_the_last_column_grows_to_a_clipped_block);
