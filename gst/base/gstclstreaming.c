@@ -60,6 +60,7 @@ gst_cl_filter_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
   if (!GST_VIDEO_FILTER (filter)->negotiated)
     return;
 
+  GstClEffect old_effect = priv->effect;
   gst_cl_filter_latch_settings (filter);
   gst_cl_filter_plan (filter);
 
@@ -69,10 +70,12 @@ gst_cl_filter_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
   if (passthrough != was_passthrough) {
     GST_DEBUG_OBJECT (filter, "passthrough: %d", passthrough);
     gst_base_transform_set_passthrough (trans, passthrough);
-    /* Both neighbours chose their memory for the other state. */
     gst_base_transform_reconfigure_src (trans);
-    gst_base_transform_reconfigure_sink (trans);
   }
+
+  /* Our neighbours chose their memory for the other state. */
+  if (passthrough != was_passthrough || priv->effect != old_effect)
+    gst_base_transform_reconfigure_sink (trans);
 }
 
 static void

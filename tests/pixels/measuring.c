@@ -219,6 +219,20 @@ GST_START_TEST (messages_wait_for_neither_the_next_frame_nor_eos)
 }
 GST_END_TEST;
 
+/* Its buffers now travel on, so a camera must learn how many are held. */
+GST_START_TEST (upstream_is_asked_to_allocate_again_when_drawing_stops)
+{
+  g_autoptr (Rig) rig = rig_new ("clmean mode=frame message=true");
+  g_autoptr (Picture) grey = scene_grey (8, 8, 10);
+
+  rig_check (rig, grey);
+  gst_pad_check_reconfigure (rig->harness->srcpad);
+  rig_set (rig, "draw=false");
+  rig_check (rig, grey);
+  fail_unless (gst_pad_check_reconfigure (rig->harness->srcpad));
+}
+GST_END_TEST;
+
 static Suite *
 measuring_suite (void)
 {
@@ -226,6 +240,8 @@ measuring_suite (void)
   TCase *tcase = suite_add_case_with_device (suite, "measuring");
 
   tcase_add_test (tcase, messages_wait_for_neither_the_next_frame_nor_eos);
+  tcase_add_test (
+      tcase, upstream_is_asked_to_allocate_again_when_drawing_stops);
   tcase_add_test (tcase, messages_hold_the_means);
   tcase_add_test (tcase, brightness_runs_from_black_to_white);
   tcase_add_test (tcase, without_weight_samples_pass_and_the_mean_is_zero);
