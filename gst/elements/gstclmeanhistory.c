@@ -87,8 +87,9 @@ static gboolean
 check_room (GstClMeanHistory *history, GstClJob *job, const GstClFrame *frame)
 {
   const GstClDeviceInfo *device = &gst_cl_job_get_device (job)->info;
-  /* The frames in flight need memory too. */
-  guint64 needed = 0, room = device->memory_size / 4 * 3;
+  /* The frames in flight need memory too, and so does a host that shares it. */
+  guint64 room = device->memory_size / 4 * (device->unified_memory ? 2 : 3);
+  guint64 needed = 0;
 
   for (guint i = 0; i < frame->n_planes; i++) {
     const GstClPlane *plane = &frame->planes[i];

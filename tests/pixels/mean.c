@@ -272,14 +272,17 @@ GST_END_TEST;
 GST_START_TEST (a_tall_flat_picture_stays_flat_under_uneven_weights)
 {
   static const gchar *const modes[] = { "row", "column", "frame", NULL };
-  g_autoptr (Picture) flat =
-      scene_flat (GST_VIDEO_FORMAT_GRAY16_LE, 5, 16384, (gint[4]){ 65001 });
 
   FOR_EACH_FILTER (mode, modes) {
     g_autoptr (Rig) rig =
-        rig_new ("clmean mode=%s weights=0,7,7,7,7,0.3", mode);
+        rig_new ("clmean mode=%s weights=0,7,7,7,7,7,7,7,7", mode);
 
-    rig_expect (rig, flat, flat, 0);
+    for (gint value = 65535; value > 40000; value -= 1237) {
+      g_autoptr (Picture) flat =
+          scene_flat (GST_VIDEO_FORMAT_GRAY16_LE, 9, 16384, (gint[4]){ value });
+
+      rig_expect (rig, flat, flat, 0);
+    }
   }
 }
 GST_END_TEST;
