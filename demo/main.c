@@ -103,7 +103,8 @@ play (GstElement *pipeline)
   g_autoptr (GstElement) grid = gst_bin_get_by_name (bin, "grid");
   g_autoptr (GstElement) turn = gst_bin_get_by_name (bin, "turn");
   g_autoptr (GstElement) sink = gst_bin_get_by_name (bin, "sink");
-  g_autoptr (GstPad) pad = gst_element_get_static_pad (grid, "src");
+  /* Not the grid's: behind a camera it makes frames even if none comes in. */
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (turn, "src");
   Demo demo = { loop, pipeline, grid, turn, sink, timer };
 
   gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, on_frame, &demo, NULL);

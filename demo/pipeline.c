@@ -59,7 +59,8 @@ describe_tiles (GString *text)
         i);
   }
 
-  g_string_append (text, " compositor name=grid background=black");
+  g_string_append (text,
+      " compositor name=grid background=black start-time-selection=first");
   for (gsize i = 0; i < G_N_ELEMENTS (tiles); i++) {
     g_string_append_printf (text, " sink_%zu::xpos=%zu sink_%zu::ypos=%zu", i,
         i % COLUMNS * DEMO_TILE_WIDTH, i, i / COLUMNS * DEMO_TILE_HEIGHT);
