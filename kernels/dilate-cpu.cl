@@ -142,6 +142,11 @@ gather_batch (OUTPUT (out), INPUT (in), INPUT (original),
   for (int i = 0; i < BATCH_ROWS; i++) {
     Vector best = larger (larger (rows[i], rows[i + 1]), rows[i + 2]);
 
+    /* So many rows at once defeat the CPU's own prefetching. */
+    if (!at_edge && top + 2 * BATCH_ROWS < in.height) {
+      PREFETCH (ROW (in, top + i + BATCH_ROWS + 1) + x);
+      PREFETCH (ROW (out, top + i + BATCH_ROWS) + x);
+    }
     if (at_edge && is_edge_row (in, top + i))
       best = larger (best, EVERY_SAMPLE (mode.y));
     if (!at_edge || top + i < end) {
