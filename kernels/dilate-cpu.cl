@@ -10,9 +10,8 @@
 #define EVERY_SAMPLE(value) ((Vector) (Sample) (value))
 
 #define COUNT_8(n) n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7
-#define COUNT_32(n) \
-  COUNT_8 (n), COUNT_8 (n + 8), COUNT_8 (n + 16), COUNT_8 (n + 24)
-constant Sample positions[] = { COUNT_32 (0), COUNT_32 (32) };
+constant Sample positions[] = { COUNT_8 (0), COUNT_8 (8), COUNT_8 (16),
+  COUNT_8 (24) };
 
 INLINE Vector
 larger (Vector a, Vector b)
@@ -68,10 +67,20 @@ add_tap (Vector *best, INPUT (in), int x, int y, int2 mode)
     for (int i = 0; i < CHUNK_VECTORS; i++)
       best[i] = larger (best[i], EVERY_SAMPLE (mode.y));
   } else if (x < 0 || x + CHUNK_SAMPLES > length) {
+    /* Positions before the first wrap round, and so are past the last too. */
+    int first = clamp_index (-x, CHUNK_SAMPLES);
+    int last = clamp_index (length - 1 - x, CHUNK_SAMPLES);
+    Vector position = LOAD (positions) - EVERY_SAMPLE (first);
+
 #pragma unroll
     for (int i = 0; i < CHUNK_VECTORS; i++) {
+      Vector samples = LOAD (ROW (in, y) + x + i * VECTOR_SAMPLES);
+
       best[i] = larger (best[i],
-          load_at_edge (ROW (in, y), x + i * VECTOR_SAMPLES, length, mode));
+          position <= EVERY_SAMPLE (last - first)
+              ? samples ^ EVERY_SAMPLE (mode.x)
+              : EVERY_SAMPLE (mode.y));
+      position += EVERY_SAMPLE (VECTOR_SAMPLES);
     }
   } else {
 #pragma unroll

@@ -11,7 +11,8 @@
 #define ITEM_ROWS 8
 /* Past this, another launch is cheaper than more taps along a line. */
 #define MAX_LINE_TAPS 8
-/* A mask's runs are covered with pieces of 1, 4, 16 or 64 cells. */
+/* A mask's runs are covered with pieces of one cell, or of a level that is
+ * this many times the one before. The first factor may be larger. */
 #define LEVEL_FACTOR 4
 #define N_LEVELS 4
 /* Scratch grows in coarse steps, so that an animated size finds it recycled. */
@@ -44,6 +45,7 @@ typedef struct {
   /* A mask's pieces: where those of each level start in the table. */
   GstClBlock *table;
   gint level_start[N_LEVELS + 1];
+  gint first_factor;
 } Launcher;
 
 /* A plane whose sample at p is the extreme of the @length samples that end at p
@@ -200,6 +202,12 @@ apply_rectangle (Launcher *self, const GstClPlane *in, const GstClPlane *out,
   }
 }
 
+static gint
+level_factor (const Launcher *self, gint depth)
+{
+  return depth == 0 ? self->first_factor : LEVEL_FACTOR;
+}
+
 /* Covers each run with pieces of the longest level that fits in it. */
 static void
 make_table (Launcher *self, GBytes *mask, gint sign)
@@ -208,14 +216,23 @@ make_table (Launcher *self, GBytes *mask, gint sign)
   gsize count = g_bytes_get_size (mask) / sizeof *runs;
   g_autoptr (GArray) taps = g_array_new (FALSE, FALSE, 2 * sizeof (cl_int));
 
-  for (gint depth = 0; depth < N_LEVELS; depth++) {
-    gint piece = power (LEVEL_FACTOR, depth);
+  /* The longest pieces that leave no more runs to single cells. */
+  self->first_factor = MAX_LINE_TAPS;
+  for (const GstClRun *run = runs; run < runs + count; run++) {
+    gint length = run->right - run->left + 1;
+
+    if (length >= LEVEL_FACTOR)
+      self->first_factor = MIN (self->first_factor, length);
+  }
+
+  for (gint depth = 0, piece = 1; depth < N_LEVELS; depth++) {
+    gint next_piece = piece * level_factor (self, depth);
 
     for (const GstClRun *run = runs; run < runs + count; run++) {
       gint length = run->right - run->left + 1;
       gint last = sign > 0 ? run->right : -run->left;
 
-      if (length < piece || length >= piece * LEVEL_FACTOR)
+      if (length < piece || length >= next_piece)
         continue;
       for (gint back = 0; back < length; back += piece) {
         cl_int tap[] = { last - MIN (back, length - piece), sign * run->y };
@@ -224,6 +241,7 @@ make_table (Launcher *self, GBytes *mask, gint sign)
       }
     }
     self->level_start[depth + 1] = (gint) taps->len;
+    piece = next_piece;
   }
   self->table = gst_cl_job_new_table (
       self->job, taps->data, 2 * sizeof (cl_int) * taps->len);
@@ -233,7 +251,7 @@ static void
 apply_table (Launcher *self, const GstClPlane *in, const GstClPlane *out)
 {
   for (Level level = { *in, 1 };;
-       lengthen (self, &level, ACROSS, LEVEL_FACTOR)) {
+       lengthen (self, &level, ACROSS, level_factor (self, level.depth))) {
     Taps taps = { .first = self->level_start[level.depth],
       .end = self->level_start[level.depth + 1],
       .table = self->table };
