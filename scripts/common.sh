@@ -50,7 +50,9 @@ require_packages() {
 # A driver can be installed and still have no device, as Mesa's often is.
 require_driver() {
   require_packages clinfo
-  if [[ $(clinfo --list 2>/dev/null) != *'Device #'* ]]; then
+  if ! command -v clinfo >/dev/null; then
+    echo "It also needs your GPU's OpenCL driver, or PoCL for the CPU."
+  elif [[ $(clinfo --list 2>/dev/null) != *'Device #'* ]]; then
     echo "No OpenCL device was found. PoCL runs the filters on the CPU."
     require_packages pocl-opencl-icd
   fi
