@@ -1,7 +1,5 @@
 #!/usr/bin/env bash
 # Runs the random pixel tests on Mesa's Rusticl, as a second kernel compiler.
-# Only the GPU's shape runs: llvmpipe cuts a work-item short after 65535 turns
-# of its loops, and the CPU's shape gives one work-item many rows.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 set -euo pipefail
 
@@ -13,7 +11,7 @@ require_packages "${test_packages[@]}" mesa-opencl-icd libclc-15
 build_tests "$build"
 
 export OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe GST_CL_DEVICE=rusticl
-export GST_CL_FORCE=gpu-kernels RANDOM_CASES=${RANDOM_CASES:-80}
+export RANDOM_CASES=${RANDOM_CASES:-80}
 export GST_PLUGIN_PATH_1_0=$build/gst GST_REGISTRY_1_0=$build/tests/registry.bin
 
 # Compiling takes most of the time, so each element has a process of its own.

@@ -82,7 +82,10 @@ device_new (const GstClDeviceInfo *info, GError **error)
   g_autoptr (GstClDevice) self = g_object_new (GST_TYPE_CL_DEVICE, NULL);
   guint force = g_parse_debug_string (
       g_getenv ("GST_CL_FORCE"), force_keys, G_N_ELEMENTS (force_keys));
-  gboolean is_cpu = (info->type & CL_DEVICE_TYPE_CPU) != 0;
+  /* Mesa's llvmpipe is a CPU that imitates a GPU: it has no vectors, and gives
+   * wrong pixels when one work-item loops over many rows. */
+  gboolean is_cpu =
+      (info->type & CL_DEVICE_TYPE_CPU) && info->native_floats > 1;
   const cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
     (cl_context_properties) info->platform, 0 };
   cl_int code;

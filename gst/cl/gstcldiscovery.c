@@ -32,6 +32,8 @@ describe_device (GstClDeviceInfo *info, GError **error)
       !QUERY (id, CL_DEVICE_ENDIAN_LITTLE, little_endian, error) ||
       !QUERY (id, CL_DEVICE_HOST_UNIFIED_MEMORY, info->unified_memory, error) ||
       !QUERY (id, CL_DEVICE_MAX_COMPUTE_UNITS, info->compute_units, error) ||
+      !QUERY (id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, info->native_floats,
+          error) ||
       !QUERY (id, CL_DEVICE_MAX_WORK_GROUP_SIZE, info->max_group_size, error) ||
       !QUERY (id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, info->max_allocation, error) ||
       !QUERY (id, CL_DEVICE_GLOBAL_MEM_SIZE, info->memory_size, error))

@@ -16,6 +16,7 @@ typedef struct {
   cl_device_type type;
   cl_bool unified_memory;
   cl_uint compute_units;
+  cl_uint native_floats;
   gsize max_group_size;
   cl_ulong max_allocation;
   cl_ulong memory_size;
