@@ -30,9 +30,11 @@ INPUT_FILES = {
     ".mp4": f"{FRAMES},format=I420 ! jpegenc ! qtmux",
     ".png": f"{FRAMES} ! pngenc snapshot=true",
 }
-# What a section's pipelines must print, beyond running to their end.
+# What a section's pipelines must print or write first, beyond running to their
+# end. A size is read from a file, since gst-launch-1.0 -v can miss a caps change.
+ENCODERS = {"Put phone clips upright": ["y4menc", "!"]}
 EXPECTED = {
-    "Put phone clips upright": r"GstFileSink.*width=\(int\)120, height=\(int\)160",
+    "Put phone clips upright": r"YUV4MPEG2 .*W120 H160 ",
     "Meter exposure": r"\(element\): clmean, .*brightness=\(double\)0\.\d",
 }
 
@@ -96,8 +98,9 @@ def mark_as_portrait(path):
 class Stage:
     """The files and ports that the commands of one section see."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, encoder):
         self.folder = folder
+        self.encoder = encoder
         self.outputs = []
         self.ports = {}
 
@@ -121,7 +124,7 @@ class Stage:
 
     def stand_in(self, name, settings, in_network):
         """Returns the words that replace one element."""
-        after = []
+        before, after = [], []
         if name == "v4l2src":
             name, settings = "videotestsrc", {"is-live": "true"}
             after = ["!", "video/x-raw,format=YUY2"]
@@ -132,6 +135,7 @@ class Stage:
             settings["location"] = self.make_input(settings["location"])
         elif name in ("autovideosink", "filesink"):
             name, settings = "filesink", {"location": self.name_output()}
+            before = self.encoder
         elif name == "udpsrc":
             settings.update(address=LOOPBACK, port=self.reserve_port(settings["port"]))
             # The first receiver is the end of the line, and ends the test.
@@ -144,7 +148,8 @@ class Stage:
         else:
             is_end = re.search("(src|sink|uridecodebin3?|playbin3?)$", name)
             assert not is_end or name == "fakesink", f"no stand-in for {name}"
-        return [name, *(f"{key}={value}" for key, value in settings.items()), *after]
+        words = [f"{key}={value}" for key, value in settings.items()]
+        return [*before, name, *words, *after]
 
     def start(self, words, in_network=False):
         words = [
@@ -180,12 +185,13 @@ def run_together(stage, commands):
 
 def run_section(heading, commands):
     with tempfile.TemporaryDirectory() as folder:
-        stage = Stage(pathlib.Path(folder))
+        stage = Stage(pathlib.Path(folder), ENCODERS.get(heading, []))
         if any("udpsrc" in words for words in commands):
             log = run_together(stage, commands)
         else:
             log = "".join(finish(stage.start(words)) for words in commands)
         assert all(path.stat().st_size for path in stage.outputs), "no frame came out"
+        log += "".join(repr(path.read_bytes()[:60]) for path in stage.outputs)
         assert re.search(EXPECTED.get(heading, ""), log), f"unexpected output:\n{log}"
 
 
