@@ -24,7 +24,6 @@ typedef struct {
   GstClSettingsSet pending, latched;
   /* Why the text that was set while stopped is bad. */
   GError *text_error;
-  gboolean started;
   gchar *wanted_device;
   GstClDevice *device;
   /* The device's statistics when the element last stopped. */

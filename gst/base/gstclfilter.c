@@ -123,7 +123,6 @@ gst_cl_filter_start (GstBaseTransform *trans)
 
   GST_OBJECT_LOCK (self);
   priv->device = device;
-  priv->started = TRUE;
   GST_OBJECT_UNLOCK (self);
 
   g_object_notify (G_OBJECT (self), "device-name");
@@ -172,7 +171,6 @@ gst_cl_filter_stop (GstBaseTransform *trans)
   read_device_stats (priv);
   g_autoptr (GstClDevice) device G_GNUC_UNUSED =
       g_steal_pointer (&priv->device);
-  priv->started = FALSE;
   GST_OBJECT_UNLOCK (self);
 
   g_object_notify (G_OBJECT (self), "device-name");

@@ -141,7 +141,7 @@ set_text (GstClFilter *filter, const gchar *text)
     clear_text (&priv->pending);
     priv->pending.text = parsed ? g_ref_string_new (text) : NULL;
     priv->pending.common.parsed_text = parsed;
-  } else if (!priv->started) {
+  } else if (!priv->device) {
     priv->text_error = g_steal_pointer (&error);
   }
   GST_OBJECT_UNLOCK (filter);
