@@ -236,7 +236,7 @@ gst_cl_warp_frame (GstClJob *job, const GstClTurn *turn,
     back.origin.y += offset_of_first_tap (interpolation, turn->sense.y);
 
     /* Whole pixels are written, but for YUY2's chroma, which joins its luma. */
-    if (i == 0 || GST_VIDEO_INFO_N_PLANES (info) > 1)
+    if (i == 0 || !gst_cl_frame_planes_overlap (out))
       to.layout.lanes = (1 << to.type.step) - 1;
     warp_plane (job, &back, interpolation, sampling->edge,
         pack_pixel (&to, background), &in->planes[i], &to);
