@@ -1,13 +1,11 @@
 #!/usr/bin/env bash
 # Installs the last commit by each route, removes the sources, and compares
-# what the four elements then make with what the build tree's make.
+# what the filters then make with what the build tree's make.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 set -euo pipefail
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
-
-filters=(clbilateral ! clrotate degrees=17 ! cldilate ! clmean)
 
 # Shows what a command says only if it fails.
 quietly() {
@@ -17,7 +15,7 @@ quietly() {
 # run_chain OUTPUT LAUNCHER...
 run_chain() {
   "${@:2}" videotestsrc num-buffers=3 ! video/x-raw,format=NV12 ! \
-    "${filters[@]}" ! filesink location="$1"
+    "${filters[@]}" filesink location="$1"
 }
 
 # expect_chain ROUTE LAUNCHER...
@@ -42,8 +40,10 @@ unpack_tarball() {
 
 require_packages "${build_packages[@]}" "${stock_packages[@]}" git
 require_driver
-configure "$build"
-meson compile -C "$build" gstopencl
+configure "$build" -Dtests=enabled
+meson compile -C "$build" gstopencl print-filters
+mapfile -t filters < <("$build/tests/filters/print-filters" | sed 's/$/ !/' | xargs -n 1)
+((${#filters[@]} > 0)) || die "There are no filters to run."
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

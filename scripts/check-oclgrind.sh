@@ -41,7 +41,7 @@ check_shape() {
 
   missed=$(comm -23 <(list_kernels "$2") <(list_kernels_that_stored <"$counts"))
   [[ -z $missed ]] ||
-    die "Add a case to tests/pixels/kernels.c for these $1 kernels: $missed"
+    die "Add an OWN_KERNEL example in tests/filters/ for these $1 kernels: $missed"
   echo "Oclgrind: $(list_kernels "$2" | wc -l) $1 kernels ran without a fault"
 }
 

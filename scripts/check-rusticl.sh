@@ -15,5 +15,5 @@ export RANDOM_CASES=${RANDOM_CASES:-80}
 export GST_PLUGIN_PATH_1_0=$build/gst GST_REGISTRY_1_0=$build/tests/registry.bin
 
 # Compiling takes most of the time, so each element has a process of its own.
-printf '%s\n' clmean clrotate cldilate clbilateral |
+"$build/tests/filters/print-filters" | cut -d ' ' -f 1 |
   xargs -P "$(nproc)" -I {} env RANDOM_ELEMENT={} "$build/tests/pixels/random"

@@ -1,5 +1,6 @@
 # The suites and the benchmark.
 subdir('reference')
+subdir('filters')
 
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_req,
   required: get_option('tests'))

@@ -3,6 +3,7 @@
  */
 #include "cases.h"
 
+#include "filters/filter.h"
 #include "limit.h"
 #include "peers.h"
 #include "pipeline.h"
@@ -13,6 +14,7 @@
 #define BGRX GST_VIDEO_FORMAT_BGRx
 
 #define ROTATE "clrotate degrees=17"
+/* The README's. */
 #define CHAIN "clbilateral ! " ROTATE " ! cldilate ! clmean"
 #define MEASURE "clmean mode=frame draw=false message=true"
 
@@ -32,17 +34,6 @@ typedef struct {
   gint shrink;
 } List;
 
-typedef struct {
-  const gchar *name, *filter;
-} Named;
-
-static const Named elements[] = {
-  { "clbilateral", "clbilateral" },
-  { "clrotate", ROTATE },
-  { "cldilate", "cldilate" },
-  { "clmean", "clmean" },
-};
-
 static const gint main_heights[] = { 1080, 2160 };
 
 static G_GNUC_PRINTF (1, 2) const gchar *text (const gchar *format, ...)
@@ -54,6 +45,12 @@ static G_GNUC_PRINTF (1, 2) const gchar *text (const gchar *format, ...)
   made = g_strdup_vprintf (format, args);
   va_end (args);
   return g_intern_string (made);
+}
+
+static const gchar *
+name_of (const gchar *filter)
+{
+  return strchr (filter, '!') ? "chain" : filter_find (filter)->name;
 }
 
 static void
@@ -96,51 +93,49 @@ instead (Setup setup, Subject *(*open) (const Setup *, GError **),
 }
 
 static void
-add_bus_case (List *list, const Named *element, gint height, gdouble target)
+add_bus_case (List *list, const gchar *filter, gint height, gdouble target)
 {
-  Setup pooled = host_to_host (list, element->filter, height);
+  Setup pooled = host_to_host (list, filter, height);
 
   add (list,
-      (Case){ text ("host/%s-%dp", element->name, height), METHOD_SPEED, target,
-          pooled, "bus limit", instead (pooled, limit_open_overlapped, NULL),
-          .stretch = 2 });
+      (Case){ text ("host/%s-%dp", name_of (filter), height), METHOD_SPEED,
+          target, pooled, "bus limit",
+          instead (pooled, limit_open_overlapped, NULL), .stretch = 2 });
 }
 
 static void
-add_latency_case (List *list, const Named *element, gint height)
+add_latency_case (List *list, const gchar *filter, gint height)
 {
-  Setup lone = ours (list, element->filter, NV12, height, FEED_LONE);
+  Setup lone = ours (list, filter, NV12, height, FEED_LONE);
 
   add (list,
-      (Case){ text ("latency/%s-%dp", element->name, height), METHOD_COST, 1.3,
-          lone, "pinned + kernels",
+      (Case){ text ("latency/%s-%dp", name_of (filter), height), METHOD_COST,
+          1.3, lone, "pinned + kernels",
           instead (lone, pipeline_open_lone_limit, lone.filter) });
 }
 
 static void
 add_host_to_host (List *list)
 {
-  static const Named chain = { "chain", CHAIN };
-
   foreach (height, main_heights) {
-    foreach (element, elements)
-      add_bus_case (list, element, *height, 0.8);
-    add_bus_case (list, &chain, *height, 0.7);
+    FOR_EACH_FILTER (filter, filters_with (TYPICAL))
+      add_bus_case (list, filter, *height, 0.8);
+    add_bus_case (list, CHAIN, *height, 0.7);
   }
   foreach (height, main_heights) {
-    foreach (element, elements) {
-      Setup foreign = ours (list, element->filter, NV12, *height, FEED_FOREIGN);
+    FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
+      Setup foreign = ours (list, filter, NV12, *height, FEED_FOREIGN);
 
       add (list,
-          (Case){ text ("foreign/%s-%dp", element->name, *height), METHOD_SPEED,
-              2, foreign, "pageable, in turn",
+          (Case){ text ("foreign/%s-%dp", name_of (filter), *height),
+              METHOD_SPEED, 2, foreign, "pageable, in turn",
               instead (foreign, limit_open_pageable, NULL) });
     }
   }
   foreach (height, main_heights) {
-    foreach (element, elements)
-      add_latency_case (list, element, *height);
-    add_latency_case (list, &chain, *height);
+    FOR_EACH_FILTER (filter, filters_with (TYPICAL))
+      add_latency_case (list, filter, *height);
+    add_latency_case (list, CHAIN, *height);
   }
   add (list,
       (Case){ "live/chain-1080p60", METHOD_LIVE_LOAD, 0.1,
@@ -241,10 +236,10 @@ add_growth (List *list)
   Setup chain = host_to_host (list, CHAIN, 1080), sixteen = chain;
 
   foreach (height, heights) {
-    foreach (element, elements)
-      add_per_byte (list, text ("growth/%s-%dp", element->name, *height), FLAT,
-          host_to_host (list, element->filter, *height), "1080p, per pixel",
-          host_to_host (list, element->filter, 1080));
+    FOR_EACH_FILTER (filter, filters_with (TYPICAL))
+      add_per_byte (list, text ("growth/%s-%dp", name_of (filter), *height),
+          FLAT, host_to_host (list, filter, *height), "1080p, per pixel",
+          host_to_host (list, filter, 1080));
   }
   add (list,
       (Case){ "growth/dilate-255", METHOD_COST, 3,
@@ -278,13 +273,13 @@ add_formats (List *list)
   static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_YUY2, I420, BGRX,
     GST_VIDEO_FORMAT_P010_10LE };
 
-  foreach (element, elements) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     foreach (format, formats)
       add_per_byte (list,
-          text ("formats/%s-%s", element->name,
+          text ("formats/%s-%s", name_of (filter),
               gst_video_format_to_string (*format)),
-          CLIFF, kernels_of (list, element->filter, *format), "NV12, per byte",
-          kernels_of (list, element->filter, NV12));
+          CLIFF, kernels_of (list, filter, *format), "NV12, per byte",
+          kernels_of (list, filter, NV12));
   }
 }
 

@@ -4,7 +4,7 @@
 #include "pixels.h"
 
 #include "content.h"
-#include "reference/reference.h"
+#include "filters/filter.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,7 +18,7 @@ pixels_get_history (const gchar *filter)
 {
   const gchar *frames = strstr (filter, "frames=");
 
-  if (!strstr (filter, "mode=time"))
+  if (!filter_keeps_history (filter))
     return 0;
   return frames
       ? (guint) g_ascii_strtoull (frames + strlen ("frames="), NULL, 10)
@@ -94,7 +94,8 @@ compare_message (const Reference *reference, const GstStructure *message)
   return NULL;
 }
 
-/* Ends a stream of one element, whose input @reference has had too. */
+/* Ends a stream of one element, whose input @reference has had too, if
+ * there is one. */
 static GstSample *
 finish_checked (Stream *stream, Reference *reference, GError **error)
 {
@@ -103,8 +104,11 @@ finish_checked (Stream *stream, Reference *reference, GError **error)
   g_autoptr (GstSample) sample = stream_finish (stream, &message, error);
   g_autoptr (Picture) output = sample ? unpack (sample, error) : NULL;
 
-  if (!output ||
-      !agrees (reference_compare (
+  if (!output)
+    return NULL;
+  if (!reference)
+    return g_steal_pointer (&sample);
+  if (!agrees (reference_compare (
                    reference, output, output->info.height / CHECKED_ROWS | 1),
           filter, error))
     return NULL;
@@ -121,12 +125,12 @@ check_element (Stream *stream, GError **error)
   GstVideoInfo info = setup_get_info (setup);
   guint history = pixels_get_history (setup->filter);
   guint frames = BENCH_RING + history;
-  g_autoptr (Reference) reference = reference_new (setup->filter);
+  g_autoptr (Reference) reference = filter_new_reference (setup->filter);
   g_autoptr (GstSample) sample = NULL;
 
   if (!stream_push_fresh (stream, frames, error))
     return FALSE;
-  for (guint i = history ? 0 : LAST_PICTURE; i < frames; i++)
+  for (guint i = history ? 0 : LAST_PICTURE; reference && i < frames; i++)
     reference_push (reference, get_input (&info, i % BENCH_RING));
   sample = finish_checked (stream, reference, error);
   return sample != NULL;
@@ -140,12 +144,13 @@ run_stage (
     FEED_LONE };
   g_autoptr (Stream) stream = stream_new (&setup, error);
   g_autoptr (Picture) picture = stream ? unpack (input, error) : NULL;
-  g_autoptr (Reference) reference = reference_new (filter);
+  g_autoptr (Reference) reference = filter_new_reference (filter);
 
   if (!picture ||
       !stream_push_buffer (stream, gst_sample_get_buffer (input), error))
     return NULL;
-  reference_push (reference, picture);
+  if (reference)
+    reference_push (reference, picture);
   return finish_checked (stream, reference, error);
 }
 

@@ -5,9 +5,9 @@
 
 #include "stream.h"
 
-/* How many frames the filter remembers: 0 but in clmean's time mode. */
+/* How many frames the filter remembers at most, or 0. */
 guint pixels_get_history (const gchar *filter);
 
 /* Pushes whole pictures through the running stream, ends it, and compares
- * parts of the last frame. */
+ * parts of the last frame. Without a model, that need only be readable. */
 gboolean pixels_check (Stream *stream, GError **error);

@@ -7,8 +7,6 @@
 /* More than the 32 buffers that V4L2 allows. */
 #define HELD_FRAMES 40
 
-static const gchar *const stages[] = { "clbilateral", "clrotate degrees=17",
-  "cldilate", "clmean", NULL };
 static const gchar *const formats[] = { "YUY2", "NV12" };
 /* After rw into any element's pool, v4l2src 1.22 keeps the camera busy until
  * the process ends. So it comes last, and each format has its own process. */
@@ -44,15 +42,15 @@ verify_chain (Capture *capture)
   g_autoptr (GPtrArray) pictures = g_ptr_array_copy (
       capture->inputs, (GCopyFunc) (GCallback) picture_ref, NULL);
 
-  for (const gchar *const *stage = stages; *stage; stage++) {
-    g_autoptr (Rig) rig = rig_new ("%s", *stage);
+  FOR_EACH_FILTER (stage, filters_with (TYPICAL)) {
+    g_autoptr (Rig) rig = rig_new ("%s", stage);
 
     for (guint i = 0; i < pictures->len; i++) {
       g_autoptr (Picture) input = pictures->pdata[i];
       g_autoptr (GstBuffer) output = rig_process (rig, rig_pack (rig, input));
 
       /* The reference is slow, and cameras are often emulated. */
-      if (i == pictures->len - 1)
+      if (i == pictures->len - 1 || filter_keeps_history (stage))
         rig_verify (rig, input, output);
       pictures->pdata[i] = rig_unpack (rig, output);
     }
@@ -97,6 +95,7 @@ check_io_mode (const gchar *io_mode, const gchar *format)
   const guint n_frames = CAMERA_BUFFERS + 2;
   g_autofree gchar *camera =
       g_strdup_printf ("io-mode=%s num-buffers=%u", io_mode, n_frames);
+  const gchar *const *stages = filters_with (TYPICAL);
   g_autofree gchar *rest = g_strjoinv (" ! ", (gchar **) stages + 1);
   g_autofree gchar *chain =
       g_strdup_printf ("%s name=first ! %s ! queue", stages[0], rest);
@@ -130,7 +129,7 @@ check_camera_keeps_its_buffers (const gchar *io_mode, const gchar *filter)
   g_autofree gchar *camera =
       g_strdup_printf ("io-mode=%s num-buffers=%u", io_mode, n_frames);
   g_autoptr (Capture) capture = capture_new (camera, "NV12", filter);
-  g_autoptr (Reference) reference = reference_new (filter);
+  g_autoptr (Reference) reference = filter_new_reference (filter);
 
   capture_finish (capture);
   assert_every_frame_arrived (capture, n_frames);

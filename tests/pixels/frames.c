@@ -10,7 +10,7 @@ GST_START_TEST (stride_comes_from_the_video_meta)
   static const Layout tight = { { 0 } }, padded = { .row_padding = { 10 } };
   g_autoptr (Picture) tens = scene_grey (6, 4, 10);
 
-  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+  FOR_EACH_FILTER (filter, filters_with (KEEPS_FLAT)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
 
     rig->layout = &tight;
@@ -27,10 +27,11 @@ GST_START_TEST (plane_offset_comes_from_the_video_meta)
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_NV12, 16, 10, 1);
 
-  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL | KEEPS_FLAT)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     g_autoptr (Picture) tight = rig_filter (rig, input);
 
+    rig_flush (rig);
     rig->layout = &chroma_after_row_16;
     rig_expect (rig, input, tight, 0);
   }
@@ -57,7 +58,7 @@ GST_START_TEST (odd_sizes_keep_their_last_chroma)
 {
   static const gint sizes[][2] = { { 5, 3 }, { 1, 1 }, { 3, 3 }, { 17, 9 } };
 
-  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+  FOR_EACH_FILTER (filter, filters_with (KEEPS_FLAT)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
 
     for (gsize i = 0; i < 2 * G_N_ELEMENTS (sizes); i++) {
@@ -80,7 +81,7 @@ GST_START_TEST (flat_stays_exactly_flat_at_every_depth)
       scene_flat (GST_VIDEO_FORMAT_RGBA, 83, 37, (gint[4]){ 255, 0, 1, 254 });
   static const gint levels[] = { 0, 1, 43691, 65534, 65535 };
 
-  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+  FOR_EACH_FILTER (filter, filters_with (KEEPS_FLAT)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
 
     rig_expect (rig, p010, p010, 0);
@@ -112,7 +113,7 @@ GST_END_TEST;
 
 GST_START_TEST (every_vector_tail_is_right)
 {
-  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL | KEEPS_FLAT)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
 
     for (gint width = 1; width <= 70; width++) {
@@ -142,12 +143,7 @@ striped_fields (GstVideoFormat format, GstVideoInterlaceMode mode)
 
 GST_START_TEST (fields_are_not_blended)
 {
-  static const gchar *const windows[] = { "clbilateral sigma-range=255",
-    "cldilate components=luma+chroma",
-    "cldilate operation=erode kernel-width=6", "clmean",
-    "clmean kernel-width=9", NULL };
-
-  FOR_EACH_FILTER (filter, windows) {
+  FOR_EACH_FILTER (filter, filters_with (KEEPS_FIELDS)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     g_autoptr (Picture) interleaved = striped_fields (
         GST_VIDEO_FORMAT_I420, GST_VIDEO_INTERLACE_MODE_INTERLEAVED);
@@ -175,9 +171,9 @@ accepts (Rig *rig, const gchar *interlace_mode)
 
 GST_START_TEST (unsupported_interlacing_is_refused)
 {
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
-    gboolean takes_fields = !g_str_has_prefix (filter, "clrotate");
+    gboolean takes_fields = !filter_find (filter)->progressive_only;
 
     fail_unless (accepts (rig, "progressive"), "%s", filter);
     fail_unless (accepts (rig, "interleaved") == takes_fields, "%s", filter);
@@ -193,7 +189,7 @@ GST_START_TEST (caps_without_an_interlace_mode_leave_unchanged)
   g_autoptr (GstCaps) caps = gst_caps_from_string (
       "video/x-raw, format=GRAY8, width=8, height=8, framerate=25/1");
 
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     /* What a capsfilter would make of them for a source that has no caps. */
     g_autoptr (GstCaps) allowed =
@@ -226,7 +222,7 @@ GST_START_TEST (upstream_learns_the_format_that_downstream_prefers)
   g_autoptr (GstCaps) offered =
       gst_caps_from_string ("video/x-raw, format={ I420, Y444 }");
 
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
 
     gst_pad_add_probe (rig->harness->sinkpad,
@@ -244,7 +240,7 @@ GST_START_TEST (size_changes_within_a_stream)
 {
   static const gint sizes[][2] = { { 64, 48 }, { 33, 17 }, { 128, 96 } };
 
-  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL | KEEPS_FLAT)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
 
     for (gsize i = 0; i < 2 * G_N_ELEMENTS (sizes); i++) {
@@ -260,17 +256,7 @@ GST_END_TEST;
 
 GST_START_TEST (windows_may_be_larger_than_the_picture)
 {
-  static const gchar *const limits[] = {
-    "clbilateral sigma-spatial=16 sigma-range=255",
-    "clbilateral sigma-spatial=16", "cldilate kernel-width=255",
-    "cldilate kernel-width=255 shape=cross",
-    "cldilate kernel-width=255 kernel-height=9 shape=ellipse",
-    "cldilate kernel-width=255 operation=erode border-value=7",
-    "cldilate iterations=64 kernel-width=2 operation=close",
-    "clmean kernel-width=255", NULL
-  };
-
-  FOR_EACH_FILTER (filter, limits) {
+  FOR_EACH_FILTER (filter, filters_with (EXTREME)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     g_autoptr (Picture) narrow =
         picture_new_noise (GST_VIDEO_FORMAT_I420, 40, 40, 1);
@@ -285,7 +271,7 @@ GST_END_TEST;
 
 GST_START_TEST (the_longest_rows_and_columns_are_right)
 {
-  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL | KEEPS_FLAT)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
 
     for (gint i = 0; i < 4; i++) {
@@ -308,7 +294,7 @@ GST_START_TEST (sixteen_bits_give_the_same_as_eight)
   for (gint i = 0; i < 50 * 30; i++)
     deep->components[0].samples[i] = narrow->components[0].samples[i] * 257;
 
-  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+  FOR_EACH_FILTER (filter, filters_with (KEEPS_FLAT)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     g_autoptr (Picture) scaled = picture_new_for_info (&deep->info);
     g_autoptr (Picture) output = rig_filter (rig, narrow);
@@ -323,13 +309,9 @@ GST_END_TEST;
 /* Truncation stays within the tolerance of 1, but darkens by half a step. */
 GST_START_TEST (results_are_rounded_to_nearest)
 {
-  static const gchar *const filters[] = { "clbilateral", "clrotate degrees=17",
-    "clrotate degrees=17 interpolation=catmull-rom", "clmean",
-    "clmean kernel-width=21", "clmean mode=row", "clmean mode=column",
-    "clmean mode=time frames=3", "clmean mode=channel", NULL };
   const gint side = 101;
 
-  FOR_EACH_FILTER (filter, filters) {
+  FOR_EACH_FILTER (filter, filters_with (ROUNDS)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     gdouble error = 0;
 
@@ -378,13 +360,25 @@ count_low_bits (const gchar *filter, gint plane)
   return count;
 }
 
+static gboolean
+has_components (const gchar *filter)
+{
+  g_autoptr (GstElement) element =
+      gst_object_ref_sink (gst_parse_launch (filter, NULL));
+
+  return g_object_class_find_property (
+             G_OBJECT_GET_CLASS (element), "components") != NULL;
+}
+
 GST_START_TEST (low_bits_of_p010_are_cleared_only_where_filtered)
 {
-  FOR_EACH_FILTER (filter, one_of_each_filter)
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
+    g_autofree gchar *luma = g_strconcat (filter, " components=luma", NULL);
+
     fail_unless (count_low_bits (filter, 0) == 0, "%s", filter);
-  assert_equals_int (count_low_bits ("clbilateral components=luma", 1), 40 * 4);
-  assert_equals_int (count_low_bits ("cldilate", 1), 40 * 4);
-  assert_equals_int (count_low_bits ("clmean components=luma", 1), 40 * 4);
+    if (has_components (filter))
+      fail_unless (count_low_bits (luma, 1) == 40 * 4, "%s", luma);
+  }
   assert_equals_int (count_low_bits ("clrotate degrees=180", 0), 40 * 8);
 }
 GST_END_TEST;
@@ -393,15 +387,13 @@ GST_START_TEST (the_chain_equals_its_elements_one_at_a_time)
 {
   static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_NV12,
     GST_VIDEO_FORMAT_I420, GST_VIDEO_FORMAT_RGBA };
-  g_autofree gchar *description =
-      g_strjoinv (" ! ", (gchar **) one_of_each_filter);
-  g_autoptr (Rig) chain = rig_new ("%s", description);
+  g_autoptr (Rig) chain = rig_new ("%s", filters_chain (TYPICAL));
 
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (formats); i++) {
     g_autoptr (Picture) input = picture_new_noise (formats[i / 2], 321, 181, i);
     g_autoptr (Picture) stepwise = picture_ref (input);
 
-    FOR_EACH_FILTER (filter, one_of_each_filter) {
+    FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
       g_autoptr (Rig) rig = rig_new ("%s", filter);
       g_autoptr (Picture) before = g_steal_pointer (&stepwise);
 
@@ -409,6 +401,7 @@ GST_START_TEST (the_chain_equals_its_elements_one_at_a_time)
     }
     chain->pooled = i % 2 == 1;
     rig_expect (chain, input, stepwise, 0);
+    rig_flush (chain);
   }
 }
 GST_END_TEST;

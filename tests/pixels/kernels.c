@@ -7,40 +7,16 @@
 #define WIDTH 37
 #define HEIGHT 11
 
-static const gchar *const filters[] = {
-  "clbilateral",
-  "clbilateral sigma-spatial=3 components=luma",
-  "cldilate components=luma+chroma",
-  "cldilate operation=gradient kernel-width=6 border-value=9",
-  "cldilate operation=open shape=ellipse kernel-width=9",
-  "cldilate shape=cross kernel-width=21",
-  "clrotate degrees=17",
-  "clrotate degrees=-100 interpolation=bicubic off-edge-pixels=wrap",
-  "clrotate video-direction=90r",
-  "clmean",
-  "clmean kernel-width=4",
-  "clmean kernel-width=7",
-  "clmean kernel-width=31",
-  "clmean kernel-width=255",
-  "clmean mode=row weights=1,2",
-  "clmean mode=column weight-by-alpha=true",
-  "clmean mode=frame",
-  "clmean mode=channel",
-  "clmean mode=time frames=0",
-  "clmean mode=time frames=2",
-  "clmean mode=time weights=1,2",
-};
-
 /* Between them: one, two, three and four samples a pixel, and both depths. */
 static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_I420,
   GST_VIDEO_FORMAT_P010_10LE, GST_VIDEO_FORMAT_RGB, GST_VIDEO_FORMAT_RGBA };
 
 GST_START_TEST (small_frames_match_the_reference)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (filters); i++) {
-    g_autoptr (Rig) rig = rig_new ("%s", filters[i]);
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL | OWN_KERNEL)) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
     /* A history has to fill and then drop a frame. */
-    guint n_frames = strstr (filters[i], "mode=time") ? 4 : 1;
+    guint n_frames = filter_keeps_history (filter) ? 4 : 1;
 
     for (guint seed = 0; seed < n_frames; seed++) {
       g_autoptr (Picture) input =

@@ -20,13 +20,10 @@ filter_in_locale (const gchar *locale, const gchar *filter, Picture *input)
 
 GST_START_TEST (a_decimal_comma_locale_gives_the_same_bytes)
 {
-  static const gchar *const filters[] = { "clbilateral sigma-spatial=1.5",
-    "clrotate degrees=12.5", "cldilate mask=\"1,0/0,1\"",
-    "clmean mode=row weights=\"0.5 0.25\"", NULL };
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 40, 20, 1);
 
-  FOR_EACH_FILTER (filter, filters) {
+  FOR_EACH_FILTER (filter, filters_with (HAS_DECIMALS)) {
     g_autoptr (Picture) german = filter_in_locale (COMMA_LOCALE, filter, input);
 
     assert_equals_string (localeconv ()->decimal_point, ",");

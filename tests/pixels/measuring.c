@@ -34,7 +34,7 @@ GST_START_TEST (messages_hold_the_means)
       rig_check (rig, input);
       rig_end_stream (rig);
       g_autoptr (GstStructure) message = rig_pop_message (rig);
-      rig_verify_message (rig, input, message, mode);
+      rig_verify_means (rig, message);
     }
   }
 }
@@ -85,7 +85,7 @@ GST_START_TEST (without_weight_samples_pass_and_the_mean_is_zero)
   rig_end_stream (rig);
   g_autoptr (GstStructure) message = rig_pop_message (rig);
   reference_push (rig->reference, clear);
-  rig_verify_message (rig, clear, message, "frame");
+  rig_verify_means (rig, message);
   fail_unless (reference_get_mean (rig->reference, 0) == 0);
 }
 GST_END_TEST;

@@ -1,4 +1,4 @@
-pixels_lib = static_library('pixels', 'draw.c', 'message.c', 'scenes.c',
+pixels_lib = static_library('pixels', 'message.c', 'scenes.c',
   dependencies: support_dep)
 pixels_dep = declare_dependency(link_with: pixels_lib, dependencies: support_dep)
 
@@ -13,6 +13,9 @@ foreach force : ['cpu-kernels', 'gpu-kernels',
     suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   first_seed += 1000
 endforeach
+
+test('descriptors', executable('descriptors', 'descriptors.c', dependencies: support_dep),
+  env: test_env, suite: 'pixels', depends: gstopencl)
 
 gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 

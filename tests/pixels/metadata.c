@@ -55,7 +55,7 @@ GST_START_TEST (times_flags_and_metas_are_kept)
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 64, 48, 1);
 
-  FOR_EACH_FILTER (filter, flat_keeping_filters) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL | KEEPS_FLAT)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
 
     for (gint i = 0; i < 6; i++) {
@@ -68,12 +68,10 @@ GST_END_TEST;
 
 GST_START_TEST (regions_are_kept_where_nothing_moves)
 {
-  static const gchar *const filters[] = { "clbilateral", "cldilate", "clmean",
-    "clrotate", NULL };
   g_autoptr (Picture) input = scene_grey (64, 48, 0);
 
-  FOR_EACH_FILTER (filter, filters) {
-    g_autoptr (Rig) rig = rig_new ("%s", filter);
+  FOR_EACH_DESCRIPTOR (filter) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter->name);
 
     for (gint i = 0; i < 2; i++) {
       rig->pooled = i == 1;

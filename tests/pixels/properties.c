@@ -16,37 +16,31 @@ new_input (void)
 
 GST_START_TEST (a_value_acts_the_same_whenever_it_is_set)
 {
-  static const gchar *const settings[][2] = {
-    { "clbilateral", "sigma-spatial=3.5" },
-    { "clbilateral", "sigma-range=90 components=chroma" },
-    { "clrotate", "degrees=25" },
-    { "clrotate", "video-direction=90r" },
-    { "clrotate", "angle=1 size-mode=expand interpolation=bicubic" },
-    { "cldilate", "kernel-width=6 operation=close" },
-    { "cldilate", "mask=100/001" },
-    { "clmean", "kernel-height=7" },
-    { "clmean", "mode=row weights=1,5" },
-  };
   g_autoptr (Picture) input = new_input ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (settings); i++) {
+  FOR_EACH_ROW (filter, example, examples) {
+    if (!(example->traits & SET_LATE))
+      continue;
+
     g_autoptr (Rig) at_launch =
-        rig_new ("%s %s", settings[i][0], settings[i][1]);
-    g_autoptr (Rig) in_ready = rig_new ("%s", settings[i][0]);
-    g_autoptr (Rig) in_playing = rig_new ("%s", settings[i][0]);
+        rig_new ("%s %s", filter->name, example->settings);
+    g_autoptr (Rig) in_ready = rig_new ("%s", filter->name);
+    g_autoptr (Rig) in_playing = rig_new ("%s", filter->name);
     g_autoptr (Picture) expected = rig_filter (at_launch, input);
 
     rig_check (at_launch, input);
 
     gst_element_set_state (in_ready->element, GST_STATE_READY);
-    rig_set (in_ready, settings[i][1]);
+    rig_set (in_ready, example->settings);
     gst_harness_play (in_ready->harness);
     gst_harness_push_event (
         in_ready->harness, gst_event_new_stream_start ("again"));
     rig_expect (in_ready, input, expected, 0);
 
     rig_check (in_playing, input);
-    rig_set (in_playing, settings[i][1]);
+    rig_set (in_playing, example->settings);
+    if (filter_keeps_history (at_launch->label))
+      rig_flush (in_playing);
     rig_expect (in_playing, input, expected, 0);
   }
 }
@@ -80,30 +74,15 @@ expect_passthrough (Rig *rig, Picture *input)
 
 GST_START_TEST (idle_settings_pass_through_and_the_fast_path_returns)
 {
-  static const struct {
-    const gchar *element, *idle, *busy;
-  } switches[] = {
-    { "clbilateral", "sigma-spatial=0", "sigma-spatial=2" },
-    { "clbilateral", "sigma-range=0", "sigma-range=30" },
-    { "clbilateral", "components=alpha", "components=luma" },
-    { "clrotate", "degrees=0", "degrees=17" },
-    { "clrotate", "degrees=720", "degrees=180" },
-    { "clrotate", "video-direction=180 degrees=180", "degrees=5" },
-    { "cldilate", "kernel-width=1", "kernel-width=3" },
-    { "cldilate", "mask=000/010/000", "mask=11" },
-    { "clmean", "kernel-width=1", "kernel-width=3" },
-    { "clmean mode=time", "frames=1", "frames=2" },
-    { "clmean mode=frame", "draw=false", "draw=true" },
-  };
   g_autoptr (Picture) input = new_input ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (switches); i++) {
+  FOR_EACH_ROW (filter, row, switches) {
     g_autoptr (Rig) rig =
-        rig_new ("%s %s", switches[i].element, switches[i].idle);
+        rig_new ("%s %s %s", filter->name, row->settings, row->idle);
 
     expect_passthrough (rig, input);
     gst_pad_check_reconfigure (rig->harness->srcpad);
-    rig_set (rig, switches[i].busy);
+    rig_set (rig, row->busy);
     rig_check (rig, input);
     if (!gst_pad_check_reconfigure (rig->harness->srcpad))
       rig_fail (rig, "upstream is not told to ask for the pool again");
@@ -113,7 +92,7 @@ GST_START_TEST (idle_settings_pass_through_and_the_fast_path_returns)
         rig_stat (rig, "frames-in-place") != 1)
       rig_fail (rig, "a pooled frame is not filtered in place");
 
-    rig_set (rig, switches[i].idle);
+    rig_set (rig, row->idle);
     expect_passthrough (rig, input);
   }
 }
@@ -168,7 +147,7 @@ GST_END_TEST;
 
 GST_START_TEST (numbers_enums_and_booleans_are_controllable)
 {
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     guint count;
     g_autofree GParamSpec **specs = g_object_class_list_properties (
@@ -190,37 +169,27 @@ GST_END_TEST;
 
 GST_START_TEST (a_controller_sets_each_frame_even_from_passthrough)
 {
-  static const struct {
-    const gchar *filter, *property;
-    gint values[5];
-  } animations[] = {
-    { "clbilateral", "sigma-spatial", { 0, 1, 4, 0, 2 } },
-    { "clrotate", "degrees", { 0, 10, 180, 0, -33 } },
-    { "clrotate size-mode=expand", "degrees", { 0, 10, 90, 0, -33 } },
-    { "cldilate", "kernel-width", { 1, 3, 8, 1, 5 } },
-    { "clmean", "kernel-width", { 1, 3, 8, 1, 5 } },
-  };
   g_autoptr (Picture) input = new_input ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (animations); i++) {
-    g_autoptr (Rig) rig = rig_new ("%s", animations[i].filter);
+  FOR_EACH_ROW (filter, animation, animations) {
+    g_autoptr (Rig) rig = rig_new ("%s %s", filter->name, animation->settings);
     g_autoptr (GstControlSource) source =
         gst_interpolation_control_source_new ();
     GstObject *object = GST_OBJECT (rig->element);
 
-    for (gint frame = 0; frame < 5; frame++)
+    for (gint frame = 0; frame < ANIMATION_FRAMES; frame++)
       gst_timed_value_control_source_set (
           GST_TIMED_VALUE_CONTROL_SOURCE (source), frame * RIG_FRAME_DURATION,
-          animations[i].values[frame]);
+          animation->values[frame]);
     fail_unless (gst_object_add_control_binding (object,
         gst_direct_control_binding_new_absolute (
-            object, animations[i].property, source)));
+            object, animation->property, source)));
 
-    for (gint frame = 0; frame < 5; frame++) {
+    for (gint frame = 0; frame < ANIMATION_FRAMES; frame++) {
       g_autofree gchar *setting = g_strdup_printf (
-          "%s=%d", animations[i].property, animations[i].values[frame]);
+          "%s=%d", animation->property, animation->values[frame]);
 
-      reference_set (rig->reference, setting);
+      rig_assume (rig, setting);
       rig_check (rig, input);
     }
   }

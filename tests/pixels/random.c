@@ -3,14 +3,10 @@
  */
 /* RANDOM_SEED is the first case, RANDOM_CASES the number of cases for each
  * element, and RANDOM_ELEMENT picks one element. */
-#include "draw.h"
 #include "message.h"
 #include "support/suite.h"
 
 #define DEFAULT_CASES 150
-
-static const gchar *const elements[] = { "clbilateral", "clrotate", "cldilate",
-  "clmean" };
 
 static guint32
 number_from_environment (const gchar *name, guint32 unset)
@@ -22,6 +18,19 @@ number_from_environment (const gchar *name, guint32 unset)
       !g_ascii_string_to_unsigned (text, 10, 1, G_MAXUINT32, &number, NULL))
     g_error ("%s must be a positive number", name);
   return number;
+}
+
+static void
+draw_layout (GRand *rand, const GstVideoInfo *info, Layout *layout)
+{
+  gboolean whole_samples =
+      GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8 && !draw_one_in (rand, 4);
+  gint unit = whole_samples ? 2 : 1;
+
+  for (gint plane = 0; plane < GST_VIDEO_MAX_PLANES; plane++) {
+    layout->row_padding[plane] = unit * draw_skewed (rand, 0, 3, 70);
+    layout->gap[plane] = unit * draw_skewed (rand, 0, 3, 300);
+  }
 }
 
 static void
@@ -61,80 +70,74 @@ draw_picture (GRand *rand, const GstVideoInfo *info)
   return picture;
 }
 
-/* Gives the last frame. */
-static Picture *
-check_frames (
-    Rig *rig, GRand *rand, const GstVideoInfo *info, const gchar *settings)
+static void
+check_frames (Rig *rig, GRand *rand, const GstVideoInfo *info,
+    const Filter *filter, const gchar *settings)
 {
-  gint count = draw_int (rand, 1, strstr (settings, "mode=time") ? 10 : 2);
-  Picture *input = NULL;
+  gboolean has_history =
+      filter->keeps_history && filter->keeps_history (settings);
+  gint count = draw_int (rand, 1, has_history ? 10 : 2);
 
   for (gint i = 0; i < count; i++) {
-    g_clear_pointer (&input, picture_unref);
-    input = draw_picture (rand, info);
+    g_autoptr (Picture) input = draw_picture (rand, info);
+
     check_frame (rig, rand, input);
   }
-  return input;
 }
 
 static void
-check_last_message (Rig *rig, const Picture *input, const gchar *settings)
+check_last_message (Rig *rig)
 {
-  static const gchar *const modes[] = { "row", "column", "frame" };
   g_autoptr (GstStructure) last = NULL;
 
   rig_end_stream (rig);
   for (GstStructure *next; (next = rig_pop_message (rig)); last = next)
     gst_clear_structure (&last);
-  for (gsize i = 0; i < G_N_ELEMENTS (modes); i++) {
-    g_autofree gchar *setting = g_strconcat ("mode=", modes[i], NULL);
 
-    if (strstr (settings, setting))
-      rig_verify_message (rig, input, last, modes[i]);
-  }
+  g_autofree gchar *mismatch =
+      rig->reference ? reference_compare_message (rig->reference, last) : NULL;
+  if (mismatch)
+    rig_fail (rig, "%s", mismatch);
 }
 
 static void
-run_case (const gchar *element, guint32 seed)
+run_case (const Filter *filter, guint32 seed)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
   const gchar *force = g_getenv ("GST_CL_FORCE");
   g_autofree gchar *command = g_strdup_printf (
       "GST_CL_FORCE=%s RANDOM_ELEMENT=%s RANDOM_SEED=%u RANDOM_CASES=1 %s",
-      force ? force : "", element, seed, "tests/pixels/random");
+      force ? force : "", filter->name, seed, "tests/pixels/random");
   GstVideoInfo info;
 
   /* check reports the latest mark after a crash or a timeout. */
   _mark_point (command, 0);
-  draw_info (rand, g_str_equal (element, "clrotate"), &info);
+  draw_info (rand, filter->progressive_only, &info);
 
-  g_autofree gchar *settings = draw_settings (rand, element, &info);
-  g_autoptr (Rig) rig = rig_new ("%s %s", element, settings);
+  g_autofree gchar *settings = filter_draw_settings (filter, rand, &info);
+  g_autoptr (Rig) rig = rig_new ("%s %s", filter->name, settings);
 
   g_free (rig->label);
   rig->label = g_strdup_printf ("%s # %s", command, settings);
   if (draw_one_in (rand, 2))
     gst_harness_add_propose_allocation_meta (
         rig->harness, GST_VIDEO_META_API_TYPE, NULL);
-  g_autoptr (Picture) last = check_frames (rig, rand, &info, settings);
+  check_frames (rig, rand, &info, filter, settings);
 
   if (draw_one_in (rand, 4)) {
     if (draw_one_in (rand, 2))
-      draw_info (rand, g_str_equal (element, "clrotate"), &info);
+      draw_info (rand, filter->progressive_only, &info);
     g_free (settings);
-    settings = draw_settings (rand, element, &info);
-    /* Weights that are left over can be bad text in the next mode, and the
-     * contract leaves open which other changes end the history. */
-    if (g_str_equal (element, "clmean")) {
-      element_set (rig->element, "weights=");
+    settings = filter_draw_settings (filter, rand, &info);
+    if (filter->before_redrawing)
+      rig_set (rig, filter->before_redrawing);
+    /* The manual leaves open which changes end a history. */
+    if (filter->keeps_history)
       rig_flush (rig);
-    }
     rig_set (rig, settings);
-    picture_unref (last);
-    last = check_frames (rig, rand, &info, settings);
+    check_frames (rig, rand, &info, filter, settings);
   }
-  if (strstr (settings, "message=true"))
-    check_last_message (rig, last, settings);
+  check_last_message (rig);
 }
 
 GST_START_TEST (random_cases_match_the_reference)
@@ -143,7 +146,7 @@ GST_START_TEST (random_cases_match_the_reference)
   guint32 count = number_from_environment ("RANDOM_CASES", DEFAULT_CASES);
 
   for (guint32 i = 0; i < count; i++)
-    run_case (elements[__i__], first + i);
+    run_case (all_filters[__i__], first + i);
 }
 GST_END_TEST;
 
@@ -155,10 +158,10 @@ random_suite (void)
   guint32 count = number_from_environment ("RANDOM_CASES", DEFAULT_CASES);
   gboolean matched = FALSE;
 
-  for (gint i = 0; i < (gint) G_N_ELEMENTS (elements); i++) {
-    if (only && !g_str_equal (only, elements[i]))
+  for (gint i = 0; all_filters[i]; i++) {
+    if (only && !g_str_equal (only, all_filters[i]->name))
       continue;
-    TCase *tcase = suite_add_case_with_device (suite, elements[i]);
+    TCase *tcase = suite_add_case_with_device (suite, all_filters[i]->name);
 
     tcase_set_timeout (tcase, 600.0 + count);
     tcase_add_loop_test (tcase, random_cases_match_the_reference, i, i + 1);

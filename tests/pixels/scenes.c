@@ -1,29 +1,9 @@
-/* Small pictures and filters that several suites use.
+/* Small pictures and assertions that several suites use.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "scenes.h"
 
 #include <math.h>
-
-const gchar *const flat_keeping_filters[] = {
-  "clbilateral",
-  "clbilateral sigma-spatial=5 sigma-range=200",
-  "clrotate degrees=17 off-edge-pixels=clamp",
-  "clrotate degrees=-61 off-edge-pixels=clamp interpolation=bicubic",
-  "clrotate degrees=180 off-edge-pixels=clamp",
-  "cldilate components=luma+chroma",
-  "cldilate operation=open shape=ellipse kernel-width=7 components=luma+chroma",
-  "clmean",
-  "clmean kernel-width=31",
-  "clmean mode=row weights=\"0.3 0.7 0.1\"",
-  "clmean mode=column",
-  "clmean mode=frame",
-  "clmean mode=time frames=3",
-  NULL,
-};
-
-const gchar *const one_of_each_filter[] = { "clbilateral",
-  "clrotate degrees=17", "cldilate", "clmean", NULL };
 
 Picture *
 scene_flat (

@@ -1,19 +1,9 @@
-/* Small pictures and filters that several suites use.
+/* Small pictures and assertions that several suites use.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #pragma once
 
 #include "support/suite.h"
-
-/* Each element in each of its main ways of working, ending with NULL. All
- * leave a flat picture flat. */
-extern const gchar *const flat_keeping_filters[];
-
-/* Each element once, with settings that change a noisy picture. */
-extern const gchar *const one_of_each_filter[];
-
-#define FOR_EACH_FILTER(filter, list) \
-  for (const gchar *const *next = (list), *filter; (filter = *next); next++)
 
 /* Components take `values` in order; the last ones may be left out. */
 Picture *scene_flat (

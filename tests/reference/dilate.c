@@ -222,7 +222,6 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
 }
 
 const Model dilate_model = {
-  .name = "cldilate",
   .defaults = "operation=dilate kernel-width=3 kernel-height=0 shape=rectangle "
               "mask= iterations=1 border-value=-1 components=luma",
   .prepare = prepare,

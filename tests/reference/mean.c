@@ -297,11 +297,24 @@ reference_get_brightness (const Reference *reference)
   return CLAMP ((luma - offset[0]) / scale[0], 0, 1);
 }
 
+static gchar *
+compare_message (const Reference *reference, const GstStructure *message)
+{
+  const Mean *self = reference->state;
+  gboolean measures =
+      self->mode == ROW || self->mode == COLUMN || self->mode == FRAME;
+
+  return measures && setting_choice (reference, "message", "false true")
+      ? reference_compare_means (reference, message)
+      : NULL;
+}
+
 const Model mean_model = {
-  .name = "clmean",
   .defaults = "mode=box kernel-width=3 kernel-height=0 frames=4 weights= "
-              "weight-by-alpha=false draw=true components=luma+chroma",
+              "weight-by-alpha=false draw=true message=false "
+              "components=luma+chroma",
   .prepare = prepare,
   .free_state = free_state,
   .compute_row = compute_row,
+  .compare_message = compare_message,
 };

@@ -1,6 +1,7 @@
 # Free of gst-check, so that any program can check pixels.
 reference_lib = static_library('reference',
-  'bilateral.c', 'dilate.c', 'mean.c', 'picture.c', 'reference.c', 'rotate.c',
+  'colour.c', 'dilate.c', 'mean.c', 'mean-message.c',
+  'picture.c', 'reference.c', 'rotate.c',
   dependencies: [gst_video_dep, m_dep],
   override_options: ['optimization=3'])
 

@@ -1,4 +1,4 @@
-/* What the reference's core and its four models share.
+/* What the reference's core and its models share.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #pragma once
@@ -12,21 +12,25 @@
 typedef struct {
   gboolean exact;
   gint n_values;
-  gdouble values[4];
+  gdouble values[5];
 } Expected;
 
-typedef struct {
-  const gchar *name;
+struct _Model {
+  /* Every setting that the model reads, with its default. */
   const gchar *defaults;
-  /* Reads the settings and the new input into `state`. */
+  /* Optional: reads the settings and the new input into `state`. */
   void (*prepare) (Reference *reference);
   void (*free_state) (gpointer state);
   /* `row` arrives holding the input's samples, unless the model moves them. */
   void (*compute_row) (Reference *reference, gint c, gint y, Expected *row);
   gboolean moves_samples;
-} Model;
+  /* Optional: what reference_compare_message() does. */
+  gchar *(*compare_message) (
+      const Reference *reference, const GstStructure *message);
+};
 
-extern const Model bilateral_model, rotate_model, dilate_model, mean_model;
+/* Those too large for their descriptor's file. */
+extern const Model rotate_model, dilate_model, mean_model;
 
 /* The frames of clmean's time mode. */
 typedef struct {

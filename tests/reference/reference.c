@@ -6,22 +6,15 @@
 #include <string.h>
 
 Reference *
-reference_new (const gchar *description)
+reference_new (const Model *model, const gchar *settings)
 {
-  static const Model *const models[] = { &bilateral_model, &rotate_model,
-    &dilate_model, &mean_model };
   Reference *reference = g_new0 (Reference, 1);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (models); i++)
-    if (g_str_has_prefix (description, models[i]->name))
-      reference->model = models[i];
-  if (!reference->model)
-    g_error ("There is no reference for '%s'", description);
-
+  reference->model = model;
   reference->settings =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   reference_set (reference, reference->model->defaults);
-  reference_set (reference, description + strlen (reference->model->name));
+  reference_set (reference, settings);
   return reference;
 }
 
@@ -155,7 +148,8 @@ reference_push (Reference *reference, Picture *input)
         strstr (components, "chroma") != NULL;
     reference->selected[COMPONENT_ALPHA] = strstr (components, "alpha") != NULL;
   }
-  reference->model->prepare (reference);
+  if (reference->model->prepare)
+    reference->model->prepare (reference);
 }
 
 const GstVideoInfo *
@@ -238,6 +232,16 @@ reference_compare (Reference *reference, const Picture *actual, gint row_step)
   for (gint c = 0; c < actual->n_components && !mismatch; c++)
     mismatch = compare_component (reference, actual, c, row_step);
   return mismatch;
+}
+
+gchar *
+reference_compare_message (
+    const Reference *reference, const GstStructure *message)
+{
+  const Model *model = reference->model;
+
+  return model->compare_message ? model->compare_message (reference, message)
+                                : NULL;
 }
 
 Picture *

@@ -1,4 +1,4 @@
-/* The four elements in plain C and double precision.
+/* The filters in plain C and double precision.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #pragma once
@@ -9,9 +9,11 @@
  * Rows are computed only when they are asked for. Belongs to one thread. */
 typedef struct _Reference Reference;
 
-/* Takes one element as on a launch line, with enums and flags by their nicks:
- * `clmean mode=row weights="1 2 1"`. Text must be good. */
-Reference *reference_new (const gchar *description);
+typedef struct _Model Model;
+
+/* Takes settings as on a launch line, with enums and flags by their nicks:
+ * `mode=row weights="1 2 1"`. Text must be good. */
+Reference *reference_new (const Model *model, const gchar *settings);
 void reference_free (Reference *reference);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Reference, reference_free)
 
@@ -21,7 +23,7 @@ void reference_set (Reference *reference, const gchar *assignments);
 /* The next input frame. It is referenced, and must not change afterwards. */
 void reference_push (Reference *reference, Picture *input);
 
-/* Ends the history of clmean, as a flush does. */
+/* Ends the history, as a flush does. */
 void reference_flush (Reference *reference);
 
 /* The rest is about the latest frame pushed. */
@@ -33,6 +35,10 @@ const GstVideoInfo *reference_get_output_info (const Reference *reference);
 gchar *reference_compare (
     Reference *reference, const Picture *actual, gint row_step);
 
+/* The same for the element's latest message, or NULL if it has posted none. */
+gchar *reference_compare_message (
+    const Reference *reference, const GstStructure *message);
+
 /* The whole output, rounded to nearest. */
 Picture *reference_render (Reference *reference);
 
@@ -41,3 +47,6 @@ gdouble reference_get_mean (const Reference *reference, gint component);
 gdouble reference_get_brightness (const Reference *reference);
 const gdouble *reference_get_profile (
     const Reference *reference, gint component);
+/* Compares them all with a message, which must not be missing. */
+gchar *reference_compare_means (
+    const Reference *reference, const GstStructure *message);

@@ -1,7 +1,11 @@
-/* The reference for clrotate.
+/* The reference for clrotate. It follows the manual step by step: first
+ * video-direction rearranges the input, then the formula turns the result.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
+#include "colour.h"
 #include "model.h"
+
+#include <complex.h>
 
 enum {
   NEAREST,
@@ -25,196 +29,254 @@ enum {
 /* Within this distance of a tie, either neighbour is right. */
 #define TIE 1e-3
 
-typedef struct {
-  gdouble x, y;
-} Point;
+/* In pixels: how far rounding errors can move a whole number. */
+#define NEARLY 1e-6
 
-/* From the picture after video-direction back to the input: swap the axes,
- * then give each its sign. */
+/* A point x + iy. With y pointing down, a product with e^(it) is the manual's
+ * (u cos t - v sin t) + i (u sin t + v cos t). */
+typedef double complex Point;
+
+/* The samples of a component along x or y. */
 typedef struct {
-  gboolean transposes;
-  gint sign_x, sign_y;
-} Direction;
+  gint count;
+  /* From one to the next, in the component's array. */
+  gssize step;
+  /* Among the luma: how many those are, where the first sample lies, and how
+   * far apart the samples are. */
+  gint luma_count;
+  gdouble first;
+  gint spacing;
+} Axis;
+
+/* A component as it looks after video-direction. */
+typedef struct {
+  const guint16 *corner;
+  Axis x, y;
+} View;
 
 typedef struct {
-  const Picture *input;
-  const GstVideoInfo *output;
   gint interpolation, edge;
-  Direction direction;
-  gdouble cos, sin, aspect, zoom;
-  gboolean lossless;
+  View inputs[GST_VIDEO_MAX_COMPONENTS];
+  /* Of the input after video-direction, and of the output. */
+  Point in_size, out_size;
+  gdouble aspect, zoom;
+  Point turn;
+  /* In code values, not yet rounded. */
   gdouble background[GST_VIDEO_MAX_COMPONENTS];
 } Rotation;
 
+static View
+view_component (const Picture *picture, gint c)
+{
+  const Component *component = &picture->components[c];
+  GstVideoChromaSite site = picture->info.chroma_site;
+  View view = { component->samples,
+    { component->width, 1, picture->info.width, 0, component->sub_x },
+    { component->height, component->width, picture->info.height, 0,
+        component->sub_y } };
+
+  if (!(site & GST_VIDEO_CHROMA_SITE_H_COSITED))
+    view.x.first = (component->sub_x - 1) / 2.0;
+  if (!(site & GST_VIDEO_CHROMA_SITE_V_COSITED))
+    view.y.first = (component->sub_y - 1) / 2.0;
+  return view;
+}
+
 static void
-convert_background (Rotation *self, guint32 argb)
+mirror (View *view, Axis *axis)
 {
-  const GstVideoInfo *info = &self->input->info;
-  gdouble r = (argb >> 16 & 255) / 255.0, g = (argb >> 8 & 255) / 255.0,
-          b = (argb & 255) / 255.0;
-  gdouble colour[3] = { r, g, b };
-  gint offset[GST_VIDEO_MAX_COMPONENTS], scale[GST_VIDEO_MAX_COMPONENTS];
-  gint max = self->input->components[0].max;
+  gdouble last = axis->first + (axis->count - 1) * axis->spacing;
 
-  if (!GST_VIDEO_INFO_IS_RGB (info)) {
-    gdouble kr, kb;
+  view->corner += (axis->count - 1) * axis->step;
+  axis->step = -axis->step;
+  axis->first = axis->luma_count - 1 - last;
+}
 
-    if (!gst_video_color_matrix_get_Kr_Kb (info->colorimetry.matrix, &kr, &kb))
-      gst_video_color_matrix_get_Kr_Kb (GST_VIDEO_COLOR_MATRIX_BT601, &kr, &kb);
-    colour[0] = kr * r + (1 - kr - kb) * g + kb * b;
-    colour[1] = (b - colour[0]) / (2 * (1 - kb));
-    colour[2] = (r - colour[0]) / (2 * (1 - kr));
+/* Each value of video-direction as moves: t transposes, h mirrors left and
+ * right, and v top and bottom. */
+static const gchar *
+read_moves (const Reference *reference)
+{
+  static const gchar *const moves[] = { "", "th", "hv", "tv", "h", "v", "t",
+    "thv", "", "" };
+
+  return moves[setting_choice (reference, "video-direction",
+      "identity 90r 180 90l horiz vert ul-lr ur-ll auto custom")];
+}
+
+static View
+rearrange (View view, const gchar *moves)
+{
+  for (; *moves; moves++) {
+    if (*moves == 't')
+      view = (View){ view.corner, view.y, view.x };
+    else
+      mirror (&view, *moves == 'h' ? &view.x : &view.y);
   }
-  gst_video_color_range_offsets (
-      info->colorimetry.range, info->finfo, offset, scale);
-  for (gint c = 0; c < MIN (3, self->input->n_components); c++)
-    self->background[c] =
-        CLAMP (round (offset[c] + scale[c] * colour[c]), 0, max);
-  self->background[GST_VIDEO_COMP_A] = round ((argb >> 24) / 255.0 * max);
+  return view;
 }
 
-/* Both points are counted from their picture's centre. */
 static Point
-turn_back (const Rotation *self, Point out)
+read_turn (const Reference *reference)
 {
-  gdouble u = out.x * self->aspect / self->zoom, v = out.y / self->zoom;
-  gdouble x = (u * self->cos - v * self->sin) / self->aspect;
-  gdouble y = u * self->sin + v * self->cos;
-  const Direction *d = &self->direction;
+  static const Point quarter_turns[] = { 1, I, -1, -I };
+  Point turn = cexp (I * setting_number (reference, "angle"));
 
-  return (Point){ d->sign_x * (d->transposes ? y : x),
-    d->sign_y * (d->transposes ? x : y) };
+  for (gsize i = 0; i < G_N_ELEMENTS (quarter_turns); i++)
+    if (fabs (carg (turn / quarter_turns[i])) <= 1e-5)
+      return quarter_turns[i];
+  return turn;
 }
 
-/* Where an output sample comes from if plane `c` turns about its own centre. */
 static Point
-plane_source (const Rotation *self, gint c, Point out)
+widen (Point point, gdouble factor)
 {
-  const Component *input = &self->input->components[c];
-  Point in = turn_back (self,
-      (Point){ out.x - (GST_VIDEO_INFO_COMP_WIDTH (self->output, c) - 1) / 2.0,
-          out.y - (GST_VIDEO_INFO_COMP_HEIGHT (self->output, c) - 1) / 2.0 });
-
-  return (Point){ in.x + (input->width - 1) / 2.0,
-    in.y + (input->height - 1) / 2.0 };
+  return creal (point) * factor + I * cimag (point);
 }
 
-/* The same for a sample at its true position among the luma samples. */
+/* Turns an offset from the centre, whose pixels need not be square. */
 static Point
-sited_source (const Rotation *self, const Component *input, Point out)
+turn_offset (const Rotation *self, Point offset, Point turn)
 {
-  GstVideoChromaSite site = self->input->info.chroma_site;
-  gdouble left =
-      site & GST_VIDEO_CHROMA_SITE_H_COSITED ? 0 : (input->sub_x - 1) / 2.0;
-  gdouble top =
-      site & GST_VIDEO_CHROMA_SITE_V_COSITED ? 0 : (input->sub_y - 1) / 2.0;
-  Point luma = plane_source (self, 0,
-      (Point){ out.x * input->sub_x + left, out.y * input->sub_y + top });
+  return widen (widen (offset, self->aspect) * turn, 1 / self->aspect);
+}
 
-  return (
-      Point){ (luma.x - left) / input->sub_x, (luma.y - top) / input->sub_y };
+/* The manual's formula, between pictures of these sizes. */
+static Point
+find_source (const Rotation *self, Point in_size, Point out_size, Point out)
+{
+  Point offset = (out - (out_size - 1 - I) / 2) / self->zoom;
+
+  return (in_size - 1 - I) / 2 + turn_offset (self, offset, self->turn);
+}
+
+/* The size of the box round the input's rectangle, turned by `turn`. Opposite
+ * corners give the same, so two are enough. */
+static Point
+find_bounds (const Rotation *self, Point turn)
+{
+  Point one = turn_offset (self, self->in_size, turn);
+  Point other = turn_offset (self, conj (self->in_size), turn);
+
+  return MAX (fabs (creal (one)), fabs (creal (other))) +
+      I * MAX (fabs (cimag (one)), fabs (cimag (other)));
+}
+
+static Point
+nearest_sample (Point point)
+{
+  return round (creal (point)) + I * round (cimag (point));
 }
 
 static gboolean
-lands_on_samples (const Rotation *self, gint c)
+is_on_a_sample (Point point)
 {
-  Point corner = plane_source (self, c, (Point){ 0, 0 });
+  return cabs (point - nearest_sample (point)) < NEARLY;
+}
 
-  return fabs (corner.x - round (corner.x)) < 1e-6 &&
-      fabs (corner.y - round (corner.y)) < 1e-6;
+/* Whether the output's first sample and its two neighbours come from a sample
+ * and two of its neighbours. The rest then follow. */
+static gboolean
+is_lossless (const Rotation *self, Point in_size, Point out_size)
+{
+  Point first = find_source (self, in_size, out_size, 0);
+  Point right = find_source (self, in_size, out_size, 1);
+  Point below = find_source (self, in_size, out_size, I);
+
+  return is_on_a_sample (first) && is_on_a_sample (right) &&
+      is_on_a_sample (below) && cabs (right - first) < 1 + NEARLY &&
+      cabs (below - first) < 1 + NEARLY && cabs (right - first) > NEARLY &&
+      cabs (below - first) > NEARLY;
 }
 
 static void
-read_angle (Rotation *self, gdouble angle)
+expand (Rotation *self, const GstVideoFormatInfo *format)
 {
-  self->cos = cos (angle);
-  self->sin = sin (angle);
-  if (MIN (fabs (self->cos), fabs (self->sin)) <= 1e-5) {
-    self->cos = round (self->cos);
-    self->sin = round (self->sin);
+  Point bounds = find_bounds (self, conj (self->turn));
+  gint width = (gint) ceil (creal (bounds) - NEARLY);
+  gint height = (gint) ceil (cimag (bounds) - NEARLY);
+
+  if (!is_lossless (self, self->in_size, width + I * height)) {
+    width = GST_ROUND_UP_N (width, 1 << format->w_sub[1]);
+    height = GST_ROUND_UP_N (height, 1 << format->h_sub[1]);
   }
+  self->out_size = width + I * height;
+}
+
+/* Until the sources of the output's corners lie within the input. */
+static void
+zoom (Rotation *self)
+{
+  Point reach = find_bounds (self, self->turn);
+
+  self->zoom = MAX (creal (reach) / creal (self->in_size),
+      cimag (reach) / cimag (self->in_size));
+  if (self->edge == IGNORE)
+    self->edge = CLAMP_TO_EDGE;
 }
 
 static void
 prepare (Reference *reference)
 {
-  static const Direction directions[] = { { FALSE, 1, 1 }, { TRUE, 1, -1 },
-    { FALSE, -1, -1 }, { TRUE, -1, 1 }, { FALSE, -1, 1 }, { FALSE, 1, -1 },
-    { TRUE, 1, 1 }, { TRUE, -1, -1 }, { FALSE, 1, 1 }, { FALSE, 1, 1 } };
   Rotation *self = g_new0 (Rotation, 1);
   const GstVideoInfo *in = &reference->input->info;
   GstVideoInfo *out = &reference->output_info;
   gint size_mode = setting_choice (reference, "size-mode", "keep expand zoom");
+  const gchar *moves = read_moves (reference);
+  gint par_n = moves[0] == 't' ? in->par_d : in->par_n;
+  gint par_d = moves[0] == 't' ? in->par_n : in->par_d;
 
-  self->input = reference->input;
-  self->output = out;
   self->interpolation = setting_choice (reference, "interpolation",
       "nearest lower bilinear cosine bicubic catmull-rom");
   self->edge =
       setting_choice (reference, "off-edge-pixels", "ignore clamp wrap");
-  self->direction = directions[setting_choice (reference, "video-direction",
-      "identity 90r 180 90l horiz vert ul-lr ur-ll auto custom")];
-  read_angle (self, setting_number (reference, "angle"));
-  convert_background (self,
-      g_ascii_strtoull (setting_text (reference, "background-color"), NULL, 0));
+  colour_to_code_values (
+      g_ascii_strtoull (setting_text (reference, "background-color"), NULL, 0),
+      reference->input, self->background);
+  for (gint c = 0; c < reference->input->n_components; c++)
+    self->inputs[c] = rearrange (view_component (reference->input, c), moves);
 
-  gboolean transposes = self->direction.transposes;
-  gint width = transposes ? in->height : in->width;
-  gint height = transposes ? in->width : in->height;
-  gint par_n = transposes ? in->par_d : in->par_n;
-  gint par_d = transposes ? in->par_n : in->par_d;
-  gdouble p = (gdouble) par_n / par_d;
-  gdouble box_width =
-      (width * p * fabs (self->cos) + height * fabs (self->sin)) / p;
-  gdouble box_height = width * p * fabs (self->sin) + height * fabs (self->cos);
-  gboolean keeps_grid = self->sin == 0 || (self->cos == 0 && par_n == par_d);
-
-  self->aspect = p;
+  self->in_size = self->inputs[0].x.count + I * self->inputs[0].y.count;
+  self->out_size = self->in_size;
+  self->aspect = (gdouble) par_n / par_d;
+  self->turn = read_turn (reference);
   self->zoom = 1;
-  if (size_mode == ZOOM) {
-    self->zoom = MAX (box_width / width, box_height / height);
-    if (self->edge == IGNORE)
-      self->edge = CLAMP_TO_EDGE;
-  } else if (size_mode == EXPAND) {
-    width = (gint) ceil (box_width - 1e-6);
-    height = (gint) ceil (box_height - 1e-6);
-    if (!keeps_grid) {
-      width = GST_ROUND_UP_N (width, 1 << in->finfo->w_sub[1]);
-      height = GST_ROUND_UP_N (height, 1 << in->finfo->h_sub[1]);
-    }
-  }
+  if (size_mode == EXPAND)
+    expand (self, in->finfo);
+  else if (size_mode == ZOOM)
+    zoom (self);
 
-  gst_video_info_set_format (out, in->finfo->format, width, height);
+  gst_video_info_set_format (out, in->finfo->format,
+      (guint) creal (self->out_size), (guint) cimag (self->out_size));
   out->par_n = par_n;
   out->par_d = par_d;
   out->fps_n = in->fps_n;
   out->fps_d = in->fps_d;
   out->colorimetry = in->colorimetry;
   out->chroma_site = in->chroma_site;
-  self->lossless =
-      keeps_grid && fabs (self->zoom - 1) < 1e-12 && lands_on_samples (self, 0);
   reference->state = self;
 }
 
 static gboolean
-is_outside (const Component *input, gint x, gint y)
+is_outside (const View *input, gint x, gint y)
 {
-  return x < 0 || y < 0 || x >= input->width || y >= input->height;
+  return x < 0 || y < 0 || x >= input->x.count || y >= input->y.count;
 }
 
 static gdouble
 tap (const Rotation *self, gint c, gint x, gint y)
 {
-  const Component *input = &self->input->components[c];
+  const View *input = &self->inputs[c];
+  gint width = input->x.count, height = input->y.count;
 
   if (self->edge == IGNORE && is_outside (input, x, y))
     return self->background[c];
   if (self->edge == WRAP) {
-    x = (x % input->width + input->width) % input->width;
-    y = (y % input->height + input->height) % input->height;
+    x = (x % width + width) % width;
+    y = (y % height + height) % height;
   }
-  return PICTURE_AT (self->input, c, CLAMP (x, 0, input->width - 1),
-      CLAMP (y, 0, input->height - 1));
+  return input->corner[CLAMP (x, 0, width - 1) * input->x.step +
+      CLAMP (y, 0, height - 1) * input->y.step];
 }
 
 static gdouble
@@ -235,80 +297,100 @@ tap_weight (gint interpolation, gdouble distance)
 static Expected
 interpolate (const Rotation *self, gint c, Point at)
 {
-  gint left = (gint) floor (at.x) - 1, top = (gint) floor (at.y) - 1;
+  gint left = (gint) floor (creal (at)) - 1,
+       top = (gint) floor (cimag (at)) - 1;
   gdouble sum = 0;
 
   for (gint y = top; y < top + 4; y++) {
-    gdouble weight = tap_weight (self->interpolation, at.y - y);
+    gdouble weight = tap_weight (self->interpolation, cimag (at) - y);
 
     for (gint x = left; x < left + 4 && weight != 0; x++)
-      sum += weight * tap_weight (self->interpolation, at.x - x) *
-          tap (self, c, x, y);
+      sum += weight * tap_weight (self->interpolation, creal (at) - x) *
+          round (tap (self, c, x, y));
   }
   return roughly (sum);
 }
 
-/* Rounds down in the picture after video-direction, where an axis may run
- * against the input's. */
-static gint
-round_down (gdouble position, gint sign, gdouble bias)
+static void
+allow (Expected *expected, gdouble value)
 {
-  return sign * (gint) floor (sign * position + bias);
+  for (gint i = 0; i < expected->n_values; i++)
+    if (expected->values[i] == value)
+      return;
+  expected->values[expected->n_values++] = value;
 }
 
+/* Exactly the sample at or before `at`. A background that lies halfway between
+ * two code values may be either. */
 static Expected
-pick_neighbour (const Rotation *self, gint c, Point at)
+pick (const Rotation *self, gint c, Point at)
 {
-  gdouble bias = self->interpolation == NEAREST ? 0.5 : 0;
-  Expected expected = { FALSE, 4 };
+  Expected expected = { .exact = TRUE };
 
-  for (gint i = 0; i < 4; i++)
-    expected.values[i] = tap (self, c,
-        round_down (at.x, self->direction.sign_x, bias + (i & 1 ? -TIE : TIE)),
-        round_down (at.y, self->direction.sign_y, bias + (i & 2 ? -TIE : TIE)));
+  for (gint i = 0; i < 4; i++) {
+    gdouble value =
+        tap (self, c, (gint) floor (creal (at) + (i & 1 ? -TIE : TIE)),
+            (gint) floor (cimag (at) + (i & 2 ? -TIE : TIE)));
+
+    allow (&expected, round (value + NEARLY));
+    allow (&expected, round (value - NEARLY));
+  }
   return expected;
 }
 
-static gboolean
-copies_samples (const Rotation *self, gint c)
+/* Where a sample of the output comes from, by its true position among the
+ * luma. The output's samples lie as `sites` says. */
+static Point
+find_sited_source (
+    const Rotation *self, const View *input, const View *sites, gint x, gint y)
 {
-  const Component *input = &self->input->components[c];
-  gboolean transposes = self->direction.transposes != (self->cos == 0);
+  Point luma = find_source (self, self->in_size, self->out_size,
+      sites->x.first + x * sites->x.spacing +
+          I * (sites->y.first + y * sites->y.spacing));
 
-  if (!self->lossless || input->kind != COMPONENT_CHROMA)
-    return self->lossless;
-  return lands_on_samples (self, c) &&
-      (input->sub_x == input->sub_y || !transposes);
+  return (creal (luma) - input->x.first) / input->x.spacing +
+      I * (cimag (luma) - input->y.first) / input->y.spacing;
 }
 
 static void
 compute_row (Reference *reference, gint c, gint y, Expected *row)
 {
   const Rotation *self = reference->state;
-  const Component *input = &self->input->components[c];
-  gboolean is_padding = input->kind == COMPONENT_PADDING;
-  gint grid = is_padding ? 0 : c;
-  gboolean copies = copies_samples (self, c);
+  const View *input = &self->inputs[c];
+  View sites = view_component (reference->input, c);
+  gboolean is_padding =
+      reference->input->components[c].kind == COMPONENT_PADDING;
+  gint width =
+      GST_VIDEO_INFO_COMP_WIDTH (&reference->output_info, is_padding ? 0 : c);
+  gint height =
+      GST_VIDEO_INFO_COMP_HEIGHT (&reference->output_info, is_padding ? 0 : c);
+  Point in_size = input->x.count + I * input->y.count,
+        out_size = width + I * height;
+  /* In a lossless turn each plane is a picture of its own, as in videoflip, if
+   * its samples stay as far apart as they were. */
+  const Axis *across = creal (self->turn) == 0 ? &input->y : &input->x;
+  gboolean copies = is_lossless (self, self->in_size, self->out_size) &&
+      is_lossless (self, in_size, out_size) &&
+      across->spacing == sites.x.spacing;
 
-  for (gint x = 0; x < GST_VIDEO_INFO_COMP_WIDTH (self->output, grid); x++) {
-    Point out = { x, y };
-    Point at = copies ? plane_source (self, grid, out)
-                      : sited_source (self, input, out);
-    gint whole_x = (gint) round (at.x), whole_y = (gint) round (at.y);
+  for (gint x = 0; x < width; x++) {
+    Point at = copies
+        ? nearest_sample (find_source (self, in_size, out_size, x + I * y))
+        : find_sited_source (self, input, &sites, x, y);
 
-    if (is_padding && (!copies || is_outside (input, whole_x, whole_y)))
+    if (is_padding &&
+        (!copies || is_outside (input, (gint) creal (at), (gint) cimag (at))))
       row[x] = (Expected){ 0 };
-    else if (copies)
-      row[x] = exactly (tap (self, c, whole_x, whole_y));
-    else if (self->interpolation <= LOWER)
-      row[x] = pick_neighbour (self, c, at);
+    else if (copies || self->interpolation == NEAREST)
+      row[x] = pick (self, c, at + (1 + I) / 2);
+    else if (self->interpolation == LOWER)
+      row[x] = pick (self, c, at);
     else
       row[x] = interpolate (self, c, at);
   }
 }
 
 const Model rotate_model = {
-  .name = "clrotate",
   .defaults =
       "angle=0 interpolation=bilinear size-mode=keep "
       "off-edge-pixels=ignore background-color=0 video-direction=identity",

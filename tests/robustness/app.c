@@ -5,10 +5,21 @@
 
 #define POLL_TIME (20 * GST_MSECOND)
 
-const gchar *const app_filters[] = { "clbilateral", "clrotate degrees=17",
-  "cldilate", "clmean", "clmean mode=time frames=3",
-  "clmean mode=row message=true", "clmean mode=frame draw=false message=true",
-  (CHAIN), NULL };
+const gchar *const *
+app_filters (void)
+{
+  static GStrv list;
+
+  if (!list) {
+    g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+    FOR_EACH_FILTER (filter, filters_with (TYPICAL | OWN_STATE))
+      g_strv_builder_add (builder, filter);
+    g_strv_builder_add (builder, filters_chain (TYPICAL));
+    list = g_strv_builder_end (builder);
+  }
+  return (const gchar *const *) list;
+}
 
 /* GstBaseTransform warns when a flush or a stop cuts a renegotiation short. One
  * that really fails is also an error. */

@@ -7,8 +7,6 @@
 
 #include <gst/app/app.h>
 
-#define CHAIN "clbilateral ! clrotate degrees=17 ! cldilate ! clmean"
-
 /* Colourful frames that all differ, and depend only on their number. */
 #define SOURCE \
   "videotestsrc pattern=zone-plate kx2=20 ky2=20 kt=7 " \
@@ -18,7 +16,7 @@
 #define SINK "appsink name=sink sync=false"
 
 /* Each element, each way of keeping state, and the chain; ends with NULL. */
-extern const gchar *const app_filters[];
+const gchar *const *app_filters (void);
 
 typedef struct {
   GstElement *pipeline;

@@ -68,7 +68,7 @@ GST_START_TEST (wrapped_read_only_unaligned_and_split_memory_is_read)
   static const gsize cuts[][4] = { { 0 }, { LUMA_BYTES }, { 1, 77, 2501 } };
   g_autoptr (Picture) input = new_input ();
 
-  FOR_EACH_FILTER (filter, app_filters) {
+  FOR_EACH_FILTER (filter, app_filters ()) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     g_autoptr (Picture) expected = rig_filter (rig, input);
 
@@ -151,7 +151,7 @@ GST_START_TEST (negative_and_overlapping_strides_are_followed)
   };
   g_autoptr (Picture) bytes = new_input ();
 
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     for (gsize i = 0; i < 2 * G_N_ELEMENTS (layouts); i++) {
       g_autoptr (Rig) rig = rig_new ("%s", filter);
 
@@ -198,7 +198,7 @@ GST_START_TEST (a_frame_that_leaves_its_buffer_is_refused)
   };
   g_autoptr (Picture) input = new_input ();
 
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     for (gsize i = 0; i < 2 * G_N_ELEMENTS (cases); i++) {
       g_autoptr (Rig) rig = rig_new ("%s", filter);
 
@@ -228,7 +228,7 @@ GST_START_TEST (a_meta_that_contradicts_the_caps_is_refused)
   static const Layout tight = { { 0 } };
   g_autoptr (Picture) input = new_input ();
 
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     for (gint i = 0; i < 4; i++) {
       g_autoptr (Rig) rig = rig_new ("%s", filter);
 
@@ -253,7 +253,7 @@ GST_START_TEST (sizes_past_the_limits_fail_at_negotiation)
   static const gint sizes[][2] = { { 16385, 2 }, { 2, 16385 }, { 0, 2 },
     { G_MAXINT, G_MAXINT } };
 
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++) {
       g_autoptr (Rig) rig = rig_new ("%s", filter);
       g_autoptr (GstCaps) caps = gst_caps_from_string (SMALL ("GRAY8"));
@@ -297,7 +297,7 @@ GST_START_TEST (a_cropped_frame_is_filtered_as_its_visible_part)
   g_autoptr (Picture) whole = new_input ();
   g_autoptr (Picture) part = cut_out (whole, area);
 
-  FOR_EACH_FILTER (filter, app_filters) {
+  FOR_EACH_FILTER (filter, app_filters ()) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     g_autoptr (Picture) expected = rig_filter (rig, part);
     GstBuffer *buffer = layout_pack (&padded, whole);

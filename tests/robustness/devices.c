@@ -87,7 +87,7 @@ GST_START_TEST (no_driver_is_an_error_that_says_what_to_install)
 
   g_setenv ("OCL_ICD_VENDORS", empty, TRUE);
   g_unsetenv ("OCL_ICD_FILENAMES");
-  FOR_EACH_FILTER (filter, app_filters)
+  FOR_EACH_FILTER (filter, app_filters ())
     assert_no_start (filter, "install", "pocl-opencl-icd");
   g_rmdir (empty);
 }
@@ -97,7 +97,7 @@ GST_END_TEST;
 GST_START_TEST (inspecting_an_element_does_not_call_opencl)
 {
   layer_install ();
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autoptr (GstElement) element =
         gst_object_ref_sink (gst_parse_launch (filter, NULL));
     g_autofree gchar *name = NULL;
@@ -124,7 +124,8 @@ GST_START_TEST (frames_cross_between_two_devices)
   g_autoptr (Rig) left G_GNUC_UNUSED = rig_new ("clmean device=left");
   g_autoptr (GPtrArray) inputs =
       pictures_from (SOURCE " num-buffers=12 ! " SMALL ("I420"));
-  g_autoptr (GPtrArray) expected = pictures_filter (inputs, CHAIN);
+  g_autoptr (GPtrArray) expected = pictures_filter (
+      inputs, "clbilateral ! clrotate degrees=17 ! cldilate ! clmean");
   g_autoptr (App) app = app_new (SOURCE " num-buffers=12 ! " SMALL (
       "I420") " ! "
               "clbilateral device=left ! clrotate degrees=17 device=right "
@@ -142,8 +143,6 @@ GST_START_TEST (a_small_device_makes_the_same_pixels)
   static const LayerDevice small = { "small", CL_DEVICE_TYPE_GPU,
     .max_group_size = 32, .local_memory = 32 << 10, .max_allocation = 1 << 20,
     .discrete = TRUE };
-  static const gchar *const large_windows[] = { "clbilateral sigma-spatial=16",
-    "cldilate kernel-width=255", "clmean kernel-width=255", NULL };
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 301, 41, 1);
 
@@ -151,12 +150,10 @@ GST_START_TEST (a_small_device_makes_the_same_pixels)
   imitate (&small, 1);
   g_autoptr (Rig) holder G_GNUC_UNUSED = rig_new ("clmean");
 
-  for (gint i = 0; i < 2; i++) {
-    FOR_EACH_FILTER (filter, i ? large_windows : flat_keeping_filters) {
-      g_autoptr (Rig) rig = rig_new ("%s", filter);
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL | KEEPS_FLAT | EXTREME)) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
 
-      rig_check (rig, input);
-    }
+    rig_check (rig, input);
   }
 }
 GST_END_TEST;
@@ -168,7 +165,7 @@ GST_START_TEST (a_frame_above_the_allocation_limit_is_one_error)
   imitate (&tiny, 1);
   g_autoptr (Rig) holder G_GNUC_UNUSED = rig_new ("clmean");
 
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autoptr (Picture) large = scene_grey (2000, 1000, 0);
 
     for (gint pooled = 0; pooled < 2; pooled++) {

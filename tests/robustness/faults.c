@@ -9,11 +9,11 @@
 #define HEAD SOURCE " num-buffers=" G_STRINGIFY (N_FRAMES) " ! " SMALL ("GRAY8")
 
 static const struct {
-  const gchar *before, *filter;
+  const gchar *before;
+  Traits traits;
 } setups[] = {
-  { "identity", CHAIN },
-  { "identity drop-allocation=true",
-      "clmean mode=time frames=2 ! clmean mode=row message=true" },
+  { "identity", TYPICAL },
+  { "identity drop-allocation=true", OWN_STATE },
 };
 
 typedef struct {
@@ -134,7 +134,7 @@ delay_error (GstBus *bus, GstMessage *message, gpointer unused)
 static void
 pin_device (void)
 {
-  g_autoptr (Rig) rig = rig_new ("clbilateral");
+  g_autoptr (Rig) rig = rig_new ("%s", all_filters[0]->name);
   g_autofree gchar *name = NULL;
 
   g_object_get (rig->element, "device-name", &name, NULL);
@@ -145,17 +145,18 @@ pin_device (void)
 static guint
 fail_each_in_turn (FaultKind kind, gint setup)
 {
+  const gchar *chain = filters_chain (setups[setup].traits);
+
   layer_install ();
   layer_reuse_builds ();
   pin_device ();
   fail_unless (layer_is_loaded (), "the ICD loader ignores OPENCL_LAYERS");
 
   g_autoptr (GPtrArray) inputs = pictures_from (HEAD);
-  g_autoptr (GPtrArray) expected =
-      pictures_filter (inputs, setups[setup].filter);
+  g_autoptr (GPtrArray) expected = pictures_filter (inputs, chain);
   g_autoptr (App) app = app_new (HEAD " ! %s ! %s ! fakesink name=sink "
                                       "signal-handoffs=true",
-      setups[setup].before, setups[setup].filter);
+      setups[setup].before, chain);
   g_autoptr (GHashTable) complainers = g_hash_table_new (NULL, NULL);
   Trial trial = { app, expected, .complainers = complainers };
 
@@ -168,8 +169,7 @@ fail_each_in_turn (FaultKind kind, gint setup)
     gst_bus_enable_sync_message_emission (app->bus);
 
   for (guint nth = 1;; nth++) {
-    g_autofree gchar *label =
-        g_strdup_printf ("%s, fault %u", setups[setup].filter, nth);
+    g_autofree gchar *label = g_strdup_printf ("%s, fault %u", chain, nth);
 
     trial.label = label;
     layer_arm_fault (kind, nth);

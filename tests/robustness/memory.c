@@ -16,16 +16,15 @@ GST_START_TEST (the_chain_uploads_and_downloads_each_frame_once)
   const guint n_frames = 30;
 
   FOR_EACH_FILTER (link, links) {
+    g_autofree gchar *joint = g_strdup_printf (" ! %s ", link);
+    g_autofree gchar *chain =
+        g_strjoinv (joint, (GStrv) filters_with (TYPICAL));
     g_autoptr (App) app =
-        app_new (SOURCE " num-buffers=%u ! " SMALL (
-                     "NV12") " ! "
-                             "clbilateral name=first ! %s clrotate degrees=17 "
-                             "! %s cldilate ! "
-                             "%s clmean ! " SINK,
-            n_frames, link, link, link);
+        app_new (SOURCE " num-buffers=%u ! %s ! %s name=last ! " SINK, n_frames,
+            SMALL ("NV12"), chain);
     g_autoptr (GPtrArray) pictures = app_collect (app, "sink");
-    guint64 uploads = element_stat (app_get (app, "first"), "uploads");
-    guint64 downloads = element_stat (app_get (app, "first"), "downloads");
+    guint64 uploads = element_stat (app_get (app, "last"), "uploads");
+    guint64 downloads = element_stat (app_get (app, "last"), "downloads");
 
     fail_unless (pictures->len == n_frames && uploads == n_frames &&
             downloads == n_frames,
@@ -39,10 +38,11 @@ GST_START_TEST (a_writable_pooled_buffer_leaves_as_itself)
 {
   g_autoptr (Picture) input = new_input (1);
 
-  FOR_EACH_FILTER (filter, app_filters) {
+  FOR_EACH_FILTER (filter, app_filters ()) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     g_autoptr (Picture) expected = rig_filter (rig, input);
 
+    rig_flush (rig);
     rig->pooled = TRUE;
     GstBuffer *buffer = rig_pack (rig, input);
     g_autoptr (GstBuffer) output = rig_process (rig, buffer);
@@ -72,7 +72,7 @@ GST_START_TEST (allocations_stop_after_warm_up)
 {
   g_autoptr (Picture) input = new_input (1);
 
-  FOR_EACH_FILTER (filter, app_filters) {
+  FOR_EACH_FILTER (filter, app_filters ()) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     g_autoptr (Rig) onlooker = rig_new ("clmean");
 
@@ -99,7 +99,7 @@ GST_START_TEST (what_another_owner_keeps_stays_untouched)
 {
   g_autoptr (Picture) input = new_input (1);
 
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     g_autoptr (GstBuffer) original = layout_pack (NULL, input);
 
@@ -141,7 +141,7 @@ GST_START_TEST (what_the_cpu_draws_on_a_filtered_frame_is_filtered_next)
 {
   g_autoptr (Picture) input = new_input (1);
 
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     GstBuffer *buffer = rig_process (rig, rig_pack (rig, input));
 
@@ -167,7 +167,7 @@ GST_START_TEST (a_foreign_buffer_is_given_back_at_once)
 {
   g_autoptr (Picture) input = new_input (1);
 
-  FOR_EACH_FILTER (filter, app_filters) {
+  FOR_EACH_FILTER (filter, app_filters ()) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     GstBuffer *buffer = rig_pack (rig, input);
     g_autoptr (GstMemory) memory = gst_buffer_get_memory (buffer, 0);
@@ -213,7 +213,7 @@ GST_START_TEST (downstream_gets_the_alignment_that_it_asks_for)
 {
   g_autoptr (Picture) input = new_input (1);
 
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     for (gint i = 0; i < 4; i++) {
       g_autoptr (Rig) rig = rig_new ("%s", filter);
       GstMapInfo map;
@@ -258,11 +258,13 @@ GST_START_TEST (frames_outlive_their_pipeline_and_are_mapped_by_any_thread)
 {
   g_autoptr (GPtrArray) inputs =
       pictures_from (SOURCE " num-buffers=20 ! " SMALL ("I420"));
-  g_autoptr (GPtrArray) expected = pictures_filter (inputs, CHAIN);
+  g_autoptr (GPtrArray) expected =
+      pictures_filter (inputs, filters_chain (TYPICAL));
   /* With a filter after the tee, nothing has been downloaded. */
-  App *app = app_new (SOURCE " num-buffers=20 ! " SMALL (
-      "I420") " ! " CHAIN " ! tee name=t ! " SINK
-              " async=false t. ! cldilate ! fakesink async=false");
+  App *app =
+      app_new (SOURCE " num-buffers=20 ! %s ! %s ! tee name=t ! " SINK
+                      " async=false t. ! cldilate ! fakesink async=false",
+          SMALL ("I420"), filters_chain (TYPICAL));
   Kept kept = {
     g_ptr_array_new_with_free_func ((GDestroyNotify) gst_sample_unref), expected
   };

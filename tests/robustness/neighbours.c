@@ -41,7 +41,7 @@ check_between (const gchar *head, const gchar *tail)
 {
   g_autoptr (GPtrArray) inputs = pictures_from (head);
 
-  FOR_EACH_FILTER (filter, app_filters) {
+  FOR_EACH_FILTER (filter, app_filters ()) {
     g_autoptr (GPtrArray) expected = pictures_filter (inputs, filter);
     g_autoptr (App) app = app_new ("%s ! %s ! %s ! " SINK, head, filter, tail);
     g_autoptr (GPtrArray) actual = app_collect (app, "sink");
@@ -74,7 +74,7 @@ GST_START_TEST (a_tee_branch_stays_untouched)
   FOR_EACH_FILTER (head, heads) {
     g_autoptr (GPtrArray) inputs = pictures_from (head);
 
-    FOR_EACH_FILTER (filter, app_filters) {
+    FOR_EACH_FILTER (filter, app_filters ()) {
       g_autoptr (GPtrArray) expected = pictures_filter (inputs, filter);
       g_autoptr (App) app =
           app_new ("%s ! tee name=t "

@@ -28,7 +28,7 @@ GST_START_TEST (a_seek_gives_the_frames_of_a_fresh_start_there)
   static const guint targets[] = { 20, 3, 3, 31, 0 };
   g_autoptr (GPtrArray) inputs = first_frames ();
 
-  FOR_EACH_FILTER (filter, app_filters) {
+  FOR_EACH_FILTER (filter, app_filters ()) {
     g_autoptr (App) app =
         app_new (ENDLESS " ! %s ! queue ! " SINK " max-buffers=2", filter);
 
@@ -59,7 +59,7 @@ GST_START_TEST (gaps_pass_and_flagged_frames_are_still_filtered)
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_I420, 50, 38, 1);
 
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     g_autoptr (GstEvent) gap = gst_event_new_gap (GST_SECOND, GST_SECOND);
     gboolean passed = FALSE;
@@ -90,7 +90,7 @@ GST_START_TEST (an_application_changes_caps_with_frames_in_flight)
             20 + i / 4 * 13, 70 - i / 4 * 9, i));
   }
 
-  FOR_EACH_FILTER (filter, app_filters) {
+  FOR_EACH_FILTER (filter, app_filters ()) {
     g_autoptr (GPtrArray) expected = pictures_filter (inputs, filter);
     g_autoptr (App) app =
         app_new ("appsrc name=source ! %s ! queue ! " SINK, filter);
@@ -148,7 +148,7 @@ GST_START_TEST (elements_are_added_and_removed_while_playing)
 {
   g_autoptr (GPtrArray) inputs = first_frames ();
 
-  FOR_EACH_FILTER (filter, app_filters) {
+  FOR_EACH_FILTER (filter, app_filters ()) {
     g_autoptr (App) app = app_new (SOURCE
         " num-buffers=%d ! " SMALL (
             "I420") " ! queue max-size-buffers=2 ! identity name=before ! "
@@ -188,15 +188,13 @@ typedef struct {
   gint stop;
 } Setter;
 
-#define N_SETTINGS 3
-
 static gpointer
 set_at_full_rate (gpointer data)
 {
   Setter *setter = data;
 
   for (guint i = 0; !g_atomic_int_get (&setter->stop); i++) {
-    element_set (setter->element, setter->settings[i % N_SETTINGS]);
+    element_set (setter->element, setter->settings[i % RACE_CHOICES]);
     element_stat (setter->element, "uploads");
     if (i % 16 == 0)
       g_usleep (1);
@@ -219,43 +217,33 @@ find_picture (GPtrArray *candidates, const Picture *picture)
 
 GST_START_TEST (each_frame_has_one_setting_while_another_thread_changes_them)
 {
-  static const gchar *const changes[][1 + N_SETTINGS] = {
-    { "clbilateral", "sigma-spatial=0", "sigma-spatial=1", "sigma-spatial=3" },
-    { "clrotate size-mode=expand", "degrees=0", "degrees=20", "degrees=90" },
-    { "clrotate", "video-direction=90r", "video-direction=identity",
-        "video-direction=vert" },
-    { "cldilate components=luma+chroma", "mask=1", "mask=101/010",
-        "mask=11111" },
-    { "clmean mode=row", "weights=1,0", "weights=0,0,1", "weights=1" },
-    { "clmean", "mode=box", "mode=column", "mode=channel" },
-  };
   g_autoptr (GPtrArray) inputs = first_frames ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (changes); i++) {
+  FOR_EACH_ROW (filter, race, races) {
     g_autoptr (GPtrArray) candidates = pictures_new ();
     g_autoptr (App) app = app_new (SOURCE
         " kt=0 ! " SMALL (
-            "I420") " ! %s %s name=filter ! queue max-size-buffers=2 ! " SINK
+            "I420") " ! %s %s %s name=filter ! queue max-size-buffers=2 ! " SINK
                     " max-buffers=2",
-        changes[i][0], changes[i][1]);
-    Setter setter = { app_get (app, "filter"), changes[i] + 1 };
+        filter->name, race->settings, race->choices[0]);
+    Setter setter = { app_get (app, "filter"), race->choices };
     guint seen = 0;
 
-    for (gint k = 0; k < N_SETTINGS; k++) {
-      g_autoptr (Rig) rig =
-          rig_new ("%s %s", changes[i][0], setter.settings[k]);
+    for (gint k = 0; k < RACE_CHOICES; k++) {
+      g_autoptr (Rig) rig = rig_new (
+          "%s %s %s", filter->name, race->settings, setter.settings[k]);
 
       g_ptr_array_add (candidates, rig_filter (rig, inputs->pdata[0]));
     }
 
     GThread *thread = g_thread_new (NULL, set_at_full_rate, &setter);
     app_set_state (app, GST_STATE_PLAYING);
-    for (gint n = 0; n < 300 || seen != (1 << N_SETTINGS) - 1; n++) {
+    for (gint n = 0; n < 300 || seen != (1 << RACE_CHOICES) - 1; n++) {
       g_autoptr (GstSample) sample = app_pull (app, "sink");
       g_autoptr (Picture) actual = picture_from_sample (sample);
       guint match = find_picture (candidates, actual);
 
-      fail_unless (match < N_SETTINGS, "%s: frame %d", app->label, n);
+      fail_unless (match < RACE_CHOICES, "%s: frame %d", app->label, n);
       seen |= 1 << match;
     }
     g_atomic_int_set (&setter.stop, TRUE);
@@ -268,7 +256,7 @@ GST_START_TEST (no_latency_is_added)
 {
   g_autoptr (Picture) input = scene_grey (8, 8, 0);
 
-  FOR_EACH_FILTER (filter, app_filters) {
+  FOR_EACH_FILTER (filter, app_filters ()) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
 
     /* It fails unless the frame comes out at once. */
@@ -284,7 +272,7 @@ GST_START_TEST (late_frames_are_dropped_before_their_upload)
 {
   g_autoptr (Picture) input = scene_grey (8, 8, 0);
 
-  FOR_EACH_FILTER (filter, one_of_each_filter) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
 
     rig_check (rig, input);

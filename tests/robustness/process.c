@@ -14,9 +14,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define STATEFUL_CHAIN \
-  CHAIN " ! clmean mode=time ! clmean mode=column message=true"
-
 static void
 ignore_signal (int number)
 {
@@ -100,8 +97,7 @@ run_flat_pipeline (gpointer data)
 {
   const guint8 level = GPOINTER_TO_INT (data);
   g_autoptr (Picture) flat = scene_grey (50, 38, level);
-  g_autoptr (Rig) rig = rig_new ("clbilateral ! clrotate degrees=17 "
-                                 "off-edge-pixels=clamp ! cldilate ! clmean");
+  g_autoptr (Rig) rig = rig_new ("%s", filters_chain (KEEPS_FLAT));
 
   for (gint i = 0; i < 200; i++) {
     rig->pooled = i % 2;
@@ -147,7 +143,7 @@ GST_START_TEST (ten_thousand_frames_leak_nothing)
   Usage warm = { 0 };
 
   layer_install ();
-  g_autoptr (Rig) rig = rig_new (STATEFUL_CHAIN);
+  g_autoptr (Rig) rig = rig_new ("%s", filters_chain (TYPICAL | OWN_STATE));
   gst_bus_set_flushing (rig->bus, TRUE);
   for (gint i = 0; i < 10000; i++) {
     if (i == 1000)
@@ -177,8 +173,9 @@ restart (App *app, gint count)
 
 GST_START_TEST (a_hundred_restarts_leak_nothing)
 {
-  g_autoptr (App) app = app_new (SOURCE
-      " num-buffers=3 ! " SMALL ("GRAY8") " ! " STATEFUL_CHAIN " ! fakesink");
+  g_autoptr (App) app =
+      app_new (SOURCE " num-buffers=3 ! " SMALL ("GRAY8") " ! %s ! fakesink",
+          filters_chain (TYPICAL | OWN_STATE));
 
   layer_install ();
   layer_reuse_builds ();
@@ -222,35 +219,19 @@ count_compiles (void)
 
 GST_START_TEST (nothing_is_compiled_after_the_first_frame)
 {
-  static const gchar *const animations[][8] = {
-    { "clbilateral sigma-spatial=0", "sigma-spatial=0.7", "sigma-spatial=2",
-        "sigma-spatial=3.4", "sigma-spatial=16", "sigma-range=200",
-        "components=chroma" },
-    { "clrotate", "degrees=3", "degrees=180", "degrees=90 size-mode=expand",
-        "degrees=40 interpolation=bicubic", "size-mode=zoom",
-        "interpolation=nearest off-edge-pixels=wrap" },
-    { "cldilate kernel-width=1", "kernel-width=3", "kernel-width=101",
-        "kernel-width=9 shape=ellipse", "operation=gradient iterations=2",
-        "mask=101/010 border-value=9", "components=chroma" },
-    { "clmean kernel-width=1", "kernel-width=3", "kernel-width=6",
-        "kernel-width=15", "kernel-width=255" },
-    { "clmean mode=time frames=1", "frames=5", "frames=0", "weights=1,2,3" },
-    { "clmean mode=row", "weights=1,2", "mode=column", "mode=frame",
-        "draw=false message=true" },
-  };
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_NV12, 50, 38, 1);
 
   layer_install ();
-  for (gsize i = 0; i < G_N_ELEMENTS (animations); i++) {
-    g_autoptr (Rig) rig = rig_new ("%s", animations[i][0]);
+  FOR_EACH_ROW (filter, tour, tours) {
+    g_autoptr (Rig) rig = rig_new ("%s %s", filter->name, tour->settings);
 
     picture_unref (rig_filter (rig, input));
     guint64 compiles = count_compiles ();
     fail_unless (layer_count_builds () > 0);
 
-    FOR_EACH_FILTER (setting, animations[i] + 1) {
-      rig_set (rig, setting);
+    for (gsize i = 0; i < G_N_ELEMENTS (tour->steps) && tour->steps[i]; i++) {
+      rig_set (rig, tour->steps[i]);
       picture_unref (rig_filter (rig, input));
       if (count_compiles () != compiles)
         rig_fail (rig, "a kernel was compiled");

@@ -7,12 +7,10 @@
 
 #include "app.h"
 #include "layer/layer.h"
-#include "pixels/draw.h"
 #include "usage.h"
 
 #include <gst/base/gstbasetransform.h>
 
-#define MAX_STAGES 4
 #define TICK_US 10000
 #define FRAMES_PER_CHECK 3
 #define N_PARTS 10
@@ -21,13 +19,6 @@
 /* A buffer pool has two, and how many pools there are depends on settings. */
 #define MAX_POOL_DESCRIPTORS 26
 
-static const gchar *const chains[][MAX_STAGES + 1] = {
-  { "clbilateral", "clrotate", "cldilate", "clmean" },
-  { "clbilateral" },
-  { "clrotate" },
-  { "cldilate" },
-  { "clmean" },
-};
 static const gchar *const formats[] = { "GRAY8", "NV12", "I420", "YUY2", "RGBA",
   NULL };
 
@@ -36,7 +27,7 @@ static gsize n_frames, n_checked;
 
 /* The streaming thread's, but for the request. */
 typedef struct {
-  const gchar *name;
+  const Filter *filter;
   GRand *rand;
   gint change_requested;
   gchar *description;
@@ -48,7 +39,7 @@ typedef struct {
 typedef struct {
   App *app;
   gint n_stages;
-  Stage stages[MAX_STAGES];
+  Stage *stages;
 } Stream;
 
 static void
@@ -77,18 +68,21 @@ change_settings (Stage *stage, GstPad *pad)
   GstVideoInfo info;
 
   read_info (pad, &info);
-  g_autofree gchar *settings = draw_settings (stage->rand, stage->name, &info);
-  gboolean keeps_history = strstr (settings, "mode=time") != NULL;
+  g_autofree gchar *settings =
+      filter_draw_settings (stage->filter, stage->rand, &info);
 
   element_set (GST_PAD_PARENT (pad), settings);
   g_free (stage->description);
-  stage->description = g_strjoin (" ", stage->name, settings, NULL);
+  stage->description = g_strjoin (" ", stage->filter->name, settings, NULL);
   g_clear_pointer (&stage->reference, reference_free);
-  stage->reference = reference_new (stage->description);
+  stage->reference = filter_new_reference (stage->description);
 
+  gboolean keeps_history = filter_keeps_history (stage->description);
   /* The new reference has not seen the frames that the element remembers. */
   stage->frames_to_check =
-      keeps_history && stage->has_history ? 0 : FRAMES_PER_CHECK;
+      !stage->reference || (keeps_history && stage->has_history)
+      ? 0
+      : FRAMES_PER_CHECK;
   stage->has_history = keeps_history;
 }
 
@@ -163,30 +157,35 @@ restart (Stream *stream, GRand *rand)
 }
 
 static void
-stream_init (Stream *stream, const gchar *const *chain, GRand *rand)
+stream_init (
+    Stream *stream, const Filter *const *chain, gint length, GRand *rand)
 {
   g_autoptr (GString) filters = g_string_new (NULL);
 
-  FOR_EACH_FILTER (name, chain)
-    g_string_append_printf (filters, "%s name=%s ! ", name, name);
+  for (gint i = 0; i < length; i++)
+    g_string_append_printf (
+        filters, "%s name=%s ! ", chain[i]->name, chain[i]->name);
   stream->app =
       app_new (SOURCE " ! capsfilter name=caps ! "
                       "identity name=foreign ! %s queue max-size-buffers=8 ! "
                       "fakesink",
           filters->str);
 
-  FOR_EACH_FILTER (name, chain) {
-    GstBaseTransform *filter = GST_BASE_TRANSFORM (app_get (stream->app, name));
-    Stage *stage = &stream->stages[stream->n_stages++];
+  stream->n_stages = length;
+  stream->stages = g_new (Stage, length);
+  for (gint i = 0; i < length; i++) {
+    GstBaseTransform *filter =
+        GST_BASE_TRANSFORM (app_get (stream->app, chain[i]->name));
+    Stage *stage = &stream->stages[i];
 
-    *stage = (Stage){ name, g_rand_new_with_seed (g_rand_int (rand)) };
+    *stage = (Stage){ chain[i], g_rand_new_with_seed (g_rand_int (rand)) };
     gst_pad_add_probe (filter->sinkpad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
         on_event, stage, NULL);
     gst_pad_add_probe (
         filter->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, on_input, stage, NULL);
     gst_pad_add_probe (
         filter->srcpad, GST_PAD_PROBE_TYPE_BUFFER, on_output, stage, NULL);
-    if (!next[1])
+    if (i == length - 1)
       gst_pad_add_probe (
           filter->srcpad, GST_PAD_PROBE_TYPE_BUFFER, count_frame, filter, NULL);
   }
@@ -201,8 +200,9 @@ stream_clear (Stream *stream)
   for (gint i = 0; i < stream->n_stages; i++) {
     g_rand_free (stream->stages[i].rand);
     g_free (stream->stages[i].description);
-    reference_free (stream->stages[i].reference);
+    g_clear_pointer (&stream->stages[i].reference, reference_free);
   }
+  g_free (stream->stages);
 }
 
 static void
@@ -230,10 +230,12 @@ build_programs (void)
   FOR_EACH_FILTER (format, formats) {
     g_autoptr (Picture) input =
         picture_new (gst_video_format_from_string (format), 8, 8);
-    g_autoptr (Rig) rig = rig_new (
-        CHAIN " ! clmean mode=time ! clmean mode=row ! clmean mode=channel");
 
-    picture_unref (rig_filter (rig, input));
+    FOR_EACH_FILTER (filter, filters_with (TYPICAL | OWN_KERNEL)) {
+      g_autoptr (Rig) rig = rig_new ("%s", filter);
+
+      picture_unref (rig_filter (rig, input));
+    }
   }
 }
 
@@ -263,12 +265,13 @@ progress (gint64 start)
 
 /* Frames in flight come and go; a leak raises the lowest use too. */
 static Usage
-run_part (Stream *streams, GRand *rand, gint64 start, gdouble until)
+run_part (
+    Stream *streams, gint n_streams, GRand *rand, gint64 start, gdouble until)
 {
   Usage lowest = usage_measure ();
 
   for (guint tick = 1; progress (start) < until; tick++) {
-    disturb (&streams[draw_int (rand, 0, G_N_ELEMENTS (chains) - 1)], rand);
+    disturb (&streams[draw_int (rand, 0, n_streams - 1)], rand);
     g_usleep (TICK_US);
     if (tick % 16 == 0) {
       Usage now = usage_measure ();
@@ -286,26 +289,30 @@ GST_START_TEST (memory_is_level_and_pixels_are_right)
 {
   g_autoptr (GRand) rand =
       g_rand_new_with_seed (read_variable ("SOAK_SEED", 1));
-  Stream streams[G_N_ELEMENTS (chains)] = { { 0 } };
+  gint n_filters = (gint) g_strv_length ((GStrv) filters_with (TYPICAL));
+  /* The chain of all filters, then each alone. */
+  gint n_streams = 1 + n_filters;
+  g_autofree Stream *streams = g_new0 (Stream, n_streams);
   Usage parts[N_PARTS];
 
   layer_install ();
-  Rig *holder = rig_new ("clmean");
+  Rig *holder = rig_new ("%s", all_filters[0]->name);
   build_programs ();
-  for (gsize i = 0; i < G_N_ELEMENTS (chains); i++)
-    stream_init (&streams[i], chains[i], rand);
+  stream_init (&streams[0], all_filters, n_filters, rand);
+  for (gint i = 0; i < n_filters; i++)
+    stream_init (&streams[1 + i], &all_filters[i], 1, rand);
 
   gint64 start = g_get_monotonic_time ();
   g_print ("seconds    frames  checked  heap KiB  threads  files  objects\n");
   for (gint i = 0; i < N_PARTS; i++) {
-    parts[i] = run_part (streams, rand, start, (i + 1.0) / N_PARTS);
+    parts[i] = run_part (streams, n_streams, rand, start, (i + 1.0) / N_PARTS);
     g_print ("%7.0f %9zu %8zu %9" G_GINT64_FORMAT " %8d %6d %8d\n",
         seconds_since (start), (gsize) g_atomic_pointer_get (&n_frames),
         (gsize) g_atomic_pointer_get (&n_checked), parts[i].heap_bytes >> 10,
         parts[i].threads, parts[i].descriptors, parts[i].opencl_objects);
   }
 
-  for (gsize i = 0; i < G_N_ELEMENTS (chains); i++)
+  for (gint i = 0; i < n_streams; i++)
     stream_clear (&streams[i]);
   rig_free (holder);
 

@@ -1,5 +1,5 @@
 support_lib = static_library('support', 'layout.c', 'rig.c', 'suite.c',
-  dependencies: [reference_dep, gst_base_dep, gst_check_dep])
+  dependencies: [filters_dep, gst_base_dep, gst_check_dep])
 
 support_dep = declare_dependency(link_with: support_lib,
-  dependencies: [reference_dep, gst_base_dep, gst_check_dep])
+  dependencies: [filters_dep, gst_base_dep, gst_check_dep])

@@ -40,16 +40,14 @@ rig_fail (Rig *rig, const gchar *format, ...)
   g_assert_not_reached ();
 }
 
-Rig *
-rig_new (const gchar *format, ...)
+/* Takes `description`. */
+static Rig *
+start (gchar *description)
 {
   Rig *rig = g_new0 (Rig, 1);
   g_autoptr (GError) error = NULL;
-  va_list args;
 
-  va_start (args, format);
-  rig->label = g_strdup_vprintf (format, args);
-  va_end (args);
+  rig->label = description;
 
   gboolean is_chain = strchr (rig->label, '!') != NULL;
   rig->bus = gst_bus_new ();
@@ -60,14 +58,29 @@ rig_new (const gchar *format, ...)
     rig_fail (rig, "%s", error->message);
   gst_object_ref_sink (rig->element);
   gst_element_set_bus (rig->element, rig->bus);
-  if (!is_chain && g_str_has_prefix (rig->label, "cl"))
-    rig->reference = reference_new (rig->label);
 
   /* GstHarness would abort without the error's text. */
   if (gst_element_set_state (rig->element, GST_STATE_PAUSED) ==
       GST_STATE_CHANGE_FAILURE)
     rig_fail (rig, "did not start");
   rig->harness = gst_harness_new_with_element (rig->element, "sink", "src");
+  return rig;
+}
+
+Rig *
+rig_new (const gchar *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  Rig *rig = start (g_strdup_vprintf (format, args));
+  va_end (args);
+
+  if (!GST_IS_BIN (rig->element) && filter_find (rig->label)) {
+    rig->reference = filter_new_reference (rig->label);
+    if (!rig->reference)
+      rig->twin = start (g_strdup (rig->label));
+  }
   return rig;
 }
 
@@ -79,8 +92,8 @@ drop_pool (Rig *rig)
   gst_clear_object (&rig->pool);
 }
 
-void
-rig_free (Rig *rig)
+static void
+stop (Rig *rig)
 {
   drop_pool (rig);
   gst_harness_teardown (rig->harness);
@@ -92,6 +105,13 @@ rig_free (Rig *rig)
   g_clear_pointer (&rig->reference, reference_free);
   g_free (rig->label);
   g_free (rig);
+}
+
+void
+rig_free (Rig *rig)
+{
+  g_clear_pointer (&rig->twin, stop);
+  stop (rig);
 }
 
 void
@@ -117,8 +137,16 @@ rig_set (Rig *rig, const gchar *assignments)
 
   rig->label = g_strdup_printf ("%s, then %s", before, assignments);
   element_set (rig->element, assignments);
+  rig_assume (rig, assignments);
+}
+
+void
+rig_assume (Rig *rig, const gchar *assignments)
+{
   if (rig->reference)
     reference_set (rig->reference, assignments);
+  if (rig->twin)
+    element_set (rig->twin->element, assignments);
 }
 
 static void
@@ -218,9 +246,16 @@ void
 rig_verify (Rig *rig, Picture *input, GstBuffer *output)
 {
   g_autoptr (Picture) actual = rig_unpack (rig, output);
+  g_autofree gchar *mismatch = NULL;
 
-  reference_push (rig->reference, input);
-  g_autofree gchar *mismatch = reference_compare (rig->reference, actual, 1);
+  if (rig->twin) {
+    g_autoptr (Picture) expected = rig_filter (rig->twin, input);
+
+    mismatch = picture_compare (actual, expected, 0);
+  } else {
+    reference_push (rig->reference, input);
+    mismatch = reference_compare (rig->reference, actual, 1);
+  }
   if (mismatch)
     rig_fail (rig, "%s", mismatch);
 }
@@ -244,17 +279,25 @@ rig_expect (
     rig_fail (rig, "%s", mismatch);
 }
 
-void
-rig_flush (Rig *rig)
+static void
+flush (GstHarness *harness)
 {
   GstSegment segment;
 
   gst_segment_init (&segment, GST_FORMAT_TIME);
-  gst_harness_push_event (rig->harness, gst_event_new_flush_start ());
-  gst_harness_push_event (rig->harness, gst_event_new_flush_stop (TRUE));
-  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+  gst_harness_push_event (harness, gst_event_new_flush_start ());
+  gst_harness_push_event (harness, gst_event_new_flush_stop (TRUE));
+  gst_harness_push_event (harness, gst_event_new_segment (&segment));
+}
+
+void
+rig_flush (Rig *rig)
+{
+  flush (rig->harness);
   if (rig->reference)
     reference_flush (rig->reference);
+  if (rig->twin && rig->twin->caps)
+    flush (rig->twin->harness);
 }
 
 guint64

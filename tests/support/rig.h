@@ -3,8 +3,8 @@
  */
 #pragma once
 
+#include "filters/filter.h"
 #include "layout.h"
-#include "reference/reference.h"
 
 #include <gst/check/gstcheck.h>
 #include <gst/check/gstharness.h>
@@ -13,12 +13,15 @@
 
 /* Whatever goes wrong in a rig fails the test, with the label, the latest
  * input's format and any error from the bus. */
-typedef struct {
+typedef struct _Rig Rig;
+struct _Rig {
   GstHarness *harness;
   GstElement *element;
   GstBus *bus;
-  /* NULL unless the description is one of the four elements. */
+  /* What a single filter is compared with: its reference, or if it has no
+   * model, a second element that gets the same frames in plain buffers. */
   Reference *reference;
+  Rig *twin;
   gchar *label;
 
   /* Set freely: how rig_pack() makes buffers. `pooled` takes them from the
@@ -29,7 +32,7 @@ typedef struct {
   GstCaps *caps;
   GstBufferPool *pool;
   guint64 n_packed;
-} Rig;
+};
 
 /* Plays an element or a chain, written as on a launch line. */
 Rig *rig_new (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
@@ -38,6 +41,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
 
 /* Sets `name=value name=value` on the element and on the reference. */
 void rig_set (Rig *rig, const gchar *assignments);
+/* The same on the reference alone, when something else sets the element. */
+void rig_assume (Rig *rig, const gchar *assignments);
 
 /* Sends caps if they have changed, and gives a buffer with the next time. */
 GstBuffer *rig_pack (Rig *rig, const Picture *picture);

@@ -10,7 +10,7 @@ static Rig *device_holder;
 static void
 hold_device (void)
 {
-  device_holder = rig_new ("clbilateral");
+  device_holder = rig_new ("%s", all_filters[0]->name);
 }
 
 static void

@@ -1,7 +1,7 @@
-/* The reference for clbilateral.
+/* The test descriptor of clbilateral, with its reference model.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
-#include "model.h"
+#include "filter.h"
 
 typedef struct {
   gdouble sigma_spatial, sigma_range;
@@ -64,10 +64,62 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
     row[x] = roughly (sums[x] / totals[x]);
 }
 
-const Model bilateral_model = {
-  .name = "clbilateral",
+static const Model model = {
   .defaults = "sigma-spatial=2 sigma-range=25 components=luma+chroma",
   .prepare = prepare,
   .free_state = g_free,
   .compute_row = compute_row,
 };
+
+static void
+draw_settings (
+    GString *text, GRand *rand, const GstVideoInfo *info, gint max_taps)
+{
+  gint hundredths =
+      draw_one_in (rand, 5) ? 200 : draw_skewed (rand, 0, 500, 1600);
+
+  while ((3 * hundredths / 100 + 1) * (3 * hundredths / 100 + 1) > max_taps)
+    hundredths /= 2;
+  g_string_append_printf (text, "sigma-spatial=%de-2", hundredths);
+  if (draw_one_in (rand, 8))
+    draw_choice (text, rand, "sigma-range", "0 1e-30 0.01 0.5 1 255");
+  else
+    g_string_append_printf (
+        text, " sigma-range=%de-1", draw_skewed (rand, 1, 600, 2550));
+  draw_components (text, rand);
+}
+
+/* clang-format off */
+const Filter bilateral_filter = {
+  .name = "clbilateral",
+  .model = &model,
+  .draw_settings = draw_settings,
+  .examples = {
+    { "", TYPICAL | KEEPS_FLAT | ROUNDS },
+    { "sigma-spatial=3 components=luma", OWN_KERNEL },
+    { "sigma-spatial=5 sigma-range=200", KEEPS_FLAT },
+    { "sigma-range=255", KEEPS_FIELDS },
+    { "sigma-spatial=16 sigma-range=255", EXTREME },
+    { "sigma-spatial=16", EXTREME },
+    { "sigma-spatial=3.5", SET_LATE },
+    { "sigma-range=90 components=chroma", SET_LATE },
+    { "sigma-spatial=1.5", HAS_DECIMALS },
+  },
+  .switches = {
+    { "", "sigma-spatial=0", "sigma-spatial=2" },
+    { "", "sigma-range=0", "sigma-range=30" },
+    { "", "components=alpha", "components=luma" },
+  },
+  .animations = {
+    { "", "sigma-spatial", { 0, 1, 4, 0, 2 } },
+  },
+  .races = {
+    { "", { "sigma-spatial=0", "sigma-spatial=1", "sigma-spatial=3" } },
+  },
+  .tours = {
+    { "sigma-spatial=0", { "sigma-spatial=0.7", "sigma-spatial=2",
+        "sigma-spatial=3.4", "sigma-spatial=16", "sigma-range=200",
+        "components=chroma" } },
+  },
+};
+/* clang-format on */

@@ -1,0 +1,21 @@
+# One descriptor a line: NAME.c defines NAME_filter. Chains have this order.
+filter_names = [
+  'bilateral',
+  'rotate',
+  'dilate',
+  'mean',
+]
+
+filter_sources = files('draw.c', 'filter.c')
+filter_list = '-DFILTERS='
+foreach name : filter_names
+  filter_sources += files(name + '.c')
+  filter_list += 'FILTER(@0@)'.format(name)
+endforeach
+
+filters_lib = static_library('filters', filter_sources, 'all.c',
+  c_args: filter_list, dependencies: reference_dep,
+  override_options: ['optimization=3'])
+filters_dep = declare_dependency(link_with: filters_lib, dependencies: reference_dep)
+
+executable('print-filters', 'print.c', dependencies: filters_dep)

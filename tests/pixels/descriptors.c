@@ -1,0 +1,47 @@
+/* Every element has a descriptor, through which the other suites find it.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "support/suite.h"
+
+GST_START_TEST (every_element_has_a_descriptor)
+{
+  GList *features =
+      gst_registry_get_feature_list_by_plugin (gst_registry_get (), "opencl");
+
+  fail_unless (features, "the plugin is not found");
+  for (GList *item = features; item; item = item->next)
+    fail_unless (filter_find (GST_OBJECT_NAME (item->data)),
+        "%s has no descriptor in tests/filters", GST_OBJECT_NAME (item->data));
+  gst_plugin_feature_list_free (features);
+}
+GST_END_TEST;
+
+GST_START_TEST (every_descriptor_has_what_the_suites_need)
+{
+  FOR_EACH_DESCRIPTOR (filter) {
+    gint n_typical = 0;
+
+    FOR_EACH_FILTER (description, filters_with (TYPICAL))
+      n_typical += filter_find (description) == filter;
+    fail_unless (
+        n_typical == 1, "%s has %d typical examples", filter->name, n_typical);
+    fail_unless (filter->draw_settings, "%s draws no settings", filter->name);
+  }
+  FOR_EACH_FILTER (description, filters_with (ROUNDS))
+    fail_unless (filter_find (description)->model,
+        "%s has no model to say how it rounds", description);
+}
+GST_END_TEST;
+
+static Suite *
+descriptors_suite (void)
+{
+  Suite *suite = suite_create ("descriptors");
+  TCase *tcase = suite_add_case (suite, "descriptors");
+
+  tcase_add_test (tcase, every_element_has_a_descriptor);
+  tcase_add_test (tcase, every_descriptor_has_what_the_suites_need);
+  return suite;
+}
+
+GST_CHECK_MAIN (descriptors);

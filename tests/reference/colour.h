@@ -1,0 +1,10 @@
+/* A colour in the code values of a stream.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "picture.h"
+
+/* Converts 0xAARRGGBB by the picture's matrix and range. Does not round. */
+void colour_to_code_values (guint32 argb, const Picture *picture,
+    gdouble values[GST_VIDEO_MAX_COMPONENTS]);
