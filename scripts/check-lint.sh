@@ -30,6 +30,11 @@ lint_tidy() {
     sed '/^[0-9]* warnings* generated\.$/d'
 }
 
+# Each kernel file names what it uses, and so compiles alone.
+lint_kernels() {
+  each clang-15 -x cl -cl-std=CL1.2 -fsyntax-only -w -- 'kernels/*.cl'
+}
+
 lint_shell() {
   each shellcheck --external-sources -- '*.sh' '*/run'
 }
@@ -43,10 +48,10 @@ lint_types() {
     --cache-dir /dev/null -- '*.py' ':!tests/'
 }
 
-require_packages "${build_packages[@]}" git clang-format clang-tidy shellcheck \
-  flake8 mypy
+require_packages "${build_packages[@]}" git clang-format clang-tidy clang-15 \
+  shellcheck flake8 mypy
 cd "$root"
-(($# > 0)) || set -- format tidy shell python types
+(($# > 0)) || set -- format tidy kernels shell python types
 
 failed=()
 for name; do

@@ -6,10 +6,10 @@
 
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 
-/* Not a real meta: in a query, it says that frames may stay on the device. Its
- * tag makes every element that touches pixels remove it. */
+/* The resident hint is no real meta: in a query, it says that frames may stay
+ * on the device. Its tag makes every element that touches pixels remove it. */
 static GType
-resident_meta_api_get_type (void)
+resident_hint_api_get_type (void)
 {
   static const gchar *tags[] = { GST_META_TAG_MEMORY_STR, NULL };
   static const gchar name[] = "GstClResidentMetaAPI";
@@ -50,7 +50,7 @@ gst_cl_filter_propose_allocation (
   gst_query_add_allocation_pool (query, pool, size, held, 0);
   gst_query_add_allocation_param (query, priv->allocator, &priv->params);
   gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  gst_query_add_allocation_meta (query, resident_meta_api_get_type (), NULL);
+  gst_query_add_allocation_meta (query, resident_hint_api_get_type (), NULL);
   return TRUE;
 }
 
@@ -66,7 +66,7 @@ gst_cl_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
   priv->downstream_takes_meta =
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   priv->downstream_is_resident = gst_query_find_allocation_meta (
-      query, resident_meta_api_get_type (), NULL);
+      query, resident_hint_api_get_type (), NULL);
   GST_DEBUG_OBJECT (trans, "downstream takes video meta: %d, is resident: %d",
       priv->downstream_takes_meta, priv->downstream_is_resident);
 

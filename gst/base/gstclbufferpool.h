@@ -5,8 +5,6 @@
 
 #include <gst/video/video.h>
 
-G_BEGIN_DECLS
-
 #define GST_TYPE_CL_BUFFER_POOL (gst_cl_buffer_pool_get_type ())
 G_DECLARE_FINAL_TYPE (GstClBufferPool, gst_cl_buffer_pool, GST, CL_BUFFER_POOL,
     GstVideoBufferPool)
@@ -14,5 +12,3 @@ G_DECLARE_FINAL_TYPE (GstClBufferPool, gst_cl_buffer_pool, GST, CL_BUFFER_POOL,
 /* Returns a configured pool, or NULL if @caps are not those of a frame. */
 GstBufferPool *gst_cl_buffer_pool_new (GstAllocator *allocator, GstCaps *caps,
     const GstAllocationParams *params, guint *size);
-
-G_END_DECLS

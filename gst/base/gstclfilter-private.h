@@ -5,26 +5,13 @@
 
 #include "gstclsettings.h"
 
-G_BEGIN_DECLS
-
 GST_DEBUG_CATEGORY_EXTERN (gst_cl_filter_debug);
 
 typedef struct {
-  union {
-    GstClSettings common;
-    guint8 bytes[GST_CL_MAX_SETTINGS_SIZE];
-    gdouble alignment;
-  };
-  /* A GRefString, from which common.parsed_text comes. */
-  gchar *text;
-} GstClSettingsSet;
-
-typedef struct {
-  /* Under the object lock. */
-  GstClSettingsSet pending, latched;
-  /* Why the text that was set while stopped is bad. */
-  GError *text_error;
-  gchar *wanted_device;
+  /* Under the object lock. @committed is NULL once it is latched. */
+  GstStructure *pending, *committed;
+  /* From GParamSpec to why the text that was set while stopped is bad. */
+  GHashTable *bad_texts;
   GstClDevice *device;
   /* The device's statistics when the element last stopped. */
   guint64 uploads, downloads, allocations;
@@ -38,10 +25,12 @@ typedef struct {
   GstAllocationParams params;
   gboolean downstream_is_resident, downstream_takes_meta;
   guint downstream_holds;
-  GstClJob *job;
-  GstTaskPool *workers;
+  GstClLauncher *launcher;
+  GstStructure *latched;
+  /* Whether the rest is up to date with the settings and the caps. */
+  gboolean configured;
   GstClEffect effect;
-  const GstClSource *loaded_source;
+  GstClFrame in_frame, out_frame;
 } GstClFilterPrivate;
 
 GstClFilterPrivate *gst_cl_filter_get_private (GstClFilter *filter);
@@ -49,7 +38,6 @@ GstClFilterPrivate *gst_cl_filter_get_private (GstClFilter *filter);
 /* gstclsettings.c */
 gboolean gst_cl_filter_start_settings (GstClFilter *filter, GError **error);
 void gst_cl_filter_latch_settings (GstClFilter *filter);
-void gst_cl_filter_clear_settings (GstClFilter *filter);
 
 /* gstclallocation.c */
 gboolean gst_cl_filter_propose_allocation (
@@ -58,12 +46,10 @@ gboolean gst_cl_filter_decide_allocation (
     GstBaseTransform *trans, GstQuery *query);
 
 /* gstclstreaming.c */
-void gst_cl_filter_plan (GstClFilter *filter);
+void gst_cl_filter_configure (GstClFilter *filter);
 void gst_cl_filter_before_transform (
     GstBaseTransform *trans, GstBuffer *buffer);
 GstFlowReturn gst_cl_filter_generate_output (
     GstBaseTransform *trans, GstBuffer **outbuf);
-void gst_cl_filter_process (GstClFilter *filter, GstClJob *job,
+void gst_cl_filter_process (GstClFilter *filter, GstClLauncher *launcher,
     GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out);
-
-G_END_DECLS

@@ -7,11 +7,8 @@
 GST_DEBUG_CATEGORY (gst_cl_filter_debug);
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 
-#define DEFAULT_DEVICE "auto"
-
 enum {
-  PROP_DEVICE = 1,
-  PROP_DEVICE_NAME,
+  PROP_DEVICE_NAME = 1,
   PROP_STATS,
 };
 
@@ -44,6 +41,7 @@ post_error (GstClFilter *filter, const GError *error)
     [GST_CL_ERROR_NO_DEVICE] = GST_RESOURCE_ERROR_NOT_FOUND,
     [GST_CL_ERROR_NO_MEMORY] = GST_RESOURCE_ERROR_NO_SPACE_LEFT,
     [GST_CL_ERROR_DRIVER] = GST_RESOURCE_ERROR_FAILED,
+    [GST_CL_ERROR_BUILD] = GST_RESOURCE_ERROR_FAILED,
     [GST_CL_ERROR_SETTINGS] = GST_RESOURCE_ERROR_SETTINGS,
     [GST_CL_ERROR_FRAME] = GST_RESOURCE_ERROR_READ,
   };
@@ -113,11 +111,7 @@ gst_cl_filter_start (GstBaseTransform *trans)
       gst_cl_reporter_new (route_error, route, route_free);
 
   priv->allocator = gst_cl_allocator_new (device, reporter);
-  priv->job = gst_cl_job_new (device, reporter);
-  priv->workers = gst_shared_task_pool_new ();
-  gst_shared_task_pool_set_max_threads (
-      GST_SHARED_TASK_POOL (priv->workers), g_get_num_processors ());
-  gst_task_pool_prepare (priv->workers, NULL);
+  priv->launcher = gst_cl_launcher_new (device, reporter);
   g_atomic_pointer_set (&priv->frames, 0);
   g_atomic_pointer_set (&priv->frames_in_place, 0);
 
@@ -156,13 +150,11 @@ gst_cl_filter_stop (GstBaseTransform *trans)
   GstClFilter *self = GST_CL_FILTER (trans);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
 
-  if (!priv->job)
+  if (!priv->launcher)
     return TRUE;
 
   reset (self);
-  g_clear_pointer (&priv->job, gst_cl_job_free);
-  gst_task_pool_cleanup (priv->workers);
-  gst_clear_object (&priv->workers);
+  g_clear_pointer (&priv->launcher, gst_cl_launcher_free);
   gst_clear_object (&priv->allocator);
   GST_VIDEO_FILTER (self)->negotiated = FALSE;
   gst_base_transform_set_passthrough (trans, FALSE);
@@ -183,7 +175,7 @@ gst_cl_filter_query (
     GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
 {
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION &&
-      !gst_cl_filter_get_private (GST_CL_FILTER (trans))->job)
+      !gst_cl_filter_get_private (GST_CL_FILTER (trans))->launcher)
     return FALSE;
 
   return GST_BASE_TRANSFORM_CLASS (parent_class)
@@ -211,13 +203,12 @@ gst_cl_filter_set_caps (
   GstClFilter *self = GST_CL_FILTER (trans);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
 
-  priv->loaded_source = NULL;
-  if (!priv->job ||
+  if (!priv->launcher ||
       !GST_BASE_TRANSFORM_CLASS (parent_class)
            ->set_caps (trans, incaps, outcaps))
     return FALSE;
 
-  gst_cl_filter_plan (self);
+  gst_cl_filter_configure (self);
 
   /* Only after new caps of its own does upstream choose a layout again. Else
    * gst_cl_filter_before_transform () decides, by the frame in hand. */
@@ -245,8 +236,8 @@ gst_cl_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
       break;
     case GST_EVENT_EOS:
       /* So that a failure in the last frames is posted first. */
-      if (priv->job)
-        gst_cl_job_drain (priv->job);
+      if (priv->launcher)
+        gst_cl_launcher_drain (priv->launcher);
       break;
     default:
       break;
@@ -261,23 +252,6 @@ gst_cl_filter_transform_meta (
     GstBaseTransform *trans, GstBuffer *outbuf, GstMeta *meta, GstBuffer *inbuf)
 {
   return TRUE;
-}
-
-static void
-gst_cl_filter_set_property (
-    GObject *object, guint id, const GValue *value, GParamSpec *pspec)
-{
-  GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (object));
-
-  if (id != PROP_DEVICE) {
-    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
-    return;
-  }
-
-  GST_OBJECT_LOCK (object);
-  g_free (priv->wanted_device);
-  priv->wanted_device = g_value_dup_string (value);
-  GST_OBJECT_UNLOCK (object);
 }
 
 static GstStructure *
@@ -303,31 +277,37 @@ gst_cl_filter_get_property (
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (object));
 
-  GST_OBJECT_LOCK (object);
-  switch (id) {
-    case PROP_DEVICE:
-      g_value_set_string (value, priv->wanted_device);
-      break;
-    case PROP_DEVICE_NAME:
-      g_value_set_string (value, priv->device ? priv->device->info.name : NULL);
-      break;
-    case PROP_STATS:
-      g_value_take_boxed (value, create_stats (priv));
-      break;
-    default:
-      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
-      break;
+  if (id != PROP_DEVICE_NAME && id != PROP_STATS) {
+    gst_cl_filter_get_setting (object, id, value, pspec);
+    return;
   }
+
+  GST_OBJECT_LOCK (object);
+  if (id == PROP_DEVICE_NAME)
+    g_value_set_string (value, priv->device ? priv->device->info.name : NULL);
+  else
+    g_value_take_boxed (value, create_stats (priv));
   GST_OBJECT_UNLOCK (object);
+}
+
+static void
+gst_cl_filter_dispatch_properties_changed (
+    GObject *object, guint n_pspecs, GParamSpec **pspecs)
+{
+  gst_cl_filter_commit_settings (GST_CL_FILTER (object));
+  G_OBJECT_CLASS (parent_class)
+      ->dispatch_properties_changed (object, n_pspecs, pspecs);
 }
 
 static void
 gst_cl_filter_finalize (GObject *object)
 {
-  GstClFilter *self = GST_CL_FILTER (object);
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (object));
 
-  gst_cl_filter_clear_settings (self);
-  g_free (gst_cl_filter_get_private (self)->wanted_device);
+  gst_structure_free (priv->pending);
+  gst_clear_structure (&priv->committed);
+  gst_structure_free (priv->latched);
+  g_hash_table_unref (priv->bad_texts);
   G_OBJECT_CLASS (parent_class)->finalize (object);
 }
 
@@ -337,15 +317,16 @@ gst_cl_filter_class_init (GstClFilterClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
 
-  object_class->set_property = gst_cl_filter_set_property;
   object_class->get_property = gst_cl_filter_get_property;
+  object_class->dispatch_properties_changed =
+      gst_cl_filter_dispatch_properties_changed;
   object_class->finalize = gst_cl_filter_finalize;
 
-  g_object_class_install_property (object_class, PROP_DEVICE,
+  gst_cl_filter_class_install_property (klass,
       g_param_spec_string ("device", "Device",
           "OpenCL device: auto, gpu, cpu, an index, or part of a device or "
           "platform name. auto follows GST_CL_DEVICE, or else prefers a GPU",
-          DEFAULT_DEVICE,
+          "auto",
           G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
               GST_PARAM_MUTABLE_READY));
   g_object_class_install_property (object_class, PROP_DEVICE_NAME,
@@ -385,7 +366,9 @@ gst_cl_filter_init (GstClFilter *self)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
 
-  priv->wanted_device = g_strdup (DEFAULT_DEVICE);
-  priv->pending.common.components = GST_CL_COMPONENTS_ALL;
+  priv->pending = gst_structure_new_empty ("settings");
+  priv->latched = gst_structure_new_empty ("settings");
+  priv->bad_texts =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_error_free);
   gst_base_transform_set_gap_aware (GST_BASE_TRANSFORM (self), TRUE);
 }

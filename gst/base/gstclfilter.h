@@ -7,8 +7,6 @@
 
 #include <gst/video/gstvideofilter.h>
 
-G_BEGIN_DECLS
-
 #define GST_CL_AUTHOR "The gst-opencl maintainers"
 
 #define GST_CL_MAX_SIZE 16384
@@ -21,13 +19,6 @@ G_BEGIN_DECLS
   "width = (int) [ 1, 16384 ], height = (int) [ 1, 16384 ], " \
   "framerate = " GST_VIDEO_FPS_RANGE
 
-/* The first member of each filter's structure of settings. */
-typedef struct {
-  guint components;
-  /* What the filter's text property was parsed to; NULL if that is unset. */
-  GBytes *parsed_text;
-} GstClSettings;
-
 typedef enum {
   /* Passthrough. */
   GST_CL_EFFECT_NONE,
@@ -36,50 +27,42 @@ typedef enum {
   GST_CL_EFFECT_DRAW,
 } GstClEffect;
 
-/* Returns NULL, with the cause and the cure in @error, for bad text. */
-typedef GBytes *(*GstClParseFunc) (const gchar *text, GError **error);
-
 #define GST_TYPE_CL_FILTER (gst_cl_filter_get_type ())
 G_DECLARE_DERIVABLE_TYPE (
     GstClFilter, gst_cl_filter, GST, CL_FILTER, GstVideoFilter)
 
-/* A filter sets @source and @filter_plane; the rest is optional. All but
- * @check_text run in the streaming thread, with one consistent set of settings
- * and with GstVideoFilter's in_info and out_info. */
+/* A filter sets @program and @filter_plane; the rest is optional. The methods
+ * run in the streaming thread, with one consistent set of properties and with
+ * GstVideoFilter's in_info and out_info. */
 struct _GstClFilterClass {
   GstVideoFilterClass parent_class;
 
-  const GstClSource *source;
+  /* Its kernels, as a path in kernels/ with no ending. NULL if @configure
+   * chooses them. */
+  const gchar *program;
 
-  /* Says what the settings do. Runs at negotiation and before each frame. It
-   * may replace *@source, which is built even for passthrough. */
-  GstClEffect (*plan) (GstClFilter *filter, const GstClSource **source);
+  /* Runs when the settings or the caps have changed, and does all that need not
+   * be done for each frame: tables, geometry, and loading programs. @frame is
+   * the input, in no block; it may take lanes out of those to filter. */
+  GstClEffect (*configure) (
+      GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame);
 
   /* Launches the kernels for one plane, or for one field of it. They write all
    * of @out, taking the lanes that they do not filter from @in. */
-  void (*filter_plane) (GstClFilter *filter, GstClJob *job,
+  void (*filter_plane) (GstClFilter *filter, GstClLauncher *launcher,
       const GstClPlane *in, const GstClPlane *out);
 
   /* Launches the kernels for a frame, whose @buffer has its times and flags.
    * @out is NULL when measuring. The default calls @filter_plane. */
-  void (*process) (GstClFilter *filter, GstClJob *job, GstBuffer *buffer,
-      const GstClFrame *in, const GstClFrame *out);
+  void (*process) (GstClFilter *filter, GstClLauncher *launcher,
+      GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out);
 
   /* Corrects the metas of a drawn frame, which start as the input's. */
   void (*adjust_metas) (GstClFilter *filter, GstBuffer *buffer);
 
   /* Forgets earlier frames: at a flush, a new stream, and when stopping. */
   void (*reset) (GstClFilter *filter);
-
-  /* Whether the parsed text suits the other @settings. Has the object lock. */
-  gboolean (*check_text) (gconstpointer settings, GError **error);
-
-  /* Set by gst_cl_filter_class_install_text (). */
-  const gchar *text_name;
-  GstClParseFunc parse_text;
 };
 
 /* Adds the two pad templates; NULL @caps allow all that the base can do. */
 void gst_cl_filter_class_add_pads (GstClFilterClass *klass, const gchar *caps);
-
-G_END_DECLS

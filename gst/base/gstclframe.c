@@ -29,12 +29,13 @@ plane_of_component (const GstVideoInfo *info, guint component)
     .sub_x = 1 << format->w_sub[component],
     .sub_y = 1 << format->h_sub[component],
     .components = { -1, -1, -1, -1 },
+    .video_plane = index,
   };
 }
 
 void
-gst_cl_frame_init (GstClFrame *frame, const GstVideoInfo *info,
-    GstClBlock *block, GstClComponents components)
+gst_cl_frame_init (
+    GstClFrame *frame, const GstVideoInfo *info, GstClComponents components)
 {
   const GstVideoFormatInfo *format = info->finfo;
   GstClPlane *plane = NULL;
@@ -43,9 +44,9 @@ gst_cl_frame_init (GstClFrame *frame, const GstVideoInfo *info,
   for (guint i = 0; i < format->n_components; i++) {
     if (!plane || format->plane[i] != format->plane[i - 1] ||
         format->w_sub[i] != format->w_sub[i - 1]) {
-      plane = &frame->planes[frame->n_planes++];
+      plane = &frame->planes[frame->n_planes];
       *plane = plane_of_component (info, i);
-      plane->block = block;
+      plane->index = frame->n_planes++;
     }
 
     /* Rounds up, because P010 counts the offset of its V in samples. */
@@ -55,6 +56,30 @@ gst_cl_frame_init (GstClFrame *frame, const GstVideoInfo *info,
     if (components & kind_of_component (format, i))
       plane->layout.lanes |= 1 << lane;
   }
+}
+
+GstClFrame
+gst_cl_frame_place (
+    const GstClFrame *frame, const GstVideoInfo *info, GstClBlock *block)
+{
+  GstClFrame placed = *frame;
+
+  for (guint i = 0; i < placed.n_planes; i++) {
+    GstClPlane *plane = &placed.planes[i];
+
+    plane->block = block;
+    plane->layout.offset = (gint) info->offset[plane->video_plane];
+    plane->layout.stride = info->stride[plane->video_plane];
+  }
+  return placed;
+}
+
+void
+gst_cl_frame_load (
+    const GstClFrame *frame, GstClLauncher *launcher, const gchar *program)
+{
+  for (guint i = 0; i < frame->n_planes; i++)
+    gst_cl_launcher_load (launcher, program, &frame->planes[i].type);
 }
 
 gboolean
@@ -67,11 +92,33 @@ gst_cl_frame_has_lanes (const GstClFrame *frame)
   return FALSE;
 }
 
-gboolean
-gst_cl_frame_planes_overlap (const GstClFrame *frame)
+/* Whether it has two planes in the same bytes, as YUY2 does. */
+static gboolean
+planes_overlap (const GstClFrame *frame)
 {
-  return frame->n_planes == 2 &&
-      frame->planes[0].layout.offset == frame->planes[1].layout.offset;
+  return frame->n_planes == 2 && frame->planes[1].video_plane == 0;
+}
+
+GstClFrame
+gst_cl_frame_merge_planes (const GstClFrame *frame)
+{
+  if (!planes_overlap (frame))
+    return *frame;
+
+  const GstClPlane *luma = &frame->planes[0];
+  GstClFrame merged = { 1, { frame->planes[1] } };
+
+  merged.planes[0].index = 0;
+  merged.planes[0].layout.lanes |=
+      luma->layout.lanes | luma->layout.lanes << luma->type.step;
+  return merged;
+}
+
+void
+gst_cl_frame_select_unwritten_lanes (GstClFrame *frame)
+{
+  for (guint i = 0; i < (planes_overlap (frame) ? 1 : frame->n_planes); i++)
+    frame->planes[i].layout.lanes = (1 << frame->planes[i].type.step) - 1;
 }
 
 void
@@ -102,18 +149,19 @@ field_of (const GstClPlane *plane, gint parity)
 }
 
 void
-gst_cl_frame_filter (GstClJob *job, const GstClFrame *in, const GstClFrame *out,
-    gboolean by_field, GstClPlaneFunc func, gpointer user_data)
+gst_cl_frame_filter (GstClLauncher *launcher, const GstClFrame *in,
+    const GstClFrame *out, gboolean by_field, GstClPlaneFunc func,
+    gpointer user_data)
 {
   /* In YUY2, luma and chroma each write the other's bytes too. So only one of
    * them needs to run, or else the second must start from the first's work. */
-  gboolean overlap = gst_cl_frame_planes_overlap (in);
+  gboolean overlap = planes_overlap (in);
   gboolean chained =
       overlap && in->planes[0].layout.lanes && in->planes[1].layout.lanes;
   GstClPlane between = { 0 };
 
   if (chained)
-    between = gst_cl_job_new_plane (job, &in->planes[0]);
+    between = gst_cl_launcher_new_plane (launcher, &in->planes[0]);
 
   for (guint i = 0; i < in->n_planes; i++) {
     GstClPlane from = in->planes[i], to = out->planes[i];
@@ -128,16 +176,16 @@ gst_cl_frame_filter (GstClJob *job, const GstClFrame *in, const GstClFrame *out,
 
     if (!from.layout.lanes) {
       if (!overlap || (i == 0 && !in->planes[1].layout.lanes))
-        gst_cl_job_copy_plane (job, &from, &to);
+        gst_cl_launcher_copy_plane (launcher, &from, &to);
     } else if (by_field && from.layout.height > 1) {
       for (gint parity = 0; parity < 2; parity++) {
         GstClPlane from_field = field_of (&from, parity);
         GstClPlane to_field = field_of (&to, parity);
 
-        func (job, &from_field, &to_field, i, user_data);
+        func (launcher, &from_field, &to_field, user_data);
       }
     } else {
-      func (job, &from, &to, i, user_data);
+      func (launcher, &from, &to, user_data);
     }
   }
 }

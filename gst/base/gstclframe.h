@@ -3,11 +3,9 @@
 
 #pragma once
 
-#include "cl/gstcljob.h"
+#include "cl/gstcllauncher.h"
 
 #include <gst/video/video.h>
-
-G_BEGIN_DECLS
 
 typedef enum {
   GST_CL_COMPONENTS_LUMA = 1 << 0,
@@ -21,28 +19,38 @@ typedef struct {
   GstClPlane planes[GST_VIDEO_MAX_COMPONENTS];
 } GstClFrame;
 
-/* @info has the strides and offsets within @block, which may be NULL. The lanes
- * of @components are those to filter. */
-void gst_cl_frame_init (GstClFrame *frame, const GstVideoInfo *info,
-    GstClBlock *block, GstClComponents components);
+/* A frame in no block yet. The lanes of @components are those to filter. */
+void gst_cl_frame_init (
+    GstClFrame *frame, const GstVideoInfo *info, GstClComponents components);
+
+/* Returns @frame as it lies in @block, by the strides and offsets of @info. */
+GstClFrame gst_cl_frame_place (
+    const GstClFrame *frame, const GstVideoInfo *info, GstClBlock *block);
+
+/* Loads kernels/@program for each plane. */
+void gst_cl_frame_load (
+    const GstClFrame *frame, GstClLauncher *launcher, const gchar *program);
 
 gboolean gst_cl_frame_has_lanes (const GstClFrame *frame);
 
-/* Whether it has two planes in the same bytes, as YUY2 does. */
-gboolean gst_cl_frame_planes_overlap (const GstClFrame *frame);
+/* For a filter that treats all samples alike: returns @frame with planes that
+ * lie in the same bytes made one. */
+GstClFrame gst_cl_frame_merge_planes (const GstClFrame *frame);
+
+/* For a filter that makes whole pixels, plane after plane: sets each plane's
+ * lanes to all that do not belong to an earlier one. */
+void gst_cl_frame_select_unwritten_lanes (GstClFrame *frame);
 
 /* Bytes of samples in a row of GStreamer's plane @index, and its rows. */
 void gst_cl_measure_video_plane (
     const GstVideoInfo *info, guint index, gsize *row_bytes, gint *rows);
 
 /* Must write all of @out, taking the lanes that it does not filter from @in. */
-typedef void (*GstClPlaneFunc) (GstClJob *job, const GstClPlane *in,
-    const GstClPlane *out, guint index, gpointer user_data);
+typedef void (*GstClPlaneFunc) (GstClLauncher *launcher, const GstClPlane *in,
+    const GstClPlane *out, gpointer user_data);
 
 /* Fills @out from @in: by @func where there are lanes to filter, and by a copy
  * elsewhere. With @by_field, @func gets each field as a plane of its own. */
-void gst_cl_frame_filter (GstClJob *job, const GstClFrame *in,
+void gst_cl_frame_filter (GstClLauncher *launcher, const GstClFrame *in,
     const GstClFrame *out, gboolean by_field, GstClPlaneFunc func,
     gpointer user_data);
-
-G_END_DECLS

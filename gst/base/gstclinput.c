@@ -64,14 +64,15 @@ rows_fit (gsize start, gint64 stride, gsize row_bytes, gint rows, gsize size)
 }
 
 static gboolean
-use_in_place (GstClInput *input, GstClJob *job, GstBuffer *buffer)
+use_in_place (GstClInput *input, GstClLauncher *launcher, GstBuffer *buffer)
 {
   if (gst_buffer_n_memory (buffer) != 1)
     return FALSE;
 
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
   GstClBlock *block = gst_cl_memory_get_block (memory);
-  if (!block || gst_cl_block_get_device (block) != gst_cl_job_get_device (job))
+  if (!block ||
+      gst_cl_block_get_device (block) != gst_cl_launcher_get_device (launcher))
     return FALSE;
 
   const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
@@ -96,7 +97,7 @@ use_in_place (GstClInput *input, GstClJob *job, GstBuffer *buffer)
     info.stride[i] = stride;
   }
 
-  if (!gst_cl_job_claim (job, block))
+  if (!gst_cl_launcher_claim (launcher, block))
     return FALSE;
 
   *input = (GstClInput){ block, info, memory };
@@ -127,13 +128,25 @@ copy_slice (gpointer data)
   }
 }
 
-static void
-run_copy (Copy *copy, GstTaskPool *workers, gint max_slices)
+/* One pool serves the process. Its threads end when they are idle. */
+static gpointer
+create_workers (gpointer unused)
 {
-  Slice slices[MAX_SLICES];
+  GstTaskPool *pool = gst_shared_task_pool_new ();
 
-  copy->n_slices = CLAMP ((gint) (copy->info->size / MIN_SLICE_BYTES), 1,
-      CLAMP (max_slices, 1, MAX_SLICES));
+  GST_OBJECT_FLAG_SET (pool, GST_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_shared_task_pool_set_max_threads (
+      GST_SHARED_TASK_POOL (pool), g_get_num_processors ());
+  gst_task_pool_prepare (pool, NULL);
+  return pool;
+}
+
+static void
+copy_planes (const Copy *copy)
+{
+  static GOnce once = G_ONCE_INIT;
+  GstTaskPool *workers = g_once (&once, create_workers, NULL);
+  Slice slices[MAX_SLICES];
 
   for (gint i = copy->n_slices - 1; i >= 0; i--) {
     slices[i] = (Slice){ copy, i };
@@ -210,8 +223,7 @@ locate_mapped_frame (
 
 /* Returns FALSE if the frame does not lie within @buffer. */
 static gboolean
-copy_buffer (Copy *copy, GstBuffer *buffer, const GstVideoCropMeta *crop,
-    GstTaskPool *workers, gint max_slices)
+copy_buffer (Copy *copy, GstBuffer *buffer, const GstVideoCropMeta *crop)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
   gboolean located = FALSE;
@@ -221,7 +233,7 @@ copy_buffer (Copy *copy, GstBuffer *buffer, const GstVideoCropMeta *crop,
   if (gst_video_frame_map (&frame, copy->info, buffer, GST_MAP_READ)) {
     located = locate_mapped_frame (copy, &frame, crop);
     if (located)
-      run_copy (copy, workers, max_slices);
+      copy_planes (copy);
     gst_video_frame_unmap (&frame);
   }
 
@@ -234,7 +246,7 @@ copy_buffer (Copy *copy, GstBuffer *buffer, const GstVideoCropMeta *crop,
     located =
         locate_plane (copy, i, &map, meta->offset[i], meta->stride[i], crop);
   if (located)
-    run_copy (copy, workers, max_slices);
+    copy_planes (copy);
   gst_buffer_unmap (buffer, &map);
   return located;
 }
@@ -251,7 +263,7 @@ meta_agrees (const GstVideoMeta *meta, const GstVideoCropMeta *crop,
 
 /* Whether a failed device is why @buffer cannot be read. That is reported. */
 static gboolean
-is_spoilt (GstClJob *job, GstBuffer *buffer)
+is_spoilt (GstClLauncher *launcher, GstBuffer *buffer)
 {
   GstClBlock *block = gst_buffer_n_memory (buffer) > 0
       ? gst_cl_memory_get_block (gst_buffer_peek_memory (buffer, 0))
@@ -259,7 +271,7 @@ is_spoilt (GstClJob *job, GstBuffer *buffer)
 
   if (!block)
     return FALSE;
-  if (!gst_cl_job_map (job, block, GST_CL_READ))
+  if (!gst_cl_launcher_map (launcher, block, GST_CL_READ))
     return TRUE;
 
   gst_cl_block_unmap (block, GST_CL_READ);
@@ -267,19 +279,19 @@ is_spoilt (GstClJob *job, GstBuffer *buffer)
 }
 
 gboolean
-gst_cl_input_open (GstClInput *input, GstClJob *job, GstTaskPool *workers,
+gst_cl_input_open (GstClInput *input, GstClLauncher *launcher,
     GstBuffer *buffer, const GstVideoInfo *info)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
   const GstVideoCropMeta *crop = gst_cl_buffer_is_cropped (buffer, info)
       ? gst_buffer_get_video_crop_meta (buffer)
       : NULL;
-  GstClDevice *device = gst_cl_job_get_device (job);
+  GstClDevice *device = gst_cl_launcher_get_device (launcher);
   Copy copy = { .info = info };
 
   *input = (GstClInput){ .info = *info };
   if (meta && !meta_agrees (meta, crop, info)) {
-    gst_cl_job_fail (job, GST_CL_ERROR_FRAME,
+    gst_cl_launcher_fail (launcher, GST_CL_ERROR_FRAME,
         "A buffer's video meta (%s, %ux%u) contradicts the caps (%s, %dx%d). "
         "Correct the element or application that makes the buffers.",
         gst_video_format_to_string (meta->format), meta->width, meta->height,
@@ -287,26 +299,29 @@ gst_cl_input_open (GstClInput *input, GstClJob *job, GstTaskPool *workers,
     return FALSE;
   }
 
-  if (!crop && use_in_place (input, job, buffer))
+  if (!crop && use_in_place (input, launcher, buffer))
     return TRUE;
 
-  input->block = gst_cl_job_new_block (job, GST_CL_BLOCK_FRAME, info->size);
-  copy.to = gst_cl_job_map (job, input->block, GST_CL_WRITE);
+  input->block =
+      gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_FRAME, info->size);
+  copy.to = gst_cl_launcher_map (launcher, input->block, GST_CL_WRITE);
   if (!copy.to)
     return FALSE;
 
   /* On a CPU device the other cores are busy with the frame before. */
-  gint max_slices =
-      device->cpu_kernels ? 1 : MAX (2, (gint) g_get_num_processors () / 2);
-  gboolean copied = copy_buffer (&copy, buffer, crop, workers, max_slices);
+  gint max_slices = device->shape == GST_CL_SHAPE_CPU
+      ? 1
+      : CLAMP ((gint) g_get_num_processors () / 2, 2, MAX_SLICES);
+  copy.n_slices = CLAMP ((gint) (info->size / MIN_SLICE_BYTES), 1, max_slices);
+  gboolean copied = copy_buffer (&copy, buffer, crop);
   gst_cl_block_unmap (input->block, GST_CL_WRITE);
 
   /* The next copy then need not wait for this upload. */
   if (!device->shares_memory)
-    gst_cl_job_hold (job, input->block);
+    gst_cl_launcher_hold (launcher, input->block);
 
-  if (!copied && !is_spoilt (job, buffer)) {
-    gst_cl_job_fail (job, GST_CL_ERROR_FRAME,
+  if (!copied && !is_spoilt (launcher, buffer)) {
+    gst_cl_launcher_fail (launcher, GST_CL_ERROR_FRAME,
         "A buffer of %" G_GSIZE_FORMAT " bytes cannot be read as the %s %dx%d "
         "frame that its caps or video meta describe. Correct the element or "
         "application that makes the buffers.",

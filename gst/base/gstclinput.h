@@ -5,10 +5,8 @@
 
 #include "gstclframe.h"
 
-G_BEGIN_DECLS
-
 typedef struct {
-  /* The job's; it lasts until the frame is submitted. */
+  /* The launcher's; it lasts until the frame is submitted. */
   GstClBlock *block;
   /* With the strides and offsets within @block. */
   GstVideoInfo info;
@@ -22,9 +20,6 @@ gboolean gst_cl_buffer_is_cropped (GstBuffer *buffer, const GstVideoInfo *info);
 /* Whether @buffer can be read without looking at its metas. */
 gboolean gst_cl_buffer_is_plain (GstBuffer *buffer, const GstVideoInfo *info);
 
-/* @info is from the caps. Large copies are spread over @workers. A failure is
- * reported through @job. */
-gboolean gst_cl_input_open (GstClInput *input, GstClJob *job,
-    GstTaskPool *workers, GstBuffer *buffer, const GstVideoInfo *info);
-
-G_END_DECLS
+/* @info is from the caps. A failure is reported through @launcher. */
+gboolean gst_cl_input_open (GstClInput *input, GstClLauncher *launcher,
+    GstBuffer *buffer, const GstVideoInfo *info);

@@ -205,6 +205,6 @@ gst_cl_allocator_new (GstClDevice *device, GstClReporter *reporter)
   self->reporter = gst_cl_reporter_ref (reporter);
   GST_INFO_OBJECT (self, "on %s (%s): %s memory, %s kernels", device->info.name,
       device->info.platform_name, device->shares_memory ? "shared" : "discrete",
-      device->cpu_kernels ? "CPU" : "GPU");
+      device->shape == GST_CL_SHAPE_CPU ? "CPU" : "GPU");
   return gst_object_ref_sink (self);
 }

@@ -7,8 +7,6 @@
 
 #include <gst/gst.h>
 
-G_BEGIN_DECLS
-
 #define GST_TYPE_CL_ALLOCATOR (gst_cl_allocator_get_type ())
 G_DECLARE_FINAL_TYPE (
     GstClAllocator, gst_cl_allocator, GST, CL_ALLOCATOR, GstAllocator)
@@ -26,5 +24,3 @@ gboolean gst_cl_memory_is_private (GstMemory *memory);
 
 /* Gives a private @memory new contents, of the same size. */
 void gst_cl_memory_set_block (GstMemory *memory, GstClBlock *block);
-
-G_END_DECLS

@@ -1,21 +1,25 @@
-/* A filter's properties, kept in a structure that is latched for each frame.
- * A property's id is its offset in that structure, plus one.
+/* A filter's properties, and how they reach its streaming thread.
+ *
+ * A value is pending once it is set, committed when GObject announces it, which
+ * is at the end of g_object_set (), and latched before the next frame.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclfilter-private.h"
 
+#include <gobject/gvaluecollector.h>
 #include <string.h>
 
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 
 #define MAX_TEXT_BYTES 262144
 #define MAX_WINDOW 255
+/* Settings go by their names, so one id serves them all. */
+#define SETTING_ID G_MAXINT
 
-#define ID_OF(offset) ((offset) + 1)
-#define TEXT_ID ID_OF (G_STRUCT_OFFSET (GstClSettings, parsed_text))
+/* For the GstClCheckFunc of a text's GParamSpec. */
+static G_DEFINE_QUARK (gst_cl_check, check)
 
-static GType
-gst_cl_components_get_type (void)
+    static GType gst_cl_components_get_type (void)
 {
   static const GFlagsValue values[] = {
     { GST_CL_COMPONENTS_LUMA, "Y, grey, or all of R, G and B", "luma" },
@@ -43,142 +47,89 @@ gst_cl_register_enum (const gchar *name, const GEnumValue *values)
 }
 
 void
-gst_cl_filter_class_install_setting (
-    GstClFilterClass *klass, gsize offset, GParamSpec *pspec)
+gst_cl_filter_class_install_property (
+    GstClFilterClass *klass, GParamSpec *pspec)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
-  g_assert (offset + sizeof (guint64) <= GST_CL_MAX_SETTINGS_SIZE);
   if (!object_class->set_property)
     object_class->set_property = gst_cl_filter_set_setting;
   if (!object_class->get_property)
     object_class->get_property = gst_cl_filter_get_setting;
-  g_object_class_install_property (object_class, ID_OF (offset), pspec);
+  g_object_class_install_property (object_class, SETTING_ID, pspec);
+}
+
+void
+gst_cl_filter_class_install_text (GstClFilterClass *klass, const gchar *name,
+    const gchar *nick, const gchar *blurb, GstClCheckFunc check)
+{
+  GParamSpec *pspec = g_param_spec_string (
+      name, nick, blurb, NULL, GST_CL_PARAM_FLAGS & ~GST_PARAM_CONTROLLABLE);
+
+  g_param_spec_set_qdata (pspec, check_quark (), check);
+  gst_cl_filter_class_install_property (klass, pspec);
 }
 
 void
 gst_cl_filter_class_install_components (
     GstClFilterClass *klass, GstClComponents initial)
 {
-  gst_cl_filter_class_install_setting (klass,
-      G_STRUCT_OFFSET (GstClSettings, components),
+  gst_cl_filter_class_install_property (klass,
       g_param_spec_flags ("components", "Components",
           "Components to filter; the others pass unchanged",
-          gst_cl_components_get_type (), initial, GST_CL_SETTING_FLAGS));
+          gst_cl_components_get_type (), initial, GST_CL_PARAM_FLAGS));
 }
 
 void
-gst_cl_filter_class_install_window (GstClFilterClass *klass, gsize offset)
+gst_cl_filter_class_install_window (GstClFilterClass *klass)
 {
-  gst_cl_filter_class_install_setting (klass,
-      offset + G_STRUCT_OFFSET (GstClWindow, width),
+  gst_cl_filter_class_install_property (klass,
       g_param_spec_int ("kernel-width", "Kernel width",
           "Width of the window, in pixels", 1, MAX_WINDOW, 3,
-          GST_CL_SETTING_FLAGS));
-  gst_cl_filter_class_install_setting (klass,
-      offset + G_STRUCT_OFFSET (GstClWindow, height),
+          GST_CL_PARAM_FLAGS));
+  gst_cl_filter_class_install_property (klass,
       g_param_spec_int ("kernel-height", "Kernel height",
           "Height of the window, in pixels (0 = the same as the width)", 0,
-          MAX_WINDOW, 0, GST_CL_SETTING_FLAGS));
+          MAX_WINDOW, 0, GST_CL_PARAM_FLAGS));
 }
 
 void
-gst_cl_filter_class_install_text (GstClFilterClass *klass, const gchar *name,
-    const gchar *nick, const gchar *blurb, GstClParseFunc parse)
+gst_cl_filter_get_window (GstClFilter *filter, gint *width, gint *height)
 {
-  klass->text_name = name;
-  klass->parse_text = parse;
-  gst_cl_filter_class_install_setting (klass,
-      G_STRUCT_OFFSET (GstClSettings, parsed_text),
-      g_param_spec_string (name, nick, blurb, NULL,
-          G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
-              GST_PARAM_MUTABLE_PLAYING));
+  gst_cl_filter_get (
+      filter, "kernel-width", width, "kernel-height", height, NULL);
+  *height = *height ? *height : *width;
 }
 
-static void
-clear_text (GstClSettingsSet *set)
+static GParamSpec *
+find_property (GstClFilter *filter, const gchar *name)
 {
-  g_clear_pointer (&set->text, g_ref_string_release);
-  g_clear_pointer (&set->common.parsed_text, g_bytes_unref);
+  return g_object_class_find_property (G_OBJECT_GET_CLASS (filter), name);
 }
 
-static void
-copy_text (GstClSettingsSet *to, const GstClSettingsSet *from)
+/* A structure has only the properties that have been set. */
+static const GValue *
+value_of (const GstStructure *settings, GParamSpec *pspec)
 {
-  clear_text (to);
-  if (from->text) {
-    to->text = g_ref_string_acquire (from->text);
-    to->common.parsed_text = g_bytes_ref (from->common.parsed_text);
-  }
-}
+  const GValue *value = gst_structure_get_value (settings, pspec->name);
 
-static void
-warn_of_text (GstClFilter *filter, const GError *error)
-{
-  GST_ELEMENT_WARNING (filter, RESOURCE, SETTINGS,
-      ("Ignoring a bad \"%s\": %s", GST_CL_FILTER_GET_CLASS (filter)->text_name,
-          error->message),
-      (NULL));
-}
-
-static void
-set_text (GstClFilter *filter, const gchar *text)
-{
-  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  g_autoptr (GError) error = NULL;
-  GBytes *parsed = NULL;
-
-  if (text && strlen (text) > MAX_TEXT_BYTES) {
-    g_set_error (&error, GST_CL_ERROR, GST_CL_ERROR_SETTINGS,
-        "the text is too long; the limit is %d bytes.", MAX_TEXT_BYTES);
-  } else if (text && *text) {
-    parsed = GST_CL_FILTER_GET_CLASS (filter)->parse_text (text, &error);
-  }
-
-  GST_OBJECT_LOCK (filter);
-  g_clear_error (&priv->text_error);
-  if (!error) {
-    clear_text (&priv->pending);
-    priv->pending.text = parsed ? g_ref_string_new (text) : NULL;
-    priv->pending.common.parsed_text = parsed;
-  } else if (!priv->device) {
-    priv->text_error = g_steal_pointer (&error);
-  }
-  GST_OBJECT_UNLOCK (filter);
-
-  if (error)
-    warn_of_text (filter, error);
-}
-
-/* A GValue keeps each of these types at the start of its data. */
-static gsize
-size_of_value (const GValue *value)
-{
-  return G_VALUE_HOLDS_DOUBLE (value) || G_VALUE_HOLDS_UINT64 (value)
-      ? sizeof (guint64)
-      : sizeof (guint32);
+  return value ? value : g_param_spec_get_default_value (pspec);
 }
 
 void
-gst_cl_filter_set_setting (
-    GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+gst_cl_filter_get (GstClFilter *filter, const gchar *first_name, ...)
 {
-  GstClFilter *filter = GST_CL_FILTER (object);
-  guint8 *field = gst_cl_filter_get_private (filter)->pending.bytes + id - 1;
+  const GstStructure *latched = gst_cl_filter_get_private (filter)->latched;
+  gchar *error = NULL;
+  va_list args;
 
-  if (id == TEXT_ID) {
-    set_text (filter, g_value_get_string (value));
-    return;
+  va_start (args, first_name);
+  for (const gchar *name = first_name; name; name = va_arg (args, gchar *)) {
+    G_VALUE_LCOPY (value_of (latched, find_property (filter, name)), args,
+        G_VALUE_NOCOPY_CONTENTS, &error);
+    g_assert (error == NULL);
   }
-
-  GST_OBJECT_LOCK (filter);
-  if (G_VALUE_HOLDS_ENUM (value))
-    *(gint *) field = g_value_get_enum (value);
-  else if (G_VALUE_HOLDS_FLAGS (value))
-    *(guint *) field = g_value_get_flags (value);
-  else
-    memcpy (field, value->data, size_of_value (value));
-  GST_OBJECT_UNLOCK (filter);
+  va_end (args);
 }
 
 void
@@ -186,59 +137,86 @@ gst_cl_filter_get_setting (
     GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (object));
-  const guint8 *field = priv->pending.bytes + id - 1;
 
   GST_OBJECT_LOCK (object);
-  if (id == TEXT_ID)
-    g_value_set_string (value, priv->pending.text);
-  else if (G_VALUE_HOLDS_ENUM (value))
-    g_value_set_enum (value, *(const gint *) field);
-  else if (G_VALUE_HOLDS_FLAGS (value))
-    g_value_set_flags (value, *(const guint *) field);
-  else
-    memcpy (value->data, field, size_of_value (value));
+  g_value_copy (value_of (priv->pending, pspec), value);
   GST_OBJECT_UNLOCK (object);
 }
 
-gconstpointer
-gst_cl_filter_get_settings (GstClFilter *filter)
+static void
+warn_of_text (GstClFilter *filter, const gchar *name, const GError *error)
 {
-  return gst_cl_filter_get_private (filter)->latched.bytes;
+  GST_ELEMENT_WARNING (filter, RESOURCE, SETTINGS,
+      ("Ignoring a bad \"%s\": %s", name, error->message), (NULL));
 }
 
-gpointer
-gst_cl_filter_get_pending_settings (GstClFilter *filter)
+static void
+store_text (GstStructure *settings, const gchar *name, const gchar *text)
 {
-  return gst_cl_filter_get_private (filter)->pending.bytes;
+  /* A structure takes nothing but UTF-8. */
+  g_autofree gchar *valid = text ? g_utf8_make_valid (text, -1) : NULL;
+
+  gst_structure_set (settings, name, G_TYPE_STRING, valid, NULL);
 }
 
-static gboolean
-pending_text_suits (GstClFilter *filter, GError **error)
+void
+gst_cl_filter_set_setting (
+    GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
-  GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
-  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (object));
+  GstClCheckFunc check = g_param_spec_get_qdata (pspec, check_quark ());
+  const gchar *text =
+      G_VALUE_HOLDS_STRING (value) ? g_value_get_string (value) : NULL;
+  g_autoptr (GError) error = NULL;
 
-  return !klass->check_text || !priv->pending.text ||
-      klass->check_text (priv->pending.bytes, error);
+  if (check && text && strlen (text) > MAX_TEXT_BYTES) {
+    g_set_error (&error, GST_CL_ERROR, GST_CL_ERROR_SETTINGS,
+        "the text is too long; the limit is %d bytes.", MAX_TEXT_BYTES);
+  } else if (check && (!text || !*text || !check (text, NULL, &error))) {
+    text = NULL;
+  }
+
+  GST_OBJECT_LOCK (object);
+  g_hash_table_remove (priv->bad_texts, pspec);
+  if (!G_VALUE_HOLDS_STRING (value))
+    gst_structure_set_value (priv->pending, pspec->name, value);
+  else if (!error)
+    store_text (priv->pending, pspec->name, text);
+  else if (!priv->device)
+    g_hash_table_insert (priv->bad_texts, pspec, g_steal_pointer (&error));
+  GST_OBJECT_UNLOCK (object);
+
+  if (error)
+    warn_of_text (GST_CL_FILTER (object), pspec->name, error);
 }
 
-gboolean
-gst_cl_filter_start_settings (GstClFilter *filter, GError **error)
+void
+gst_cl_filter_commit_settings (GstClFilter *filter)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
 
   GST_OBJECT_LOCK (filter);
-  if (priv->text_error)
-    g_propagate_error (error, g_error_copy (priv->text_error));
-  gboolean good = !priv->text_error && pending_text_suits (filter, error);
+  gst_clear_structure (&priv->committed);
+  priv->committed = gst_structure_copy (priv->pending);
   GST_OBJECT_UNLOCK (filter);
+}
 
-  if (good)
-    gst_cl_filter_latch_settings (filter);
-  else
-    g_prefix_error (
-        error, "Bad \"%s\": ", GST_CL_FILTER_GET_CLASS (filter)->text_name);
-  return good;
+/* Returns the name of a text that does not suit the other @settings, if any.
+ * That is asked late, so that two properties can be set in either order. */
+static const gchar *
+find_misfit (GstClFilter *filter, const GstStructure *settings, GError **error)
+{
+  for (gint i = 0; i < gst_structure_n_fields (settings); i++) {
+    const gchar *name = gst_structure_nth_field_name (settings, i);
+    GParamSpec *pspec = find_property (filter, name);
+    GstClCheckFunc check = g_param_spec_get_qdata (pspec, check_quark ());
+    const gchar *text =
+        check ? gst_structure_get_string (settings, name) : NULL;
+
+    if (text && !check (text, settings, error))
+      return pspec->name;
+  }
+  return NULL;
 }
 
 void
@@ -248,26 +226,49 @@ gst_cl_filter_latch_settings (GstClFilter *filter)
   g_autoptr (GError) error = NULL;
 
   GST_OBJECT_LOCK (filter);
-  /* Checked only now, so that two properties can be set in either order. */
-  if (!pending_text_suits (filter, &error)) {
-    copy_text (&priv->pending, &priv->latched);
-    if (!pending_text_suits (filter, NULL))
-      clear_text (&priv->pending);
-  }
-  copy_text (&priv->latched, &priv->pending);
-  priv->latched = priv->pending;
+  GstStructure *next = g_steal_pointer (&priv->committed);
   GST_OBJECT_UNLOCK (filter);
+  if (!next)
+    return;
 
-  if (error)
-    warn_of_text (filter, error);
+  for (const gchar *name; (name = find_misfit (filter, next, &error));
+       g_clear_error (&error)) {
+    g_autofree gchar *bad = g_strdup (gst_structure_get_string (next, name));
+
+    store_text (next, name, gst_structure_get_string (priv->latched, name));
+    if (find_misfit (filter, next, NULL) == name)
+      store_text (next, name, NULL);
+
+    GST_OBJECT_LOCK (filter);
+    if (g_strcmp0 (gst_structure_get_string (priv->pending, name), bad) == 0)
+      store_text (priv->pending, name, gst_structure_get_string (next, name));
+    GST_OBJECT_UNLOCK (filter);
+    warn_of_text (filter, name, error);
+  }
+  gst_structure_free (priv->latched);
+  priv->latched = next;
+  priv->configured = FALSE;
 }
 
-void
-gst_cl_filter_clear_settings (GstClFilter *filter)
+gboolean
+gst_cl_filter_start_settings (GstClFilter *filter, GError **error)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  gpointer pspec = NULL, cause;
+  GHashTableIter iter;
 
-  clear_text (&priv->pending);
-  clear_text (&priv->latched);
-  g_clear_error (&priv->text_error);
+  GST_OBJECT_LOCK (filter);
+  gst_clear_structure (&priv->committed);
+  gst_structure_free (priv->latched);
+  priv->latched = gst_structure_copy (priv->pending);
+  g_hash_table_iter_init (&iter, priv->bad_texts);
+  if (g_hash_table_iter_next (&iter, &pspec, &cause))
+    g_propagate_error (error, g_error_copy (cause));
+  GST_OBJECT_UNLOCK (filter);
+
+  const gchar *name = pspec ? g_param_spec_get_name (pspec)
+                            : find_misfit (filter, priv->latched, error);
+  if (name)
+    g_prefix_error (error, "Bad \"%s\": ", name);
+  return name == NULL;
 }

@@ -1,49 +1,45 @@
-/* A filter's properties, kept in a structure that is latched for each frame.
+/* A filter's properties, and how they reach its streaming thread.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
 #include "gstclfilter.h"
 
-G_BEGIN_DECLS
+#define GST_CL_PARAM_FLAGS \
+  (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING | \
+      GST_PARAM_CONTROLLABLE)
 
-/* A filter's structure starts with a GstClSettings and fits in this. Property
- * ids above it are free for a filter's own set_property. */
-#define GST_CL_MAX_SETTINGS_SIZE 128
+/* As g_object_class_install_property (), for any type. The base stores the
+ * value, and calls configure before the next frame. It never splits one
+ * g_object_set (). */
+void gst_cl_filter_class_install_property (
+    GstClFilterClass *klass, GParamSpec *pspec);
 
-#define GST_CL_SETTING_FLAGS \
-  (G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS | \
-      GST_PARAM_MUTABLE_PLAYING | GST_PARAM_CONTROLLABLE)
+/* As g_object_get (), for the streaming thread: the values that hold for the
+ * frame in hand. They are not copies, and last until the next configure. */
+void gst_cl_filter_get (
+    GstClFilter *filter, const gchar *first_name, ...) G_GNUC_NULL_TERMINATED;
 
-/* Installs a double, 64-bit or 32-bit property that lives at @offset. */
-void gst_cl_filter_class_install_setting (
-    GstClFilterClass *klass, gsize offset, GParamSpec *pspec);
+/* Says whether @text is good, or else gives the cause and the cure. It is asked
+ * with no @settings when the text is set, and later with all properties. */
+typedef gboolean (*GstClCheckFunc) (
+    const gchar *text, const GstStructure *settings, GError **error);
 
-/* The type of an enum property. Call it once, from class_init. */
-GType gst_cl_register_enum (const gchar *name, const GEnumValue *values);
+/* Installs a string, which is NULL if empty. Bad text is an error at start;
+ * while playing it is a warning, and the last good text stays. */
+void gst_cl_filter_class_install_text (GstClFilterClass *klass,
+    const gchar *name, const gchar *nick, const gchar *blurb,
+    GstClCheckFunc check);
 
 void gst_cl_filter_class_install_components (
     GstClFilterClass *klass, GstClComponents initial);
 
-/* Installs "kernel-width" and "kernel-height" for a GstClWindow at @offset. */
-typedef struct {
-  gint width, height;
-} GstClWindow;
+/* "kernel-width" and "kernel-height". Reading resolves a height of 0. */
+void gst_cl_filter_class_install_window (GstClFilterClass *klass);
+void gst_cl_filter_get_window (GstClFilter *filter, gint *width, gint *height);
 
-void gst_cl_filter_class_install_window (GstClFilterClass *klass, gsize offset);
-
-/* Resolves a height of 0. */
-static inline GstClWindow
-gst_cl_window_resolve (GstClWindow window)
-{
-  return (GstClWindow){ window.width,
-    window.height ? window.height : window.width };
-}
-
-/* Installs the filter's one text property. */
-void gst_cl_filter_class_install_text (GstClFilterClass *klass,
-    const gchar *name, const gchar *nick, const gchar *blurb,
-    GstClParseFunc parse);
+/* The type of an enum property. Call it once, from class_init. */
+GType gst_cl_register_enum (const gchar *name, const GEnumValue *values);
 
 /* For a filter with a set_property or get_property of its own to chain to. */
 void gst_cl_filter_set_setting (
@@ -51,11 +47,5 @@ void gst_cl_filter_set_setting (
 void gst_cl_filter_get_setting (
     GObject *object, guint id, GValue *value, GParamSpec *pspec);
 
-/* The settings of the current frame. Only the streaming thread changes them,
- * under the object lock, which other threads must hold to read them. */
-gconstpointer gst_cl_filter_get_settings (GstClFilter *filter);
-
-/* What the properties hold now. Use it under the object lock. */
-gpointer gst_cl_filter_get_pending_settings (GstClFilter *filter);
-
-G_END_DECLS
+/* Has the filter configured again, for a change that no property has made. */
+void gst_cl_filter_commit_settings (GstClFilter *filter);

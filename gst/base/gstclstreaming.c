@@ -7,29 +7,33 @@
 
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 
-/* Works out the latched settings' effect, and builds their kernels. A failed
- * build ends the stream at the next frame: the caps are not to blame. */
+/* A failure ends the stream at the next frame: the caps are not to blame. */
 void
-gst_cl_filter_plan (GstClFilter *filter)
+gst_cl_filter_configure (GstClFilter *filter)
 {
   GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  const GstClSource *source = klass->source;
-  GstClFrame frame;
+  GstVideoFilter *video = GST_VIDEO_FILTER (filter);
+  GstClFrame *frame = &priv->in_frame;
+  GstClComponents components = GST_CL_COMPONENTS_ALL;
 
-  gst_cl_frame_init (&frame, &GST_VIDEO_FILTER (filter)->in_info, NULL,
-      priv->latched.common.components);
-  priv->effect =
-      klass->plan ? klass->plan (filter, &source) : GST_CL_EFFECT_DRAW;
-  if (priv->effect == GST_CL_EFFECT_DRAW && !gst_cl_frame_has_lanes (&frame))
+  GST_DEBUG_OBJECT (filter, "configuring: %" GST_PTR_FORMAT, priv->latched);
+  if (g_object_class_find_property (G_OBJECT_CLASS (klass), "components"))
+    gst_cl_filter_get (filter, "components", &components, NULL);
+  gst_cl_frame_init (frame, &video->in_info, components);
+  gst_cl_frame_init (&priv->out_frame, &video->out_info, components);
+
+  gst_cl_launcher_begin_configure (priv->launcher);
+  if (klass->program)
+    gst_cl_frame_load (frame, priv->launcher, klass->program);
+  priv->effect = klass->configure
+      ? klass->configure (filter, priv->launcher, frame)
+      : GST_CL_EFFECT_DRAW;
+  gst_cl_launcher_end_configure (priv->launcher);
+
+  if (priv->effect == GST_CL_EFFECT_DRAW && !gst_cl_frame_has_lanes (frame))
     priv->effect = GST_CL_EFFECT_NONE;
-
-  for (guint i = 0; source != priv->loaded_source && i < frame.n_planes; i++) {
-    GST_DEBUG_OBJECT (filter, "loading %s for plane %u", source->names[0], i);
-    if (!gst_cl_job_load (priv->job, source, &frame.planes[i].type))
-      return;
-  }
-  priv->loaded_source = source;
+  priv->configured = TRUE;
 }
 
 /* We offer video meta upstream even where downstream does not take it. */
@@ -62,7 +66,8 @@ gst_cl_filter_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
 
   GstClEffect old_effect = priv->effect;
   gst_cl_filter_latch_settings (filter);
-  gst_cl_filter_plan (filter);
+  if (!priv->configured)
+    gst_cl_filter_configure (filter);
 
   gboolean was_passthrough = gst_base_transform_is_passthrough (trans);
   gboolean passthrough = priv->effect == GST_CL_EFFECT_NONE &&
@@ -79,15 +84,15 @@ gst_cl_filter_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
 }
 
 static void
-filter_plane (GstClJob *job, const GstClPlane *in, const GstClPlane *out,
-    guint index, gpointer filter)
+filter_plane (GstClLauncher *launcher, const GstClPlane *in,
+    const GstClPlane *out, gpointer filter)
 {
-  GST_CL_FILTER_GET_CLASS (filter)->filter_plane (filter, job, in, out);
+  GST_CL_FILTER_GET_CLASS (filter)->filter_plane (filter, launcher, in, out);
 }
 
 void
-gst_cl_filter_process (GstClFilter *filter, GstClJob *job, GstBuffer *buffer,
-    const GstClFrame *in, const GstClFrame *out)
+gst_cl_filter_process (GstClFilter *filter, GstClLauncher *launcher,
+    GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out)
 {
   GstVideoInterlaceMode mode =
       GST_VIDEO_FILTER (filter)->in_info.interlace_mode;
@@ -95,7 +100,7 @@ gst_cl_filter_process (GstClFilter *filter, GstClJob *job, GstBuffer *buffer,
       (mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
           GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
 
-  gst_cl_frame_filter (job, in, out, interlaced, filter_plane, filter);
+  gst_cl_frame_filter (launcher, in, out, interlaced, filter_plane, filter);
 }
 
 /* Describes the launches that fill @block, whose layout is in @info. A NULL
@@ -106,18 +111,17 @@ describe_frame (GstClFilter *filter, GstBuffer *inbuf, const GstClInput *input,
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
   gboolean draw = priv->effect == GST_CL_EFFECT_DRAW;
-  GstClComponents components = priv->latched.common.components;
-  GstClFrame in, out;
+  GstClFrame in =
+      gst_cl_frame_place (&priv->in_frame, &input->info, input->block);
+  GstClFrame out = gst_cl_frame_place (&priv->out_frame, info, block);
 
-  gst_cl_frame_init (&in, &input->info, input->block, components);
-  gst_cl_frame_init (&out, info, block, components);
   if (priv->effect != GST_CL_EFFECT_NONE) {
     GST_CL_FILTER_GET_CLASS (filter)->process (
-        filter, priv->job, inbuf, &in, draw ? &out : NULL);
+        filter, priv->launcher, inbuf, &in, draw ? &out : NULL);
   }
 
   for (guint i = 0; block && !draw && i < in.n_planes; i++)
-    gst_cl_job_copy_plane (priv->job, &in.planes[i], &out.planes[i]);
+    gst_cl_launcher_copy_plane (priv->launcher, &in.planes[i], &out.planes[i]);
 }
 
 /* Returns a pool buffer with the times, flags and metas of @inbuf. */
@@ -146,7 +150,7 @@ acquire_output (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
 /* Sets *@outbuf, which may be @inbuf without a reference of its own, and
  * *@result to the block that holds its pixels, if one does. */
 static GstFlowReturn
-run_frame (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf,
+filter_frame (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf,
     GstClBlock **result)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
@@ -154,7 +158,7 @@ run_frame (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf,
   GstVideoInfo out_info = GST_VIDEO_FILTER (filter)->out_info;
   GstClInput input;
 
-  if (!gst_cl_input_open (&input, priv->job, priv->workers, inbuf, in_info))
+  if (!gst_cl_input_open (&input, priv->launcher, inbuf, in_info))
     return GST_FLOW_ERROR;
 
   gboolean reusable = downstream_can_read (filter, inbuf) &&
@@ -168,8 +172,8 @@ run_frame (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf,
       gst_cl_memory_is_private (input.memory)) {
     /* A kernel cannot overwrite what its neighbours read, so the memory swaps
      * its block for the one that they write. */
-    *result = gst_cl_job_new_block (
-        priv->job, GST_CL_BLOCK_FRAME, gst_cl_block_get_size (input.block));
+    *result = gst_cl_launcher_new_block (priv->launcher, GST_CL_BLOCK_FRAME,
+        gst_cl_block_get_size (input.block));
     if (!*result)
       return GST_FLOW_ERROR;
 
@@ -206,12 +210,13 @@ gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
   if (gst_base_transform_is_passthrough (trans)) {
     g_atomic_pointer_add (&priv->frames, 1);
     *outbuf = inbuf;
-    return gst_cl_job_drain (priv->job) ? GST_FLOW_OK : GST_FLOW_ERROR;
+    return gst_cl_launcher_drain (priv->launcher) ? GST_FLOW_OK
+                                                  : GST_FLOW_ERROR;
   }
 
-  GstFlowReturn flow = run_frame (filter, inbuf, outbuf, &result);
+  GstFlowReturn flow = filter_frame (filter, inbuf, outbuf, &result);
   gboolean download = flow == GST_FLOW_OK && !priv->downstream_is_resident;
-  if (!gst_cl_job_submit (priv->job, download ? result : NULL))
+  if (!gst_cl_launcher_submit (priv->launcher, download ? result : NULL))
     flow = GST_FLOW_ERROR;
 
   gboolean in_place = *outbuf == inbuf;

@@ -5,8 +5,6 @@
 
 #include "gstclstorage.h"
 
-G_BEGIN_DECLS
-
 typedef enum {
   /* Its transfers count in the device's statistics. */
   GST_CL_BLOCK_FRAME,
@@ -55,8 +53,9 @@ GstClCommand *gst_cl_block_prefetch (
 gboolean gst_cl_block_upload_from (
     GstClBlock *block, gconstpointer data, GstClReporter *reporter);
 
-/* The device's side, for jobs. A claim holds off maps, and so lasts only while
- * commands are enqueued. It fails if memory is shared and the CPU has it. */
+/* The device's side, for launchers. A claim holds off maps, and so lasts only
+ * while commands are enqueued. It fails if memory is shared and the CPU has it.
+ */
 gboolean gst_cl_block_claim (GstClBlock *block);
 void gst_cl_block_unclaim (GstClBlock *block);
 
@@ -71,5 +70,3 @@ void gst_cl_block_record (
     GstClBlock *block, GstClAccess access, GstClCommand *command);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClBlock, gst_cl_block_unref)
-
-G_END_DECLS

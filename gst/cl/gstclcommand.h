@@ -5,8 +5,6 @@
 
 #include "gstcldevice.h"
 
-G_BEGIN_DECLS
-
 /* A kernel can fail and the commands after it succeed; only its own event
  * tells. So a command remembers where its data came from, and a wait checks
  * them all. Thread-safe, once its inputs are added. */
@@ -51,5 +49,3 @@ void gst_cl_command_close_fence (GstClCommand *command);
 gboolean gst_cl_command_wait (GstClCommand *command);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClCommand, gst_cl_command_unref)
-
-G_END_DECLS

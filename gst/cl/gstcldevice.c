@@ -46,7 +46,8 @@ gst_cl_device_finalize (GObject *object)
     clFinish (self->queues[i]);
 
   g_rec_mutex_lock (&open_devices_lock);
-  g_hash_table_unref (self->programs);
+  g_queue_clear_full (
+      &self->recent_programs, (GDestroyNotify) gst_cl_program_unref);
   for (guint i = 0; i < GST_CL_N_QUEUES; i++)
     g_clear_pointer (&self->queues[i], clReleaseCommandQueue);
   g_clear_pointer (&self->context, clReleaseContext);
@@ -54,7 +55,6 @@ gst_cl_device_finalize (GObject *object)
 
   g_mutex_clear (&self->launch_lock);
   g_mutex_clear (&self->fence_lock);
-  g_mutex_clear (&self->programs_lock);
   g_mutex_clear (&self->blocks_lock);
   G_OBJECT_CLASS (gst_cl_device_parent_class)->finalize (object);
 }
@@ -70,10 +70,7 @@ gst_cl_device_init (GstClDevice *self)
 {
   g_mutex_init (&self->launch_lock);
   g_mutex_init (&self->fence_lock);
-  g_mutex_init (&self->programs_lock);
   g_mutex_init (&self->blocks_lock);
-  self->programs = g_hash_table_new_full (
-      g_str_hash, g_str_equal, g_free, (GDestroyNotify) gst_cl_program_free);
 }
 
 static GstClDevice *
@@ -93,8 +90,10 @@ device_new (const GstClDeviceInfo *info, GError **error)
   self->info = *info;
   self->shares_memory =
       info->unified_memory && !(force & FORCE_DISCRETE_MEMORY);
-  self->cpu_kernels =
-      (force & FORCE_CPU_KERNELS) || (is_cpu && !(force & FORCE_GPU_KERNELS));
+  self->shape =
+      (force & FORCE_CPU_KERNELS) || (is_cpu && !(force & FORCE_GPU_KERNELS))
+      ? GST_CL_SHAPE_CPU
+      : GST_CL_SHAPE_GPU;
   self->uses_fences = info->nvidia_generation != 0 || (force & FORCE_FENCES);
   self->group_rows =
       CLAMP (info->max_group_size / GST_CL_GROUP_COLUMNS, 1, MAX_GROUP_ROWS);

@@ -4,10 +4,9 @@
 #pragma once
 
 #include "gstcldiscovery.h"
+#include "kernels/common/plane.h"
 
 #include <glib-object.h>
-
-G_BEGIN_DECLS
 
 /* A queue for each, so that transfers both ways overlap with kernels. */
 typedef enum {
@@ -17,8 +16,12 @@ typedef enum {
   GST_CL_N_QUEUES,
 } GstClQueue;
 
-/* Width of the work-groups of every GRID_KERNEL. */
-#define GST_CL_GROUP_COLUMNS 32
+/* The two ways in which kernels are written. */
+typedef enum {
+  GST_CL_SHAPE_GPU,
+  GST_CL_SHAPE_CPU,
+  GST_CL_N_SHAPES,
+} GstClShape;
 
 typedef struct _GstClFence GstClFence;
 
@@ -35,7 +38,7 @@ struct _GstClDevice {
   cl_command_queue queues[GST_CL_N_QUEUES];
   /* The CPU and the device see the same bytes, so nothing is copied. */
   gboolean shares_memory;
-  gboolean cpu_kernels;
+  GstClShape shape;
   /* Kernels have no events of their own. */
   gboolean uses_fences;
   /* Height of the work-groups of every GRID_KERNEL. */
@@ -47,14 +50,14 @@ struct _GstClDevice {
   gsize uploads, downloads, allocations;
   gint faulty;
 
-  /* Held from setting a kernel's arguments until its launch is recorded. */
+  /* Held from a launch until it is recorded. */
   GMutex launch_lock;
 
   GMutex fence_lock;
   GstClFence *open_fence;
 
-  GMutex programs_lock;
-  GHashTable *programs;
+  /* Newest first; gstclprogram.c guards it. */
+  GQueue recent_programs;
 
   GMutex blocks_lock;
   GQueue idle_blocks;
@@ -67,5 +70,3 @@ GstClDevice *gst_cl_device_open (const gchar *wanted, GError **error);
 /* A failure can leave a context dead, so whoever opens the device from now on
  * gets a new one. */
 void gst_cl_device_mark_faulty (GstClDevice *device);
-
-G_END_DECLS

@@ -5,8 +5,6 @@
 
 #include "gstclerror.h"
 
-G_BEGIN_DECLS
-
 /* What a driver says of a device. */
 typedef struct {
   cl_platform_id platform;
@@ -28,5 +26,3 @@ typedef struct {
  * first enumeration is not. */
 gboolean gst_cl_find_device (
     const gchar *wanted, GstClDeviceInfo *info, GError **error);
-
-G_END_DECLS

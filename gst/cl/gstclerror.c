@@ -70,8 +70,10 @@ gst_cl_check (cl_int code, const gchar *call, GError **error)
 
   gboolean no_memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
       code == CL_OUT_OF_HOST_MEMORY || code == CL_INVALID_BUFFER_SIZE;
+  GstClError kind = code == CL_BUILD_PROGRAM_FAILURE ? GST_CL_ERROR_BUILD
+                                                     : GST_CL_ERROR_DRIVER;
   g_set_error (error, GST_CL_ERROR,
-      no_memory ? GST_CL_ERROR_NO_MEMORY : GST_CL_ERROR_DRIVER,
+      (gint) (no_memory ? GST_CL_ERROR_NO_MEMORY : kind),
       "OpenCL failed in %s with %s (%d). %s", call, name, code,
       no_memory ? "Free some memory, or use smaller frames or fewer streams."
                 : "Restart the pipeline; if it fails again, update the driver "

@@ -6,8 +6,6 @@
 #include <CL/cl.h>
 #include <glib.h>
 
-G_BEGIN_DECLS
-
 #define GST_CL_ERROR (gst_cl_error_quark ())
 GQuark gst_cl_error_quark (void);
 
@@ -15,6 +13,8 @@ typedef enum {
   GST_CL_ERROR_NO_DEVICE,
   GST_CL_ERROR_NO_MEMORY,
   GST_CL_ERROR_DRIVER,
+  /* The compiler refused a program; the device is as good as before. */
+  GST_CL_ERROR_BUILD,
   GST_CL_ERROR_SETTINGS,
   GST_CL_ERROR_FRAME,
 } GstClError;
@@ -35,5 +35,3 @@ void gst_cl_reporter_report (GstClReporter *reporter, const GError *error);
 gboolean gst_cl_reporter_has_failed (GstClReporter *reporter);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClReporter, gst_cl_reporter_unref)
-
-G_END_DECLS

@@ -5,8 +5,6 @@
 
 #include "gstcldevice.h"
 
-G_BEGIN_DECLS
-
 /* On NVIDIA an event costs the host as much as the launch itself, and a failed
  * kernel fails all that follows. So kernels go without, and join the device's
  * open fence. Closing it puts a marker behind them. Thread-safe; it must not
@@ -23,5 +21,3 @@ cl_event gst_cl_fence_close (GstClFence *fence, GError **error);
 /* Spares the other kernels of a fence the question to the driver. */
 void gst_cl_fence_set_passed (GstClFence *fence);
 gboolean gst_cl_fence_is_passed (GstClFence *fence);
-
-G_END_DECLS

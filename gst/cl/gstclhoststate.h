@@ -5,8 +5,6 @@
 
 #include <glib.h>
 
-G_BEGIN_DECLS
-
 /* The signal handlers, this thread's signal stack and the environment at one
  * moment. */
 typedef struct _GstClHostState GstClHostState;
@@ -16,5 +14,3 @@ GstClHostState *gst_cl_host_state_save (void);
 void gst_cl_host_state_restore (GstClHostState *state);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClHostState, gst_cl_host_state_restore)
-
-G_END_DECLS

@@ -5,8 +5,6 @@
 
 #include "gstclblock.h"
 
-G_BEGIN_DECLS
-
 #define GST_CL_MAX_STEP 4
 
 /* What a program is compiled for. */
@@ -17,16 +15,6 @@ typedef struct {
   /* A sample has @depth bits, @shift bits up in one byte or two. */
   gint depth, shift;
 } GstClSampleType;
-
-/* Plane in kernels/plane.cl. */
-typedef struct {
-  /* In bytes, and multiples of 4. A row owns all of its last 4-byte word. */
-  cl_int offset, stride;
-  /* In pixels. */
-  cl_int width, height;
-  /* A bit for each lane to filter; the others pass unchanged. */
-  cl_int lanes;
-} GstClPlaneLayout;
 
 /* The components that share a grid: NV12 has two planes, and so has YUY2, whose
  * luma (step 2) and chroma (step 4) lie in the same bytes. */
@@ -39,6 +27,8 @@ typedef struct {
   /* The component in each lane, in GStreamer's order; -1 for a lane that is
    * padding or another plane's. */
   gint components[GST_CL_MAX_STEP];
+  /* Its place in its frame, and the GStreamer plane in whose bytes it lies. */
+  guint index, video_plane;
 } GstClPlane;
 
 static inline gint
@@ -65,5 +55,3 @@ gst_cl_plane_row_words (const GstClPlane *plane)
   return gst_cl_div_up (
       plane->layout.width * gst_cl_plane_pixel_bytes (plane), 4);
 }
-
-G_END_DECLS

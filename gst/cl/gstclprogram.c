@@ -1,4 +1,4 @@
-/* Compiles the embedded kernels for a device.
+/* Compiles programs for a device, each on a thread of its own.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclprogram.h"
@@ -6,50 +6,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_KERNELS 16
+#define MAX_KERNELS 32
+/* The device keeps this many, so that an element restarts at once. */
+#define MAX_RECENT 64
 
 struct _GstClProgram {
+  GstClDevice *device;
+  gchar *text, *options;
+
+  /* The builder's until @built, and constant from then on. */
   cl_program handle;
-  guint n_kernels;
-  GstClKernel kernels[MAX_KERNELS];
+  GError *error;
+  gboolean built;
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClProgram, gst_cl_program_free)
-
-void
-gst_cl_program_free (GstClProgram *program)
-{
-  for (guint i = 0; i < program->n_kernels; i++)
-    clReleaseKernel (program->kernels[i].handle);
-  g_clear_pointer (&program->handle, clReleaseProgram);
-  g_free (program);
-}
-
-const GstClKernel *
-gst_cl_program_find (const GstClProgram *program, const gchar *name)
-{
-  for (guint i = 0; i < program->n_kernels; i++) {
-    if (strcmp (program->kernels[i].name, name) == 0)
-      return &program->kernels[i];
-  }
-  return NULL;
-}
+/* Guards every program's @built and every device's list of them. */
+static GMutex lock;
+static GCond build_ended;
 
 static void
-append_files (GString *text, GstClDevice *device, const gchar *name)
+program_clear (gpointer data)
 {
-  const gchar *endings[] = { ".cl",
-    device->cpu_kernels ? "-cpu.cl" : "-gpu.cl" };
+  GstClProgram *program = data;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++) {
-    g_autofree gchar *wanted = g_strconcat (name, endings[i], NULL);
+  g_clear_pointer (&program->handle, clReleaseProgram);
+  g_clear_error (&program->error);
+  g_free (program->text);
+  g_free (program->options);
+}
 
-    for (const GstClKernelFile *file = gst_cl_kernel_files; file->name;
-         file++) {
-      if (strcmp (file->name, wanted) == 0)
-        g_string_append_printf (text, "#line 1 \"%s\"\n%s", wanted, file->text);
-    }
-  }
+void
+gst_cl_program_unref (GstClProgram *program)
+{
+  g_atomic_rc_box_release_full (program, program_clear);
 }
 
 static void
@@ -69,24 +58,18 @@ append_build_log (GstClDevice *device, cl_program program, GError **error)
 }
 
 static gboolean
-compile (GstClProgram *program, GstClDevice *device, const GstClSource *source,
-    const gchar *options, GError **error)
+compile (GstClProgram *program, GError **error)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  GstClDevice *device = program->device;
   cl_int code;
 
-  append_files (text, device, "features");
-  append_files (text, device, "plane");
-  for (gsize i = 0; i < G_N_ELEMENTS (source->names) && source->names[i]; i++)
-    append_files (text, device, source->names[i]);
-
   program->handle = clCreateProgramWithSource (
-      device->context, 1, (const gchar **) &text->str, NULL, &code);
+      device->context, 1, (const gchar **) &program->text, NULL, &code);
   if (!gst_cl_check (code, "clCreateProgramWithSource", error))
     return FALSE;
 
   code = clBuildProgram (
-      program->handle, 1, &device->info.id, options, NULL, NULL);
+      program->handle, 1, &device->info.id, program->options, NULL, NULL);
   if (gst_cl_check (code, "clBuildProgram", error))
     return TRUE;
 
@@ -94,33 +77,42 @@ compile (GstClProgram *program, GstClDevice *device, const GstClSource *source,
   return FALSE;
 }
 
-static gboolean
-create_kernels (GstClProgram *program, GstClDevice *device, GError **error)
+static void
+kernel_clear (gpointer kernel)
 {
+  clReleaseKernel (((GstClKernel *) kernel)->handle);
+}
+
+static GArray *
+create_kernels (GstClProgram *program, GError **error)
+{
+  g_autoptr (GArray) kernels = g_array_new (FALSE, FALSE, sizeof (GstClKernel));
   cl_kernel handles[MAX_KERNELS];
   cl_uint count;
 
   if (!gst_cl_check (clCreateKernelsInProgram (
                          program->handle, MAX_KERNELS, handles, &count),
           "clCreateKernelsInProgram", error))
-    return FALSE;
+    return NULL;
 
-  for (; program->n_kernels < count; program->n_kernels++)
-    program->kernels[program->n_kernels].handle = handles[program->n_kernels];
+  g_array_set_clear_func (kernels, kernel_clear);
+  for (guint i = 0; i < count; i++)
+    g_array_append_vals (kernels, &(GstClKernel){ handles[i] }, 1);
 
   for (guint i = 0; i < count; i++) {
-    GstClKernel *kernel = &program->kernels[i];
+    GstClKernel *kernel = &g_array_index (kernels, GstClKernel, i);
 
     if (!gst_cl_check (clGetKernelInfo (kernel->handle, CL_KERNEL_FUNCTION_NAME,
                            sizeof kernel->name, kernel->name, NULL),
             "clGetKernelInfo", error) ||
-        !gst_cl_check (clGetKernelWorkGroupInfo (kernel->handle,
-                           device->info.id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
-                           sizeof kernel->group, kernel->group, NULL),
+        !gst_cl_check (
+            clGetKernelWorkGroupInfo (kernel->handle, program->device->info.id,
+                CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof kernel->group,
+                kernel->group, NULL),
             "clGetKernelWorkGroupInfo", error))
-      return FALSE;
+      return NULL;
   }
-  return TRUE;
+  return g_steal_pointer (&kernels);
 }
 
 /* Kernels take pointers, Planes, and scalars or vectors of 32 or 64 bits. */
@@ -169,45 +161,78 @@ warm_up (GstClDevice *device, const GstClKernel *kernel, GError **error)
       gst_cl_check (clFinish (queue), "clFinish", error);
 }
 
-static GstClProgram *
-program_new (GstClDevice *device, const GstClSource *source,
-    const gchar *options, GError **error)
+static gpointer
+build (gpointer data)
 {
-  g_autoptr (GstClProgram) program = g_new0 (GstClProgram, 1);
+  GstClProgram *program = data;
+  GstClDevice *device = program->device;
 
-  if (!compile (program, device, source, options, error) ||
-      !create_kernels (program, device, error))
-    return NULL;
+  if (compile (program, &program->error) &&
+      (device->info.type & CL_DEVICE_TYPE_CPU)) {
+    g_autoptr (GArray) kernels = create_kernels (program, &program->error);
 
-  for (guint i = 0; i < program->n_kernels; i++) {
-    if ((device->info.type & CL_DEVICE_TYPE_CPU) &&
-        !warm_up (device, &program->kernels[i], error))
-      return NULL;
+    for (guint i = 0; !program->error && i < kernels->len; i++)
+      warm_up (
+          device, &g_array_index (kernels, GstClKernel, i), &program->error);
   }
-  return g_steal_pointer (&program);
+
+  /* Whoever waits finds these references gone, and so closes the device. */
+  g_mutex_lock (&lock);
+  program->built = TRUE;
+  gst_cl_program_unref (program);
+  g_object_unref (device);
+  g_cond_broadcast (&build_ended);
+  g_mutex_unlock (&lock);
+  return NULL;
 }
 
 GstClProgram *
-gst_cl_program_get (GstClDevice *device, const GstClSource *source,
-    const GstClSampleType *type, GError **error)
+gst_cl_program_get (
+    GstClDevice *device, const gchar *text, const GstClSampleType *type)
 {
   /* Without -w, some drivers print to the application's stderr. */
   g_autofree gchar *options = g_strdup_printf (
       "-cl-std=CL1.2 -w -cl-kernel-arg-info -cl-denorms-are-zero "
-      "-DSTEP=%d -DDEPTH=%d -DSHIFT=%d -DGUARD=%d -DGROUP_COLUMNS=%d "
-      "-DGROUP_ROWS=%u -DNVIDIA_GENERATION=%u%s",
-      type->step, type->depth, type->shift, GST_CL_GUARD, GST_CL_GROUP_COLUMNS,
-      device->group_rows, device->info.nvidia_generation,
-      source->defines ? source->defines : "");
-  g_autofree gchar *key = g_strdup_printf ("%p %s", source, options);
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
-      g_mutex_locker_new (&device->programs_lock);
-  GstClProgram *program = g_hash_table_lookup (device->programs, key);
+      "-DSTEP=%d -DDEPTH=%d -DSHIFT=%d -DCPU_SHAPE=%d -DGROUP_ROWS=%u "
+      "-DNVIDIA_GENERATION=%u",
+      type->step, type->depth, type->shift, device->shape == GST_CL_SHAPE_CPU,
+      device->group_rows, device->info.nvidia_generation);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
+  GQueue *recent = &device->recent_programs;
 
-  if (!program) {
-    program = program_new (device, source, options, error);
-    if (program)
-      g_hash_table_insert (device->programs, g_steal_pointer (&key), program);
+  for (GList *link = recent->head; link; link = link->next) {
+    GstClProgram *known = link->data;
+
+    if (g_str_equal (known->options, options) &&
+        g_str_equal (known->text, text) && !(known->built && known->error)) {
+      g_queue_unlink (recent, link);
+      g_queue_push_head_link (recent, link);
+      return g_atomic_rc_box_acquire (known);
+    }
   }
+
+  GstClProgram *program = g_atomic_rc_box_new (GstClProgram);
+  *program = (GstClProgram){ g_object_ref (device), g_strdup (text),
+    g_steal_pointer (&options) };
+  g_thread_unref (
+      g_thread_new ("clbuild", build, g_atomic_rc_box_acquire (program)));
+
+  g_queue_push_head (recent, g_atomic_rc_box_acquire (program));
+  if (recent->length > MAX_RECENT)
+    gst_cl_program_unref (g_queue_pop_tail (recent));
   return program;
+}
+
+GArray *
+gst_cl_program_new_kernels (GstClProgram *program, GError **error)
+{
+  g_mutex_lock (&lock);
+  while (!program->built)
+    g_cond_wait (&build_ended, &lock);
+  g_mutex_unlock (&lock);
+
+  if (!program->error)
+    return create_kernels (program, error);
+  g_propagate_error (error, g_error_copy (program->error));
+  return NULL;
 }

@@ -1,46 +1,24 @@
-/* Compiles the embedded kernels for a device.
+/* Compiles programs for a device, each on a thread of its own.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
 #include "gstclplane.h"
 
-G_BEGIN_DECLS
-
-/* A file of kernels/, embedded by the build. The list ends with NULLs. */
 typedef struct {
-  const gchar *name;
-  const gchar *text;
-} GstClKernelFile;
-
-extern const GstClKernelFile gst_cl_kernel_files[];
-
-/* Each name stands for those of NAME.cl and NAME-gpu.cl or NAME-cpu.cl that
- * exist; "features" and "plane" always come first. */
-typedef struct {
-  const gchar *names[3];
-  /* Constants that host and kernels share, as -D options; may be NULL. */
-  const gchar *defines;
-} GstClSource;
-
-#define GST_CL_DEFINE(macro) " -D" #macro "=" G_STRINGIFY (macro)
-
-typedef struct {
-  /* Use it under the device's launch lock. */
   cl_kernel handle;
   gchar name[64];
   gsize group[3];
 } GstClKernel;
 
-/* Constant once built. */
+/* Thread-safe. It must not outlive its device. */
 typedef struct _GstClProgram GstClProgram;
 
-/* Builds on first use. The device owns the result. */
-GstClProgram *gst_cl_program_get (GstClDevice *device,
-    const GstClSource *source, const GstClSampleType *type, GError **error);
-void gst_cl_program_free (GstClProgram *program);
+/* Returns a reference to the program with this @text for samples of @type. If
+ * the device has none, its build starts, and goes on in the background. */
+GstClProgram *gst_cl_program_get (
+    GstClDevice *device, const gchar *text, const GstClSampleType *type);
+void gst_cl_program_unref (GstClProgram *program);
 
-const GstClKernel *gst_cl_program_find (
-    const GstClProgram *program, const gchar *name);
-
-G_END_DECLS
+/* Waits for the build. Returns GstClKernels that are the caller's alone. */
+GArray *gst_cl_program_new_kernels (GstClProgram *program, GError **error);

@@ -5,8 +5,6 @@
 
 #include "gstclblock.h"
 
-G_BEGIN_DECLS
-
 /* Belongs to one thread, and calls back, in order, from one of its own. */
 typedef struct _GstClResults GstClResults;
 
@@ -27,5 +25,3 @@ void gst_cl_results_end (GstClResults *self, gboolean written);
 
 /* Waits until all results that have ended are handed over. */
 void gst_cl_results_drain (GstClResults *self);
-
-G_END_DECLS

@@ -5,12 +5,6 @@
 
 #include "gstclcommand.h"
 
-G_BEGIN_DECLS
-
-/* Bytes before and after the contents that kernels may read and ignore, so
- * that a wide load at the end of a row needs no check. */
-#define GST_CL_GUARD 256
-
 /* OpenCL promises this alignment, which the host side therefore has. */
 #define GST_CL_ALIGNMENT 128
 
@@ -40,5 +34,3 @@ void gst_cl_storage_free_idle (GstClDevice *device);
 gboolean gst_cl_storage_submit (GstClDevice *device, GstClStorage *storage,
     GstClQueue queue, cl_int code, cl_event event, const gchar *call,
     GstClReporter *reporter, GError **error);
-
-G_END_DECLS

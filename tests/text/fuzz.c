@@ -3,8 +3,8 @@
 
 #include "fuzz.h"
 
-#include "elements/gstclmask.h"
-#include "elements/gstclweights.h"
+#include "elements/dilate/gstcldilatemask.h"
+#include "elements/mean/gstclmeanweights.h"
 
 #include <math.h>
 #include <string.h>

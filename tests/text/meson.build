@@ -1,5 +1,5 @@
 parser_sources = files('fuzz.c',
-  '../../gst/elements/gstclmask.c', '../../gst/elements/gstclweights.c')
+  '../../gst/elements/dilate/gstcldilatemask.c', '../../gst/elements/mean/gstclmeanweights.c')
 parser_includes = include_directories('../../gst')
 
 test('parsers',

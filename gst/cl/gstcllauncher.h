@@ -1,0 +1,108 @@
+/* An element's way to the device: its programs, its tables and its launches.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstclprogram.h"
+#include "gstclresults.h"
+
+/* Belongs to one thread, and serves one frame after another. After a failure
+ * every call does nothing and blocks come back NULL, so callers need no checks.
+ */
+typedef struct _GstClLauncher GstClLauncher;
+
+typedef struct {
+  GstClBlock *block;
+  GstClAccess access;
+  const GstClPlane *plane;
+  gconstpointer value;
+  gsize size;
+} GstClArg;
+
+/* clang-format off */
+/* A plane is two kernel parameters, which INPUT () and OUTPUT () declare. */
+#define GST_CL_IN(p) { (p)->block, GST_CL_READ, (p) }
+#define GST_CL_OUT(p) { (p)->block, GST_CL_WRITE, (p) }
+/* A block is one pointer; CONTENTS () steps over its guard. */
+#define GST_CL_BLOCK_IN(b) { (b), GST_CL_READ }
+#define GST_CL_BLOCK_OUT(b) { (b), GST_CL_WRITE }
+/* A variable of one of OpenCL's types, such as cl_int2. */
+#define GST_CL_VALUE(v) { .value = &(v), .size = sizeof (v) }
+/* A scalar or vector: GST_CL_VALUES (cl_int, x, y) is an int2. */
+#define GST_CL_VALUES(type, ...) \
+  { .value = (const type[]) { __VA_ARGS__ }, \
+    .size = sizeof ((const type[]) { __VA_ARGS__ }) }
+#define GST_CL_INT(...) GST_CL_VALUES (cl_int, __VA_ARGS__)
+#define GST_CL_FLOAT(...) GST_CL_VALUES (cl_float, __VA_ARGS__)
+
+/* Launches the kernel @name, as compiled for the first plane among its
+ * arguments. A GRID_KERNEL gets at least @columns by @rows work-items; a
+ * BAND_KERNEL gets the device's number of bands, or @rows if that is less. */
+#define gst_cl_launch(launcher, name, columns, rows, ...) \
+  gst_cl_launch_with_args (launcher, name, columns, rows, \
+      (const GstClArg[]) { __VA_ARGS__ }, \
+      G_N_ELEMENTS (((const GstClArg[]) { __VA_ARGS__ })))
+/* clang-format on */
+
+void gst_cl_launch_with_args (GstClLauncher *launcher, const gchar *name,
+    gint columns, gint rows, const GstClArg *args, gsize n_args);
+
+GstClDevice *gst_cl_launcher_get_device (GstClLauncher *launcher);
+
+/* For configuring. Makes the kernels of kernels/@program, a static string,
+ * ready for planes of @type by the next frame. */
+void gst_cl_launcher_load (
+    GstClLauncher *launcher, const gchar *program, const GstClSampleType *type);
+/* For configuring. The table lasts until the filter is configured again. */
+GstClBlock *gst_cl_launcher_new_table (
+    GstClLauncher *launcher, gconstpointer data, gsize size);
+
+/* New blocks last until the frame is submitted, or longer with a reference. */
+GstClBlock *gst_cl_launcher_new_block (
+    GstClLauncher *launcher, GstClBlockKind kind, guint64 size);
+/* Scratch of the size and type of @model. */
+GstClPlane gst_cl_launcher_new_plane (
+    GstClLauncher *launcher, const GstClPlane *model);
+/* Scratch of @size bytes for each band. The GPU's shape has none: NULL. */
+GstClBlock *gst_cl_launcher_new_band_scratch (
+    GstClLauncher *launcher, guint64 size);
+
+void gst_cl_launcher_copy_plane (
+    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out);
+
+/* Room for @size bytes at *@offset in the returned block. Another thread calls
+ * @func with them once this frame's kernels have run: in order, and before a
+ * drain ends. At most once a frame. Takes @user_data, for g_free (). */
+GstClBlock *gst_cl_launcher_new_result (GstClLauncher *launcher, gsize size,
+    gsize *offset, GstClResultFunc func, gpointer user_data);
+
+/* Ends the stream with an error, whose text names the cause and the cure. */
+void gst_cl_launcher_fail (GstClLauncher *launcher, GstClError code,
+    const gchar *format, ...) G_GNUC_PRINTF (3, 4);
+
+/* The rest is for the base class. */
+
+GstClLauncher *gst_cl_launcher_new (
+    GstClDevice *device, GstClReporter *reporter);
+void gst_cl_launcher_free (GstClLauncher *launcher);
+
+/* Around configuring: frees the tables, and waits for the programs. */
+void gst_cl_launcher_begin_configure (GstClLauncher *launcher);
+void gst_cl_launcher_end_configure (GstClLauncher *launcher);
+
+/* Returns FALSE if the CPU is using @block and the device therefore cannot. */
+gboolean gst_cl_launcher_claim (GstClLauncher *launcher, GstClBlock *block);
+
+/* As gst_cl_block_map (); @block may be NULL after a failure. */
+guint8 *gst_cl_launcher_map (
+    GstClLauncher *launcher, GstClBlock *block, GstClAccess access);
+
+/* Keeps @block out of recycling until this frame has finished. */
+void gst_cl_launcher_hold (GstClLauncher *launcher, GstClBlock *block);
+
+/* Ends the frame and starts the download of @download, unless that is NULL.
+ * Waits only if too many frames are unfinished. Returns FALSE on failure. */
+gboolean gst_cl_launcher_submit (GstClLauncher *launcher, GstClBlock *download);
+
+/* Waits for all frames. Returns FALSE on failure. */
+gboolean gst_cl_launcher_drain (GstClLauncher *launcher);

@@ -1,0 +1,180 @@
+/* cldilate: grows or shrinks bright areas.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "base/gstclsettings.h"
+#include "gstcldilatesteps.h"
+
+GST_DEBUG_CATEGORY_STATIC (gst_cl_dilate_debug);
+#define GST_CAT_DEFAULT gst_cl_dilate_debug
+
+typedef enum {
+  OPERATION_DILATE,
+  OPERATION_ERODE,
+  OPERATION_OPEN,
+  OPERATION_CLOSE,
+  OPERATION_GRADIENT,
+} Operation;
+
+typedef enum {
+  SHAPE_RECTANGLE,
+  SHAPE_CROSS,
+  SHAPE_ELLIPSE,
+} Shape;
+
+static const GEnumValue operations[] = {
+  { OPERATION_DILATE, "Largest value under the mask", "dilate" },
+  { OPERATION_ERODE, "Smallest value under the mask", "erode" },
+  { OPERATION_OPEN, "Erode, then dilate: removes specks", "open" },
+  { OPERATION_CLOSE, "Dilate, then erode: fills holes", "close" },
+  { OPERATION_GRADIENT, "Dilate minus erode: outlines", "gradient" },
+  { 0 },
+};
+
+static const GEnumValue shapes[] = {
+  { SHAPE_RECTANGLE, "The whole window", "rectangle" },
+  { SHAPE_CROSS, "The anchor's row and column", "cross" },
+  { SHAPE_ELLIPSE, "The ellipse inscribed in the window", "ellipse" },
+  { 0 },
+};
+
+G_DECLARE_FINAL_TYPE (GstClDilate, gst_cl_dilate, GST, CL_DILATE, GstClFilter)
+
+struct _GstClDilate {
+  GstClFilter parent;
+
+  Operation operation;
+  GstClMorphology morphology;
+};
+
+G_DEFINE_TYPE (GstClDilate, gst_cl_dilate, GST_TYPE_CL_FILTER)
+GST_ELEMENT_REGISTER_DEFINE (
+    cldilate, "cldilate", GST_RANK_NONE, gst_cl_dilate_get_type ())
+
+static gboolean
+check_mask (const gchar *text, const GstStructure *settings, GError **error)
+{
+  g_autoptr (GBytes) mask = gst_cl_mask_parse (text, error);
+
+  return mask != NULL;
+}
+
+static gboolean
+has_two_steps (Operation operation)
+{
+  return operation == OPERATION_OPEN || operation == OPERATION_CLOSE;
+}
+
+static GstClEffect
+gst_cl_dilate_configure (
+    GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
+{
+  GstClDilate *self = GST_CL_DILATE (filter);
+  GstClMorphology *morphology = &self->morphology;
+  GstClExtent *extent = &morphology->extent;
+  g_autoptr (GBytes) mask = NULL;
+  const gchar *text;
+  gint width, height;
+  Shape shape;
+
+  *morphology = (GstClMorphology){ 0 };
+  gst_cl_filter_get_window (filter, &width, &height);
+  gst_cl_filter_get (filter, "operation", &self->operation, "shape", &shape,
+      "mask", &text, "iterations", &morphology->iterations, "border-value",
+      &morphology->border, NULL);
+  GST_DEBUG_OBJECT (self, "%s", text ? text : shapes[shape].value_nick);
+
+  *extent = (GstClExtent){ -(width / 2), (width - 1) / 2, -(height / 2),
+    (height - 1) / 2 };
+  morphology->cross = shape == SHAPE_CROSS && !text;
+  if (text)
+    mask = gst_cl_mask_parse (text, NULL);
+  else if (shape == SHAPE_ELLIPSE)
+    mask = gst_cl_mask_new_ellipse (width, height);
+
+  if (mask && !gst_cl_mask_is_rectangle (mask, extent)) {
+    morphology->tables[0] = gst_cl_mask_table_new (launcher, mask, FALSE);
+    if (has_two_steps (self->operation))
+      morphology->tables[1] = gst_cl_mask_table_new (launcher, mask, TRUE);
+    return GST_CL_EFFECT_DRAW;
+  }
+
+  gboolean anchor_alone =
+      extent->left == extent->right && extent->top == extent->bottom;
+  return anchor_alone && self->operation != OPERATION_GRADIENT
+      ? GST_CL_EFFECT_NONE
+      : GST_CL_EFFECT_DRAW;
+}
+
+static void
+gst_cl_dilate_filter_plane (GstClFilter *filter, GstClLauncher *launcher,
+    const GstClPlane *in, const GstClPlane *out)
+{
+  const GstClMorphology *morphology = &GST_CL_DILATE (filter)->morphology;
+  Operation operation = GST_CL_DILATE (filter)->operation;
+  GstClMorphologyStep first =
+      operation == OPERATION_ERODE || operation == OPERATION_OPEN
+      ? GST_CL_STEP_ERODE
+      : GST_CL_STEP_DILATE;
+
+  if (operation == OPERATION_GRADIENT) {
+    gst_cl_morphology_gradient (morphology, launcher, in, out);
+  } else if (has_two_steps (operation)) {
+    GstClPlane between = gst_cl_launcher_new_plane (launcher, in);
+
+    gst_cl_morphology_apply (morphology, first, launcher, in, in, &between);
+    gst_cl_morphology_apply (morphology,
+        (first ^ GST_CL_STEP_ERODE) | GST_CL_STEP_REFLECTED, launcher, in,
+        &between, out);
+  } else {
+    gst_cl_morphology_apply (morphology, first, launcher, in, in, out);
+  }
+}
+
+static void
+gst_cl_dilate_class_init (GstClDilateClass *klass)
+{
+  GstClFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
+
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
+      "OpenCL morphology", "Filter/Effect/Video",
+      "Dilates, erodes, opens, closes or outlines", GST_CL_AUTHOR);
+  gst_cl_filter_class_add_pads (filter_class, NULL);
+
+  gst_cl_filter_class_install_property (filter_class,
+      g_param_spec_enum ("operation", "Operation", "What to do with the mask",
+          gst_cl_register_enum ("GstClDilateOperation", operations),
+          OPERATION_DILATE, GST_CL_PARAM_FLAGS));
+  gst_cl_filter_class_install_window (filter_class);
+  gst_cl_filter_class_install_property (filter_class,
+      g_param_spec_enum ("shape", "Shape",
+          "Which cells of the window take part",
+          gst_cl_register_enum ("GstClDilateShape", shapes), SHAPE_RECTANGLE,
+          GST_CL_PARAM_FLAGS));
+  gst_cl_filter_class_install_text (filter_class, "mask", "Mask",
+      "Rows of 0 and 1, such as 010/111/010, up to 31x31; overrides the "
+      "shape "
+      "and the kernel size",
+      check_mask);
+  gst_cl_filter_class_install_property (filter_class,
+      g_param_spec_int ("iterations", "Iterations",
+          "How many times each dilation or erosion is applied", 1, 64, 1,
+          GST_CL_PARAM_FLAGS));
+  gst_cl_filter_class_install_property (filter_class,
+      g_param_spec_int ("border-value", "Border value",
+          "Value of samples outside the picture, in 8-bit code values (-1 = "
+          "they take no part)",
+          -1, 255, -1, GST_CL_PARAM_FLAGS));
+  gst_cl_filter_class_install_components (filter_class, GST_CL_COMPONENTS_LUMA);
+
+  filter_class->program = "dilate/dilate";
+  filter_class->configure = gst_cl_dilate_configure;
+  filter_class->filter_plane = gst_cl_dilate_filter_plane;
+
+  GST_DEBUG_CATEGORY_INIT (
+      gst_cl_dilate_debug, "cldilate", 0, "OpenCL morphology");
+}
+
+static void
+gst_cl_dilate_init (GstClDilate *self)
+{
+}

@@ -1,0 +1,135 @@
+/* The cells of a morphological mask, as runs along its rows.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstcldilatemask.h"
+
+#include <string.h>
+
+#define EXAMPLE "Write rows of 0 and 1, such as 010/111/010."
+
+#define set_error(error, ...) \
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__)
+
+typedef struct {
+  gint width, height;
+  gboolean cells[GST_CL_MASK_MAX_SIZE][GST_CL_MASK_MAX_SIZE];
+} Grid;
+
+/* Adds the row in the @length bytes at @text, unless it is blank. */
+static gboolean
+read_row (Grid *grid, const gchar *text, gsize length, GError **error)
+{
+  gint width = 0;
+
+  for (const gchar *c = text; c < text + length; c++) {
+    if (*c == ',' || g_ascii_isspace (*c))
+      continue;
+    if (*c != '0' && *c != '1') {
+      set_error (error, "row %d has a character other than 0 and 1. " EXAMPLE,
+          grid->height + 1);
+      return FALSE;
+    }
+    if (MAX (width, grid->height) == GST_CL_MASK_MAX_SIZE) {
+      set_error (error,
+          "it is larger than %dx%d. Use \"shape\" or \"iterations\" to reach "
+          "further.",
+          GST_CL_MASK_MAX_SIZE, GST_CL_MASK_MAX_SIZE);
+      return FALSE;
+    }
+    grid->cells[grid->height][width++] = *c == '1';
+  }
+
+  if (width == 0)
+    return TRUE;
+  if (grid->height > 0 && width != grid->width) {
+    set_error (error,
+        "row %d has %d cells, but the first has %d. Give all rows one length.",
+        grid->height + 1, width, grid->width);
+    return FALSE;
+  }
+  grid->width = width;
+  grid->height++;
+  return TRUE;
+}
+
+static void
+add_cell (GByteArray *runs, gint x, gint y)
+{
+  GstClRun *last =
+      runs->len > 0 ? (GstClRun *) (runs->data + runs->len) - 1 : NULL;
+  GstClRun run = { y, x, x };
+
+  if (last && last->y == y && last->right == x - 1)
+    last->right = x;
+  else
+    g_byte_array_append (runs, (const guint8 *) &run, sizeof run);
+}
+
+GBytes *
+gst_cl_mask_parse (const gchar *text, GError **error)
+{
+  g_autoptr (GByteArray) runs = g_byte_array_new ();
+  Grid grid = { 0 };
+
+  while (*text) {
+    gsize length = strcspn (text, "/;\n");
+
+    if (!read_row (&grid, text, length, error))
+      return NULL;
+    text += length + (text[length] != '\0');
+  }
+
+  for (gint j = 0; j < grid.height; j++) {
+    for (gint i = 0; i < grid.width; i++) {
+      if (grid.cells[j][i])
+        add_cell (runs, i - grid.width / 2, j - grid.height / 2);
+    }
+  }
+  if (runs->len == 0) {
+    set_error (error, "no cell is 1. " EXAMPLE);
+    return NULL;
+  }
+  return g_byte_array_free_to_bytes (g_steal_pointer (&runs));
+}
+
+GBytes *
+gst_cl_mask_new_ellipse (gint width, gint height)
+{
+  GByteArray *runs = g_byte_array_new ();
+  gint64 area = (gint64) width * height;
+
+  for (gint j = 0; j < height; j++) {
+    gint64 down = (gint64) (2 * j + 1 - height) * width;
+
+    /* The first cell inside gives the last one too, by symmetry. */
+    for (gint i = 0; 2 * i < width; i++) {
+      gint64 across = (gint64) (2 * i + 1 - width) * height;
+      GstClRun run = { j - height / 2, i - width / 2,
+        width - 1 - i - width / 2 };
+
+      if (across * across + down * down <= area * area) {
+        g_byte_array_append (runs, (const guint8 *) &run, sizeof run);
+        break;
+      }
+    }
+  }
+  return g_byte_array_free_to_bytes (runs);
+}
+
+gboolean
+gst_cl_mask_is_rectangle (GBytes *mask, GstClExtent *extent)
+{
+  const GstClRun *runs = g_bytes_get_data (mask, NULL);
+  gint count = (gint) (g_bytes_get_size (mask) / sizeof *runs);
+
+  for (gint i = 1; i < count; i++) {
+    if (runs[i].y != runs->y + i || runs[i].left != runs->left ||
+        runs[i].right != runs->right)
+      return FALSE;
+  }
+
+  *extent =
+      (GstClExtent){ runs->left, runs->right, runs->y, runs[count - 1].y };
+  return MAX (extent->left, extent->top) <= 0 &&
+      MIN (extent->right, extent->bottom) >= 0;
+}

@@ -1,0 +1,330 @@
+/* Turns a dilation or an erosion into a few launches.
+ *
+ * One kernel takes the largest of a few shifted copies of a plane. Applied to
+ * its own result with a wider spacing, it multiplies the length that each
+ * sample stands for, so a run of cells costs the logarithm of its length.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstcldilatesteps.h"
+
+#include "kernels/dilate/dilate.h"
+
+/* Past this, another launch is cheaper than more taps along a line. */
+#define MAX_LINE_TAPS 8
+/* A mask's runs are covered with pieces of one cell, or of a level that is
+ * this many times the one before. The first factor may be larger. */
+#define LEVEL_FACTOR 4
+/* Scratch grows in coarse steps, so that an animated size finds it recycled. */
+#define SIZE_GRAIN 64
+
+typedef enum {
+  ACROSS,
+  DOWN
+} Axis;
+
+/* The scratch planes; each of the first two is a pair that takes turns. */
+typedef enum {
+  SCRATCH_LEVEL = 0,
+  SCRATCH_ITERATION = 2,
+  SCRATCH_ROWS = 4,
+  N_SCRATCH
+} Scratch;
+
+typedef struct {
+  GstClLauncher *launcher;
+  const GstClPlane *original;
+  /* In stored samples: the bits whose inversion makes an erosion a dilation,
+   * and the inverted value of what lies outside. */
+  gint invert, outside;
+  GstClPlane scratch[N_SCRATCH];
+} Step;
+
+/* A plane whose sample at p is the extreme of the @length samples that end at p
+ * along one axis. It is @length - 1 longer than the picture. */
+typedef struct {
+  GstClPlane plane;
+  gint length;
+  gint depth;
+} Level;
+
+/* See tap_offset () in dilate.cl. */
+typedef struct {
+  gint origin[2], direction[2];
+  gint first, end, spacing, span;
+  GstClBlock *table;
+} Taps;
+
+static GstClPlane
+get_scratch (Step *self, Scratch which, gint width, gint height)
+{
+  GstClPlane *room = &self->scratch[which];
+
+  if (width > room->layout.width || height > room->layout.height) {
+    *room = *self->original;
+    room->layout.width +=
+        SIZE_GRAIN * gst_cl_div_up (width - room->layout.width, SIZE_GRAIN);
+    room->layout.height +=
+        SIZE_GRAIN * gst_cl_div_up (height - room->layout.height, SIZE_GRAIN);
+    *room = gst_cl_launcher_new_plane (self->launcher, room);
+    room->layout.lanes = (1 << room->type.step) - 1;
+  }
+
+  GstClPlane plane = *room;
+  plane.layout.width = width;
+  plane.layout.height = height;
+  return plane;
+}
+
+#define launch_on_words(launcher, name, out, ...) \
+  gst_cl_launch (launcher, name, gst_cl_plane_row_words (out), \
+      gst_cl_div_up ((out)->layout.height, ITEM_ROWS), GST_CL_OUT (out), \
+      __VA_ARGS__)
+
+/* With @accumulate, what @out holds counts as one more tap. */
+static void
+gather (Step *self, const GstClPlane *in, const GstClPlane *out,
+    const Taps *taps, gboolean accumulate)
+{
+  launch_on_words (self->launcher, "gather", out, GST_CL_IN (in),
+      GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside),
+      GST_CL_INT (taps->origin[ACROSS], taps->origin[DOWN],
+          taps->direction[ACROSS], taps->direction[DOWN]),
+      GST_CL_INT (taps->first, taps->end, taps->spacing, taps->span),
+      GST_CL_BLOCK_IN (taps->table), GST_CL_INT (accumulate));
+}
+
+/* The taps on @level that cover the offsets from @first to @last. */
+static Taps
+taps_along (const Level *level, Axis axis, gint first, gint last)
+{
+  gint length = last - first + 1;
+  Taps taps = { .end = gst_cl_div_up (length, level->length),
+    .spacing = level->length,
+    .span = length - level->length };
+
+  taps.origin[axis] = first + level->length - 1;
+  taps.direction[axis] = 1;
+  return taps;
+}
+
+static void
+lengthen (Step *self, Level *level, Axis axis, gint factor)
+{
+  gint extra = level->length * factor - 1;
+  Taps taps = taps_along (level, axis, -extra, 0);
+  GstClPlane longer = get_scratch (self, SCRATCH_LEVEL + level->depth % 2,
+      self->original->layout.width + (axis == ACROSS ? extra : 0),
+      self->original->layout.height + (axis == DOWN ? extra : 0));
+
+  gather (self, &level->plane, &longer, &taps, FALSE);
+  *level = (Level){ longer, extra + 1, level->depth + 1 };
+}
+
+static gint
+power (gint base, gint exponent)
+{
+  gint result = 1;
+
+  while (exponent-- > 0)
+    result *= base;
+  return result;
+}
+
+static void
+apply_line (Step *self, const GstClPlane *in, const GstClPlane *out, Axis axis,
+    const GstClExtent *extent, gboolean accumulate)
+{
+  gint first = axis == ACROSS ? extent->left : extent->top;
+  gint last = axis == ACROSS ? extent->right : extent->bottom;
+  Level level = { *in, 1 };
+  gint launches = 1, factor = 2;
+
+  while (power (MAX_LINE_TAPS, launches) <= last - first)
+    launches++;
+  while (power (factor, launches) <= last - first)
+    factor++;
+  while (level.depth < launches - 1)
+    lengthen (self, &level, axis, factor);
+
+  Taps taps = taps_along (&level, axis, first, last);
+  gather (self, &level.plane, out, &taps, accumulate);
+}
+
+/* A CPU is bound by memory, and has the cache to do it all in one launch. */
+static void
+apply_rectangle_in_bands (Step *self, const GstClPlane *in,
+    const GstClPlane *out, const GstClExtent *extent)
+{
+  /* With room for the vectors that overshoot. */
+  gint line_samples = in->type.step * SIZE_GRAIN *
+      (gst_cl_div_up (
+           in->layout.width + extent->right - extent->left, SIZE_GRAIN) +
+          1);
+  GstClBlock *lines = gst_cl_launcher_new_band_scratch (
+      self->launcher, 2 * sizeof (cl_ushort) * line_samples);
+
+  launch_on_words (self->launcher, "gather_rectangle", out, GST_CL_IN (in),
+      GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside),
+      GST_CL_INT (extent->left, extent->right, extent->top, extent->bottom),
+      GST_CL_BLOCK_OUT (lines), GST_CL_INT (line_samples));
+}
+
+static void
+apply_rectangle (Step *self, const GstClPlane *in, const GstClPlane *out,
+    const GstClExtent *extent)
+{
+  if (extent->left == -1 && extent->right == 1 && extent->top == -1 &&
+      extent->bottom == 1) {
+    launch_on_words (self->launcher, "gather_3x3", out, GST_CL_IN (in),
+        GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside));
+  } else if (gst_cl_launcher_get_device (self->launcher)->shape ==
+      GST_CL_SHAPE_CPU) {
+    apply_rectangle_in_bands (self, in, out, extent);
+  } else if (extent->top == extent->bottom) {
+    apply_line (self, in, out, ACROSS, extent, FALSE);
+  } else if (extent->left == extent->right) {
+    apply_line (self, in, out, DOWN, extent, FALSE);
+  } else {
+    GstClPlane rows =
+        get_scratch (self, SCRATCH_ROWS, in->layout.width, in->layout.height);
+
+    apply_line (self, in, &rows, ACROSS, extent, FALSE);
+    apply_line (self, &rows, out, DOWN, extent, FALSE);
+  }
+}
+
+static gint
+level_factor (const GstClMaskTable *table, gint depth)
+{
+  return depth == 0 ? table->first_factor : LEVEL_FACTOR;
+}
+
+/* Covers each run with pieces of the longest level that fits in it. */
+GstClMaskTable
+gst_cl_mask_table_new (
+    GstClLauncher *launcher, GBytes *mask, gboolean reflected)
+{
+  GstClMaskTable table = { .first_factor = MAX_LINE_TAPS };
+  gint sign = reflected ? -1 : 1;
+  const GstClRun *runs = g_bytes_get_data (mask, NULL);
+  gsize count = g_bytes_get_size (mask) / sizeof *runs;
+  g_autoptr (GArray) taps = g_array_new (FALSE, FALSE, 2 * sizeof (cl_int));
+
+  /* The longest pieces that leave no more runs to single cells. */
+  for (const GstClRun *run = runs; run < runs + count; run++) {
+    gint length = run->right - run->left + 1;
+
+    if (length >= LEVEL_FACTOR)
+      table.first_factor = MIN (table.first_factor, length);
+  }
+
+  for (gint depth = 0, piece = 1; depth < GST_CL_MASK_LEVELS; depth++) {
+    gint next_piece = piece * level_factor (&table, depth);
+
+    for (const GstClRun *run = runs; run < runs + count; run++) {
+      gint length = run->right - run->left + 1;
+      gint last = sign > 0 ? run->right : -run->left;
+
+      if (length < piece || length >= next_piece)
+        continue;
+      for (gint back = 0; back < length; back += piece) {
+        cl_int tap[] = { last - MIN (back, length - piece), sign * run->y };
+
+        g_array_append_vals (taps, tap, 1);
+      }
+    }
+    table.level_start[depth + 1] = (gint) taps->len;
+    piece = next_piece;
+  }
+  table.taps = gst_cl_launcher_new_table (
+      launcher, taps->data, 2 * sizeof (cl_int) * taps->len);
+  return table;
+}
+
+static void
+apply_table (Step *self, const GstClMaskTable *table, const GstClPlane *in,
+    const GstClPlane *out)
+{
+  for (Level level = { *in, 1 };;
+       lengthen (self, &level, ACROSS, level_factor (table, level.depth))) {
+    Taps taps = { .first = table->level_start[level.depth],
+      .end = table->level_start[level.depth + 1],
+      .table = table->taps };
+
+    if (taps.first < taps.end)
+      gather (self, &level.plane, out, &taps, taps.first > 0);
+    if (taps.end == table->level_start[GST_CL_MASK_LEVELS])
+      return;
+  }
+}
+
+/* Clips too: beyond the first sample outside @plane, nothing is new. */
+static GstClExtent
+scale_extent (const GstClExtent *extent, gint factor, const GstClPlane *plane)
+{
+  gint width = plane->layout.width, height = plane->layout.height;
+  gint left = CLAMP (extent->left * factor, -width, width);
+  gint right = CLAMP (extent->right * factor, -width, width);
+  gint top = CLAMP (extent->top * factor, -height, height);
+  gint bottom = CLAMP (extent->bottom * factor, -height, height);
+
+  return (GstClExtent){ MIN (left, right), MAX (left, right), MIN (top, bottom),
+    MAX (top, bottom) };
+}
+
+void
+gst_cl_morphology_apply (const GstClMorphology *morphology,
+    GstClMorphologyStep step, GstClLauncher *launcher,
+    const GstClPlane *original, const GstClPlane *in, const GstClPlane *out)
+{
+  Step self = { launcher, original };
+  gint sign = step & GST_CL_STEP_REFLECTED ? -1 : 1;
+  const GstClMaskTable *table = &morphology->tables[sign < 0];
+  gint border = (morphology->border * gst_cl_plane_max_value (in) + 127) / 255;
+
+  if (step & GST_CL_STEP_ERODE)
+    self.invert = gst_cl_plane_max_value (in) << in->type.shift;
+  if (morphology->border >= 0)
+    self.outside = (border << in->type.shift) ^ self.invert;
+
+  /* A rectangle again and again is a larger rectangle. */
+  if (!table->taps && !morphology->cross) {
+    GstClExtent whole =
+        scale_extent (&morphology->extent, sign * morphology->iterations, in);
+
+    apply_rectangle (&self, in, out, &whole);
+    return;
+  }
+
+  GstClExtent arms = scale_extent (&morphology->extent, sign, in);
+  GstClPlane from = *in;
+
+  for (gint left = morphology->iterations - 1; left >= 0; left--) {
+    GstClPlane to = left == 0
+        ? *out
+        : get_scratch (&self, SCRATCH_ITERATION + left % 2, in->layout.width,
+              in->layout.height);
+
+    if (table->taps) {
+      apply_table (&self, table, &from, &to);
+    } else {
+      apply_line (&self, &from, &to, ACROSS, &arms, FALSE);
+      apply_line (&self, &from, &to, DOWN, &arms, TRUE);
+    }
+    from = to;
+  }
+}
+
+void
+gst_cl_morphology_gradient (const GstClMorphology *morphology,
+    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out)
+{
+  GstClPlane eroded = gst_cl_launcher_new_plane (launcher, in);
+
+  gst_cl_morphology_apply (
+      morphology, GST_CL_STEP_ERODE, launcher, in, in, &eroded);
+  gst_cl_morphology_apply (
+      morphology, GST_CL_STEP_DILATE, launcher, in, in, out);
+  launch_on_words (
+      launcher, "subtract", out, GST_CL_IN (&eroded), GST_CL_IN (in));
+}

@@ -1,0 +1,17 @@
+/* clmean's message on the bus.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstclmeanaxis.h"
+
+#include <gst/video/gstvideofilter.h>
+
+/* Whether @buffer is @interval or more from the message at *@last, which is
+ * GST_CLOCK_TIME_NONE at first. If so, it becomes the last. */
+gboolean gst_cl_mean_message_is_due (GstVideoFilter *filter, GstBuffer *buffer,
+    GstClockTime interval, GstClockTime *last);
+
+/* Gives @results a block from which the message for @buffer will be posted. */
+void gst_cl_mean_message_prepare (GstVideoFilter *filter,
+    GstClLauncher *launcher, GstBuffer *buffer, GstClMeanResults *results);

@@ -1,0 +1,26 @@
+/* clmean's mean over time, and the frames that it keeps on the device.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "base/gstclframe.h"
+
+#define GST_CL_MEAN_MAX_FRAMES 128
+
+/* Belongs to the streaming thread. */
+typedef struct _GstClMeanHistory GstClMeanHistory;
+
+GstClMeanHistory *gst_cl_mean_history_new (void);
+void gst_cl_mean_history_free (GstClMeanHistory *history);
+
+void gst_cl_mean_history_forget (GstClMeanHistory *history);
+
+/* Averages @window frames, or all of them if that is 0. @weights is NULL or as
+ * long as the window. Keeps the frames so far if they still suit. */
+void gst_cl_mean_history_configure (GstClMeanHistory *history,
+    GstClLauncher *launcher, const GstVideoInfo *info, const GstClFrame *frame,
+    gint window, GBytes *weights);
+
+/* Adds @in, and draws the mean. */
+void gst_cl_mean_history_push (GstClMeanHistory *history,
+    GstClLauncher *launcher, const GstClFrame *in, const GstClFrame *out);

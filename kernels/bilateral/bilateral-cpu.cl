@@ -1,0 +1,272 @@
+/* The bilateral filter on a CPU.
+ *
+ * Two pixels give each other the same weight, so each pair is weighed once and
+ * added to both. That takes sums for the rows below the current one, which stay
+ * in the cache because a band is filtered in strips of STRIP columns.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "../common/vectors-cpu.cl"
+#include "bilateral.cl"
+
+#define LOADF(from) LOAD_VECTOR (float, 16, from)
+#define STOREF(vector, to) STORE_VECTOR (float, 16, vector, to)
+
+/* A line has a strip's columns, with room on both sides for taps. */
+#define MARGIN ((LINE_FLOATS - STRIP) / 2)
+
+/* The lines of one row. */
+enum { VALUES = 0, SUM = LINE_FLOATS, WEIGHTS = 2 * LINE_FLOATS };
+#define ROW_FLOATS (3 * LINE_FLOATS)
+
+/* Exponents are kept as the bits of a float, read as a number. */
+#define EXPONENT_ONE 0x1p23f
+#define EXPONENT_ROOT 2896.3093757f
+#define EXPONENT_BIAS 127
+
+/* Given as constants, these would be loaded again at every use. */
+typedef struct {
+  /* Smaller weights would do nothing but make slow, denormal products. */
+  float16 smallest;
+  int16 exponent, one_half;
+} Masks;
+
+INLINE Masks
+make_masks (float finite)
+{
+  float16 zero = finite - finite;
+
+  return (Masks){ zero + (EXPONENT_BIAS - 64) * EXPONENT_ONE,
+    as_int16 (zero) | 0x7f800000, as_int16 (zero + 0.5f) };
+}
+
+/* FULL_WEIGHT * 2 ^ x for x <= 0: the whole part of x is the float's exponent
+ * as it stands, and a polynomial bends the fraction. A weight that is off by e
+ * moves the result by at most e times half the range. */
+INLINE float16
+power_of_two (float16 bits, const Masks *masks)
+{
+  int16 whole = CONVERT_VECTOR (
+      int, 16, bits > masks->smallest ? bits : masks->smallest);
+  float16 power = as_float16 (whole & masks->exponent);
+  float16 m = as_float16 ((whole & ~masks->exponent) | masks->one_half);
+
+#if DEPTH == 8
+  /* 1 + 2 m^2, within 0.27%. */
+#define FULL_WEIGHT 1.5011f
+  return as_float16 (whole) * m + power;
+#else
+  /* Within 0.008%. */
+#define FULL_WEIGHT 1.0f
+  return power *
+      (((0.62419616f * m - 0.03202564f) * m + 0.95554562f) * m + 0.45213430f);
+#endif
+}
+
+/* A pixel that is one integer gives up a lane by a shift. */
+#if PIXEL_BYTES == 4
+#define PIXEL_TYPE uint
+#elif PIXEL_BYTES == 2
+#define PIXEL_TYPE ushort
+#else
+#define PIXEL_TYPE uchar
+#endif
+#define PIXEL_IS_INTEGER (PIXEL_BYTES != 3)
+#define LANE_BITS(lane) (SAMPLE_BITS * (lane))
+
+INLINE uint16
+load_pixels (global const Sample *row, int x)
+{
+  return CONVERT_VECTOR (uint, 16,
+      LOAD_VECTOR (PIXEL_TYPE, 16, (global const PIXEL_TYPE *) row + x));
+}
+
+INLINE uint16
+load_lane (global const Sample *row, int x, int width, int lane)
+{
+  uint samples[16];
+
+  if (x < 0 || x + 16 > width) {
+    for (int i = 0; i < 16; i++)
+      samples[i] = row[clamp_index (x + i, width) * STEP + lane];
+  } else if (PIXEL_IS_INTEGER) {
+    return load_pixels (row, x) >> LANE_BITS (lane) & SAMPLE_MASK;
+  } else {
+#pragma unroll
+    for (int i = 0; i < 16; i++)
+      samples[i] = row[(x + i) * STEP + lane];
+  }
+  return LOAD_VECTOR (uint, 16, samples);
+}
+
+INLINE void
+store_lane (uint16 values, global Sample *row, int x, int count, int lane)
+{
+  if (PIXEL_IS_INTEGER && count >= 16) {
+    if (STEP > 1) {
+      values = values << LANE_BITS (lane) |
+          (load_pixels (row, x) & ~(SAMPLE_MASK << LANE_BITS (lane)));
+    }
+    STORE_VECTOR (PIXEL_TYPE, 16, CONVERT_VECTOR (PIXEL_TYPE, 16, values),
+        (global PIXEL_TYPE *) row + x);
+  } else {
+    uint samples[16];
+
+    STORE_VECTOR (uint, 16, values, samples);
+    for (int i = 0; i < 16 && i < count; i++)
+      row[(x + i) * STEP + lane] = samples[i];
+  }
+}
+
+INLINE void
+open_row (global float *row, global const Sample *from, int origin, int width,
+    int lane, int2 columns, float scale)
+{
+  for (int i = columns.x; i < columns.y; i += 16) {
+    int16 values =
+        as_int16 (load_lane (from, origin + i, width, lane) >> SHIFT);
+
+    STOREF (CONVERT_VECTOR (float, 16, values) * scale, row + VALUES + i);
+    STOREF ((float16) 0, row + SUM + i);
+    STOREF ((float16) 0, row + WEIGHTS + i);
+  }
+}
+
+INLINE void
+close_row (global const float *row, global Sample *to, int x, int count,
+    int lane, float4 falloff)
+{
+  for (int i = 0; i < count; i += 16) {
+    float16 mean = WEIGHTED_MEAN (LOADF (row + VALUES + i),
+        LOADF (row + SUM + i), LOADF (row + WEIGHTS + i) + FULL_WEIGHT,
+        falloff);
+
+    store_lane (as_uint16 (CONVERT_VECTOR (int, 16, mean)) << SHIFT, to, x + i,
+        count - i, lane);
+  }
+}
+
+INLINE void
+add_sums (global float *row, float16 sum, float16 weights)
+{
+  STOREF (LOADF (row + SUM) + sum, row + SUM);
+  STOREF (LOADF (row + WEIGHTS) + weights, row + WEIGHTS);
+}
+
+/* Adds to 16 pixels of @upper their taps in @lower, from taps.x to taps.y, and
+ * leaves each tap's weights in a line of @kept. */
+INLINE void
+weigh_pairs (global float *upper, global const float *lower, global float *kept,
+    const float *spatial, int2 taps, const Masks *masks)
+{
+  float16 centre = LOADF (upper + VALUES), sum = 0, weights = 0;
+
+  for (int dx = taps.x; dx <= taps.y; dx++, kept += LINE_FLOATS) {
+    float16 difference = LOADF (lower + VALUES + dx) - centre;
+    float16 weight =
+        power_of_two (spatial[dx] - difference * difference, masks);
+
+    STOREF (weight, kept);
+    sum += weight * difference;
+    weights += weight;
+  }
+  add_sums (upper, sum, weights);
+}
+
+/* Adds the same pairs to 16 pixels of @lower. */
+INLINE void
+return_pairs (global const float *upper, global float *lower,
+    global const float *kept, int2 taps)
+{
+  float16 sum = 0, weights = 0;
+
+  for (int dx = taps.x; dx <= taps.y; dx++, kept += LINE_FLOATS) {
+    float16 weight = LOADF (kept - dx);
+
+    sum += weight * LOADF (upper + VALUES - dx);
+    weights += weight;
+  }
+  add_sums (lower, sum - weights * LOADF (lower + VALUES), weights);
+}
+
+/* The second loop trails the first, so that it reads no store still under way,
+ * and its loads overlap the first's arithmetic. */
+INLINE void
+pair_rows (global float *upper, global float *lower, global float *kept, int dy,
+    int radius, int columns, float4 falloff)
+{
+  int2 taps = (int2) (dy ? -radius : 1, radius);
+  Masks masks = make_masks (falloff.z);
+  float spatial[2 * MARGIN];
+
+  for (int dx = taps.x; dx <= taps.y; dx++) {
+    spatial[MARGIN + dx] =
+        (spatial_exponent (falloff, dx, dy) + EXPONENT_BIAS) * EXPONENT_ONE;
+  }
+
+  for (int i = 0, j = -2 * MARGIN; j < columns; i += 16, j += 16) {
+    if (i < columns) {
+      weigh_pairs (
+          upper + i, lower + i, kept + i, spatial + MARGIN, taps, &masks);
+    }
+    if (j >= 0)
+      return_pairs (upper + j, lower + j, kept + j, taps);
+  }
+}
+
+/* @lines has a ring of rows, and then the kept weights. */
+INLINE void
+filter_strip (INPUT (in), OUTPUT (out), int lane, int x, int count, int2 band,
+    int2 radius, float4 falloff, global float *lines)
+{
+  int columns = count + 2 * radius.x;
+  int reach = div_up (radius.x, 16) * 16;
+  int top = band.x - radius.y;
+  global float *kept = lines + (radius.y + 1) * ROW_FLOATS;
+
+#define RING(row) (lines + ((row) - top) % (radius.y + 1) * ROW_FLOATS)
+
+  for (int y = top - radius.y; y < band.y; y++) {
+    int newest = y + radius.y;
+
+    open_row (RING (newest), ROW (in, clamp_index (newest, in.height)),
+        x - radius.x, in.width, lane, (int2) (-reach, columns + reach),
+        falloff.z);
+    if (y < top)
+      continue;
+
+    for (int dy = y < band.x ? band.x - y : 0; dy <= radius.y; dy++)
+      pair_rows (RING (y), RING (y + dy), kept, dy, radius.x, columns, falloff);
+    if (y >= band.x)
+      close_row (RING (y) + radius.x, ROW (out, y), x, count, lane, falloff);
+  }
+}
+
+BAND_KERNEL
+bilateral (
+    INPUT (in), OUTPUT (out), int2 radius, float4 falloff, global float *lines)
+{
+  int2 band = band_rows (in.height);
+  int strip_pixels = STRIP - 2 * radius.x;
+
+  lines = CONTENTS (float, lines) + MARGIN +
+      get_global_id (0) * BAND_LINES * LINE_FLOATS;
+  falloff.zw *= (float2) (EXPONENT_ROOT, 1 / EXPONENT_ROOT);
+
+  if (!filters_all_lanes (in)) {
+    int length = row_samples (in);
+
+    for (int y = band.x; y < band.y; y++) {
+      for (int x = 0; x < length; x += VECTOR_SAMPLES)
+        store_clipped (LOAD (ROW (in, y) + x), ROW (out, y), x, length);
+    }
+  }
+
+  for (int x = 0; x < in.width; x += strip_pixels) {
+    for (int lane = 0; lane < STEP; lane++) {
+      if (filters_lane (in, lane)) {
+        filter_strip (PASS (in), PASS (out), lane, x,
+            min (strip_pixels, in.width - x), band, radius, falloff, lines);
+      }
+    }
+  }
+}

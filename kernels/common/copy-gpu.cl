@@ -1,0 +1,21 @@
+/* Copies a plane that is not filtered, on a GPU: four words a work-item.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "plane.cl"
+
+GRID_KERNEL
+copy (INPUT (in), OUTPUT (out), int words)
+{
+  int y = get_global_id (1);
+
+  if (y >= in.height)
+    return;
+
+#pragma unroll
+  for (int i = 0; i < 4; i++) {
+    int x = get_global_id (0) + i * get_global_size (0);
+
+    if (x < words)
+      ROW_AS_WORDS (out, y)[x] = ROW_AS_WORDS (in, y)[x];
+  }
+}

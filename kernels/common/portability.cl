@@ -1,0 +1,88 @@
+/* Everything beyond plain OpenCL C 1.2, each with its portable form.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#ifndef NVIDIA_GENERATION
+#define NVIDIA_GENERATION 0
+#endif
+
+#define JOIN_(a, b) a##b
+#define JOIN(a, b) JOIN_ (a, b)
+
+#ifdef __clang__
+#define INLINE static inline __attribute__ ((always_inline))
+#else
+#define INLINE static inline
+#endif
+
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+/* Vectors wider than OpenCL's 16 elements, and loads and stores at any address
+ * that are one instruction: PoCL's vloadn is not always. */
+#define HAS_WIDE_VECTORS 1
+typedef uchar uchar32 __attribute__ ((ext_vector_type (32)));
+typedef ushort ushort32 __attribute__ ((ext_vector_type (32)));
+#define LOAD_VECTOR(type, length, from) \
+  ({ \
+    JOIN (type, length) loaded_; \
+    __builtin_memcpy (&loaded_, from, sizeof loaded_); \
+    loaded_; \
+  })
+#define STORE_VECTOR(type, length, vector, to) \
+  ({ \
+    JOIN (type, length) stored_ = vector; \
+    __builtin_memcpy (to, &stored_, sizeof stored_); \
+  })
+/* Rounds towards zero, as convert_typen () does, but is always inlined. */
+#define CONVERT_VECTOR(type, length, vector) \
+  __builtin_convertvector (vector, JOIN (type, length))
+#else
+#define HAS_WIDE_VECTORS 0
+#define LOAD_VECTOR(type, length, from) JOIN (vload, length) (0, from)
+#define STORE_VECTOR(type, length, vector, to) \
+  JOIN (vstore, length) (vector, 0, to)
+#define CONVERT_VECTOR(type, length, vector) \
+  JOIN (convert_, JOIN (type, length)) (vector)
+#endif
+
+/* The larger of each 16-bit half. */
+INLINE uint
+max_of_halves (uint a, uint b)
+{
+#if NVIDIA_GENERATION >= 9
+  uint result;
+
+  asm ("max.u16x2 %0, %1, %2;" : "=r"(result) : "r"(a), "r"(b));
+  return result;
+#else
+  return as_uint (max (as_ushort2 (a), as_ushort2 (b)));
+#endif
+}
+
+/* NVIDIA's native_exp2 () spends three more instructions on denormals. */
+INLINE float
+rough_exp2 (float x)
+{
+#if NVIDIA_GENERATION > 0
+  asm ("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+#else
+  return native_exp2 (x);
+#endif
+}
+
+#if HAS_WIDE_VECTORS
+/* Keeps the next loop from becoming slow gather instructions. */
+#define SCALAR_LOOP _Pragma ("clang loop vectorize(disable) unroll_count(4)")
+/* PoCL's prefetch () does nothing. */
+#define PREFETCH(address) \
+  __builtin_prefetch ((const void *) (size_t) (address), 0, 2)
+/* For the work between two barriers. A CPU's compiler copies that code several
+ * times over, which takes it many seconds unless the code is a call. Not
+ * static: PoCL's work-groups would then share the local arrays passed to it. */
+#define STAGE __attribute__ ((noinline))
+#else
+#define SCALAR_LOOP
+#define PREFETCH(address) prefetch (address, 1)
+#define STAGE INLINE
+#endif

@@ -1,0 +1,63 @@
+/* Runs of samples as vectors, for the CPU's kernels.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "plane.cl"
+
+/* The host says so too; this is for a tool that opens a file alone. */
+#ifndef CPU_SHAPE
+#define CPU_SHAPE 1
+#endif
+
+#if HAS_WIDE_VECTORS && SAMPLE_BYTES == 1
+#define VECTOR_SAMPLES 32
+#else
+#define VECTOR_SAMPLES 16
+#endif
+
+typedef JOIN (SAMPLE_TYPE, VECTOR_SAMPLES) Vector;
+
+/* Macros, because they serve every address space. */
+#define LOAD(from) LOAD_VECTOR (SAMPLE_TYPE, VECTOR_SAMPLES, from)
+#define STORE(vector, to) STORE_VECTOR (SAMPLE_TYPE, VECTOR_SAMPLES, vector, to)
+
+/* Where in a row of @plane the samples to filter are: all ones in those of
+ * LOAD (pattern.samples + x % STEP) for the vector at sample x. */
+typedef struct {
+  Sample samples[VECTOR_SAMPLES + STEP];
+} LanePattern;
+
+INLINE void
+find_lanes (LanePattern *pattern, Plane plane)
+{
+  for (int i = 0; i < VECTOR_SAMPLES + STEP; i++)
+    pattern->samples[i] = filters_lane (plane, i % STEP) ? ~0 : 0;
+}
+
+/* Takes the lanes to filter from @filtered, and the others from @row. */
+INLINE Vector
+merge_lanes (Vector filtered, global const Sample *row, int x,
+    const LanePattern *pattern)
+{
+  if (STEP == 1)
+    return filtered;
+
+  Vector lanes = LOAD (pattern->samples + (uint) x % STEP);
+  return (filtered & lanes) | (LOAD (row + x) & ~lanes);
+}
+
+/* Stores at sample @x what fits in a row of @length samples. */
+INLINE void
+store_clipped (Vector vector, global Sample *row, int x, int length)
+{
+  if (x + VECTOR_SAMPLES <= length) {
+    STORE (vector, row + x);
+  } else {
+    Sample samples[VECTOR_SAMPLES];
+
+    STORE (vector, samples);
+    for (int i = 0; x + i < length; i++)
+      row[x + i] = samples[i];
+  }
+}

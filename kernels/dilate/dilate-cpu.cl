@@ -1,0 +1,294 @@
+/* Morphology on a CPU.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "../common/vectors-cpu.cl"
+#include "dilate.cl"
+
+/* Vectors that share the work of finding a tap. They span at most GUARD. */
+#define CHUNK_VECTORS (GUARD / (int) sizeof (Vector))
+#define CHUNK_SAMPLES (CHUNK_VECTORS * VECTOR_SAMPLES)
+/* Rows that share their loads in a 3x3. */
+#define BATCH_ROWS 4
+
+#define EVERY_SAMPLE(value) ((Vector) (Sample) (value))
+
+#define COUNT_8(n) n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7
+constant Sample positions[] = { COUNT_8 (0), COUNT_8 (8), COUNT_8 (16),
+  COUNT_8 (24) };
+
+INLINE Vector
+larger (Vector a, Vector b)
+{
+  return a > b ? a : b;
+}
+
+/* The inverted samples from @x on, which may lie partly outside the row. */
+INLINE Vector
+load_at_edge (global const Sample *row, int x, int length, int2 mode)
+{
+  Vector position = LOAD (positions);
+  Vector first = EVERY_SAMPLE (clamp_index (-x, VECTOR_SAMPLES + 1));
+  Vector end = EVERY_SAMPLE (clamp_index (length - x, VECTOR_SAMPLES + 1));
+
+  return (position >= first) & (position < end)
+      ? LOAD (row + x) ^ EVERY_SAMPLE (mode.x)
+      : EVERY_SAMPLE (mode.y);
+}
+
+/* Past the end of an output's row, another band may be writing. */
+INLINE Vector
+load_output (OUTPUT (out), int x, int y)
+{
+  if (x + VECTOR_SAMPLES <= row_samples (out))
+    return LOAD (ROW (out, y) + x);
+
+  Sample samples[VECTOR_SAMPLES] = { 0 };
+
+  for (int i = 0; x + i < row_samples (out); i++)
+    samples[i] = ROW (out, y)[x + i];
+  return LOAD (samples);
+}
+
+INLINE void
+store_vector (OUTPUT (out), INPUT (original), const LanePattern *pattern, int x,
+    int y, Vector vector)
+{
+  if (SHIFT > 0)
+    vector &= EVERY_SAMPLE (VALUE_BITS);
+  if (!filters_all_lanes (out))
+    vector = merge_lanes (vector, ROW (original, y), x, pattern);
+  store_clipped (vector, ROW (out, y), x, row_samples (out));
+}
+
+INLINE void
+add_tap (Vector *best, INPUT (in), int x, int y, int2 mode)
+{
+  int length = in.width * STEP;
+
+  if (y < 0 || y >= in.height || x <= -CHUNK_SAMPLES || x >= length) {
+#pragma unroll
+    for (int i = 0; i < CHUNK_VECTORS; i++)
+      best[i] = larger (best[i], EVERY_SAMPLE (mode.y));
+  } else if (x < 0 || x + CHUNK_SAMPLES > length) {
+    /* Positions before the first wrap round, and so are past the last too. */
+    int first = clamp_index (-x, CHUNK_SAMPLES);
+    int last = clamp_index (length - 1 - x, CHUNK_SAMPLES);
+    Vector position = LOAD (positions) - EVERY_SAMPLE (first);
+
+#pragma unroll
+    for (int i = 0; i < CHUNK_VECTORS; i++) {
+      Vector samples = LOAD (ROW (in, y) + x + i * VECTOR_SAMPLES);
+
+      best[i] = larger (best[i],
+          position <= EVERY_SAMPLE (last - first)
+              ? samples ^ EVERY_SAMPLE (mode.x)
+              : EVERY_SAMPLE (mode.y));
+      position += EVERY_SAMPLE (VECTOR_SAMPLES);
+    }
+  } else {
+#pragma unroll
+    for (int i = 0; i < CHUNK_VECTORS; i++) {
+      best[i] = larger (best[i],
+          LOAD (ROW (in, y) + x + i * VECTOR_SAMPLES) ^ EVERY_SAMPLE (mode.x));
+    }
+  }
+}
+
+BAND_KERNEL
+gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
+    int4 taps, global const int2 *table, int accumulate)
+{
+  int2 band = band_rows (out.height);
+  LanePattern pattern;
+
+  find_lanes (&pattern, out);
+  for (int y = band.x; y < band.y; y++) {
+    for (int x = 0; x < row_samples (out); x += CHUNK_SAMPLES) {
+      Vector best[CHUNK_VECTORS] = { 0 };
+
+      if (accumulate) {
+#pragma unroll
+        for (int i = 0; i < CHUNK_VECTORS; i++) {
+          best[i] = load_output (PASS (out), x + i * VECTOR_SAMPLES, y) ^
+              EVERY_SAMPLE (mode.x);
+        }
+      }
+      for (int tap = taps.x; tap < taps.y; tap++) {
+        int2 offset = tap_offset (tap, line, taps, table);
+
+        add_tap (best, PASS (in), x + offset.x * STEP, y + offset.y, mode);
+      }
+
+#pragma unroll
+      for (int i = 0; i < CHUNK_VECTORS; i++) {
+        if (x + i * VECTOR_SAMPLES < row_samples (out)) {
+          store_vector (PASS (out), PASS (original), &pattern,
+              x + i * VECTOR_SAMPLES, y, best[i] ^ EVERY_SAMPLE (mode.x));
+        }
+      }
+    }
+  }
+}
+
+/* One vector of each row from @top up to @end, BATCH_ROWS at most. */
+INLINE void
+gather_batch (OUTPUT (out), INPUT (in), INPUT (original),
+    const LanePattern *pattern, int2 mode, int x, int top, int end,
+    bool at_edge)
+{
+  Vector invert = EVERY_SAMPLE (mode.x), rows[BATCH_ROWS + 2];
+
+#pragma unroll
+  for (int i = 0; i < BATCH_ROWS + 2; i++) {
+    global const Sample *row = ROW (in, clamp_index (top + i - 1, in.height));
+    Vector sides = at_edge
+        ? larger (load_at_edge (row, x - STEP, in.width * STEP, mode),
+              load_at_edge (row, x + STEP, in.width * STEP, mode))
+        : larger (
+              LOAD (row + x - STEP) ^ invert, LOAD (row + x + STEP) ^ invert);
+
+    rows[i] = larger (LOAD (row + x) ^ invert, sides);
+  }
+
+#pragma unroll
+  for (int i = 0; i < BATCH_ROWS; i++) {
+    Vector best = larger (larger (rows[i], rows[i + 1]), rows[i + 2]);
+
+    /* So many rows at once defeat the CPU's own prefetching. */
+    if (!at_edge && top + 2 * BATCH_ROWS < in.height) {
+      PREFETCH (ROW (in, top + i + BATCH_ROWS + 1) + x);
+      PREFETCH (ROW (out, top + i + BATCH_ROWS) + x);
+    }
+    if (at_edge && is_edge_row (in, top + i))
+      best = larger (best, EVERY_SAMPLE (mode.y));
+    if (!at_edge || top + i < end) {
+      store_vector (
+          PASS (out), PASS (original), pattern, x, top + i, best ^ invert);
+    }
+  }
+}
+
+BAND_KERNEL
+gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
+{
+  int2 band = band_rows (out.height);
+  LanePattern pattern;
+
+  find_lanes (&pattern, out);
+  for (int y = band.x; y < band.y; y += BATCH_ROWS) {
+    bool inner_rows = y > 0 && y + BATCH_ROWS < band.y;
+
+    for (int x = 0; x < row_samples (out); x += VECTOR_SAMPLES) {
+      for (; inner_rows && x > 0 && x + VECTOR_SAMPLES <= (in.width - 1) * STEP;
+           x += VECTOR_SAMPLES) {
+        gather_batch (PASS (out), PASS (in), PASS (original), &pattern, mode, x,
+            y, band.y, false);
+      }
+      gather_batch (PASS (out), PASS (in), PASS (original), &pattern, mode, x,
+          y, band.y, true);
+    }
+  }
+}
+
+INLINE void
+fill (global Sample *line, int length, int value)
+{
+  for (int x = 0; x < length; x += VECTOR_SAMPLES)
+    STORE (EVERY_SAMPLE (value), line + x);
+}
+
+/* Adds the input's row @y to @running, and returns the new vector at @x. */
+INLINE Vector
+add_row (global Sample *running, INPUT (in), int x, int y, int2 mode)
+{
+  Vector best = larger (LOAD (running + x),
+      y >= 0 && y < in.height ? LOAD (ROW (in, y) + x) ^ EVERY_SAMPLE (mode.x)
+                              : EVERY_SAMPLE (mode.y));
+
+  STORE (best, running + x);
+  return best;
+}
+
+/* From a @line whose samples stand for @covered pixels each, the largest of
+ * four times as many, or of @wanted. */
+INLINE Vector
+widen (global const Sample *line, int covered, int wanted)
+{
+#define TAP(n) \
+  LOAD (line + clamp_index (n * covered, wanted - covered + 1) * STEP)
+  return larger (larger (LOAD (line), TAP (1)), larger (TAP (2), TAP (3)));
+}
+
+/* A rectangle in one pass over memory; @extent is left, right, top, bottom.
+ *
+ * Down the columns this is van Herk's method: every window is the end of one
+ * group of rows of its height and the start of the next. The ends wait in
+ * @out. Each band has two @lines, for the running maximum and for the work
+ * along a row. */
+BAND_KERNEL
+gather_rectangle (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
+    int4 extent, global Sample *lines, int line_samples)
+{
+  int2 band = band_rows (out.height), size = extent.yw - extent.xz + 1;
+  int length = row_samples (out), before = -extent.x * STEP;
+  global Sample *running =
+      CONTENTS (Sample, lines) + 2 * get_global_id (0) * line_samples;
+  global Sample *line = running + line_samples;
+  LanePattern pattern;
+
+  find_lanes (&pattern, out);
+  for (int top = band.x; top < band.y; top += size.y) {
+    fill (running, length, 0);
+    for (int y = top + size.y - 1; y >= top; y--) {
+      for (int x = 0; x < length; x += VECTOR_SAMPLES) {
+        Vector end = add_row (running, PASS (in), x, y + extent.z, mode);
+
+        if (y < band.y)
+          store_clipped (end, ROW (out, y), x, length);
+      }
+    }
+
+    fill (running, length, 0);
+    for (int y = top; y < top + size.y && y < band.y; y++) {
+      int covered = 1;
+
+      fill (line, before, mode.y);
+      for (int x = 0; x < length; x += VECTOR_SAMPLES) {
+        Vector start = add_row (running, PASS (in), x, y + extent.w, mode);
+        Vector end = load_output (PASS (out), x, y);
+
+        STORE (larger (start, end), line + before + x);
+      }
+      fill (line + before + in.width * STEP, extent.y * STEP, mode.y);
+
+      for (; 4 * covered < size.x; covered *= 4) {
+        int needed = (in.width + size.x - 4 * covered) * STEP;
+
+        for (int x = 0; x < needed; x += VECTOR_SAMPLES)
+          STORE (widen (line + x, covered, size.x), line + x);
+      }
+      for (int x = 0; x < length; x += VECTOR_SAMPLES) {
+        store_vector (PASS (out), PASS (original), &pattern, x, y,
+            widen (line + x, covered, size.x) ^ EVERY_SAMPLE (mode.x));
+      }
+    }
+  }
+}
+
+BAND_KERNEL
+subtract (OUTPUT (out), INPUT (in), INPUT (original))
+{
+  int2 band = band_rows (out.height);
+  LanePattern pattern;
+
+  find_lanes (&pattern, out);
+  for (int y = band.x; y < band.y; y++) {
+    for (int x = 0; x < row_samples (out); x += VECTOR_SAMPLES) {
+      Vector a = load_output (PASS (out), x, y) & EVERY_SAMPLE (VALUE_BITS);
+      Vector b = LOAD (ROW (in, y) + x) & EVERY_SAMPLE (VALUE_BITS);
+
+      store_vector (
+          PASS (out), PASS (original), &pattern, x, y, larger (a, b) - b);
+    }
+  }
+}

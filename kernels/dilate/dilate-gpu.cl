@@ -1,0 +1,169 @@
+/* Morphology on a GPU. A work-item makes one word of ITEM_ROWS rows.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "dilate.cl"
+
+#define EVERY_SAMPLE(value) ((uint) (value) * (UINT_MAX / (Sample) ~0))
+
+/* The samples of a word, each at the top of 16 bits, where a maximum of halves
+ * orders it whatever lies below. 16-bit samples need only the first. */
+typedef uint2 Halves;
+
+INLINE Halves
+split (uint word)
+{
+  return (Halves) (word, SAMPLE_BYTES == 1 ? word << 8 : 0);
+}
+
+INLINE uint
+join (Halves halves)
+{
+  return SAMPLE_BYTES == 1
+      ? (halves.x & 0xff00ff00) | (halves.y >> 8 & 0x00ff00ff)
+      : halves.x;
+}
+
+INLINE Halves
+larger (Halves a, Halves b)
+{
+  return (Halves) (max_of_halves (a.x, b.x),
+      SAMPLE_BYTES == 1 ? max_of_halves (a.y, b.y) : 0);
+}
+
+/* Has ones in those of the four bytes from @byte on that are in the row. */
+INLINE uint
+bytes_inside (Plane plane, int byte)
+{
+  int first = clamp (-byte, 0, 4);
+  int end = clamp (plane.width * PIXEL_BYTES - byte, first, 4);
+
+  return (1ul << 8 * end) - (1ul << 8 * first);
+}
+
+/* The word that starts @bytes into @low. */
+INLINE uint
+straddle (uint low, uint high, int bytes)
+{
+  return upsample (high, low) >> 8 * bytes;
+}
+
+INLINE void
+store_word (OUTPUT (out), INPUT (original), int x, int y, uint word)
+{
+  if (SHIFT > 0)
+    word &= EVERY_SAMPLE (VALUE_BITS);
+  if (!filters_all_lanes (out))
+    word = bitselect (ROW_AS_WORDS (original, y)[x], word, word_lanes (out, x));
+  ROW_AS_WORDS (out, y)[x] = word;
+}
+
+GRID_KERNEL
+gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
+    int4 taps, global const int2 *table, int accumulate)
+{
+  int x = get_global_id (0), top = get_global_id (1) * ITEM_ROWS;
+  uint invert = EVERY_SAMPLE (mode.x), outside = EVERY_SAMPLE (mode.y);
+  Halves best[ITEM_ROWS], beside = 0;
+
+  if (x >= row_words (out) || top >= out.height)
+    return;
+
+#pragma unroll
+  for (int i = 0; i < ITEM_ROWS; i++) {
+    best[i] = split (accumulate && top + i < out.height
+            ? ROW_AS_WORDS (out, top + i)[x] ^ invert
+            : 0);
+  }
+
+  for (int tap = taps.x; tap < taps.y; tap++) {
+    int2 offset = tap_offset (tap, line, taps, table);
+    int byte = 4 * x + offset.x * PIXEL_BYTES, y = top + offset.y;
+    int skew = offset.x * PIXEL_BYTES & 3;
+    int word = clamp (byte >> 2, -1, row_words (in));
+    uint inside = bytes_inside (in, byte);
+
+    beside = larger (beside, split (outside & ~inside));
+    if (y >= 0 && y + ITEM_ROWS <= in.height) {
+#pragma unroll
+      for (int i = 0; i < ITEM_ROWS; i++) {
+        global const uint *at = ROW_AS_WORDS (in, y + i) + word;
+        uint samples = straddle (at[0], skew ? at[1] : 0, skew);
+
+        best[i] = larger (best[i], split ((samples ^ invert) & inside));
+      }
+    } else {
+#pragma unroll
+      for (int i = 0; i < ITEM_ROWS; i++) {
+        global const uint *at =
+            ROW_AS_WORDS (in, clamp_index (y + i, in.height)) + word;
+        uint samples = (straddle (at[0], at[1], skew) ^ invert) & inside;
+
+        best[i] = larger (
+            best[i], split ((uint) (y + i) < in.height ? samples : outside));
+      }
+    }
+  }
+
+#pragma unroll
+  for (int i = 0; i < ITEM_ROWS; i++) {
+    if (top + i < out.height) {
+      store_word (PASS (out), PASS (original), x, top + i,
+          join (larger (best[i], beside)) ^ invert);
+    }
+  }
+}
+
+GRID_KERNEL
+gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
+{
+  int x = get_global_id (0), top = get_global_id (1) * ITEM_ROWS;
+  uint invert = EVERY_SAMPLE (mode.x), outside = EVERY_SAMPLE (mode.y);
+  uint left_inside = bytes_inside (in, 4 * x - PIXEL_BYTES);
+  uint right_inside = bytes_inside (in, 4 * x + PIXEL_BYTES);
+  Halves beside = split (outside & ~(left_inside & right_inside));
+  Halves rows[ITEM_ROWS + 2];
+
+  if (x >= row_words (out) || top >= out.height)
+    return;
+
+#pragma unroll
+  for (int i = 0; i < ITEM_ROWS + 2; i++) {
+    global const uint *at =
+        ROW_AS_WORDS (in, clamp_index (top + i - 1, in.height)) + x;
+    uint left = straddle (at[-1], at[0], 4 - PIXEL_BYTES) ^ invert;
+    uint right = straddle (at[0], at[1], PIXEL_BYTES) ^ invert;
+
+    rows[i] = larger (split (at[0] ^ invert),
+        larger (split (left & left_inside), split (right & right_inside)));
+  }
+
+#pragma unroll
+  for (int i = 0; i < ITEM_ROWS; i++) {
+    Halves best = larger (larger (rows[i], rows[i + 1]),
+        larger (rows[i + 2],
+            is_edge_row (in, top + i) ? split (outside) : beside));
+
+    if (top + i < out.height) {
+      store_word (
+          PASS (out), PASS (original), x, top + i, join (best) ^ invert);
+    }
+  }
+}
+
+GRID_KERNEL
+subtract (OUTPUT (out), INPUT (in), INPUT (original))
+{
+  int x = get_global_id (0), top = get_global_id (1) * ITEM_ROWS;
+
+  if (x >= row_words (out))
+    return;
+
+  for (int y = top; y < min (top + ITEM_ROWS, out.height); y++) {
+    uint a = ROW_AS_WORDS (out, y)[x] & EVERY_SAMPLE (VALUE_BITS);
+    uint b = ROW_AS_WORDS (in, y)[x] & EVERY_SAMPLE (VALUE_BITS);
+
+    /* No sample of the larger is below b's, so nothing is borrowed. */
+    store_word (PASS (out), PASS (original), x, y,
+        join (larger (split (a), split (b))) - b);
+  }
+}

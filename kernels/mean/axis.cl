@@ -1,0 +1,249 @@
+/* Means along rows and columns: what the two shapes share.
+ *
+ * Sums are of differences from the plane's first pixel, the pivot, so that a
+ * flat picture has exactly its own mean whatever the weights.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "packs.cl"
+
+#define HAS_ALPHA (STEP == 4 && DEPTH == 8)
+
+/* The parameters for a table of weights: a pack of them for each pack of a row,
+ * with zeros past the last pixel, then one for each row. @weight_sum is that of
+ * the weights along a line. @alpha is the lane that weighs too, or -1. */
+#define WEIGHTS global const float *restrict table, float weight_sum, int alpha
+#define WEIGHTS_ACROSS(table) CONTENTS (Floats, table)
+#define WEIGHTS_DOWN(table, plane) \
+  ((global const float *) (WEIGHTS_ACROSS (table) + row_packs (plane)))
+
+/* The parameters for a plane's results, which the host reads too. From @place.x
+ * on, each line has a mean for each lane, and from @place.y on their weights.
+ * A line without weight has the pivot as its mean. */
+#define RESULTS global float *restrict results, int2 place
+#define MEANS (CONTENTS (float, results) + place.x)
+#define MEAN_WEIGHTS (CONTENTS (float, results) + place.y)
+
+typedef struct {
+  Floats sum, weight;
+} Total;
+
+/* Biased. */
+INLINE Floats
+load_pivot (INPUT (in))
+{
+  return EVERY_PIXEL (biased (values_of (load_pack (PASS (in), 0, 0))).s0123);
+}
+
+/* Without @alpha, the host knows the total weight, and it is not summed. */
+INLINE void
+add_pack (Total *total, Samples samples, Floats pivot, Floats weight, int alpha)
+{
+  Floats values = biased (values_of (samples));
+
+#if HAS_ALPHA
+  if (alpha >= 0) {
+    weight *= (alpha == 0 ? FIRST_LANE (values) : FOURTH_LANE (values)) - BIAS;
+    total->weight += weight;
+  }
+#endif
+  total->sum += weight * (values - pivot);
+}
+
+INLINE bool
+weighs_by (int alpha)
+{
+  return HAS_ALPHA && alpha >= 0;
+}
+
+/* Both add up elements of the same lane: those of a pack into four, and those
+ * four into each. */
+#if PACK_WIDTH == 4
+#define FOLD_PACK(pack) (pack)
+#elif STEP == 3
+#define FOLD_PACK(pack) \
+  (pack.s0123 + pack.s3456 + pack.s6789 + pack.s9abc + pack.scdef)
+#else
+#define FOLD_PACK(pack) ((pack.s0123 + pack.s4567) + (pack.s89ab + pack.scdef))
+#endif
+
+#if STEP == 1
+#define FOLD_QUAD(quad) ((quad + quad.s2301) + (quad.s1032 + quad.s3210))
+#elif STEP == 2
+#define FOLD_QUAD(quad) (quad + quad.s2301)
+#else
+#define FOLD_QUAD(quad) (quad)
+#endif
+
+/* Adds up the pixels of a pack. */
+INLINE float4
+fold_pack (Floats pack)
+{
+  float4 quad = FOLD_PACK (pack);
+
+  return FOLD_QUAD (quad);
+}
+
+/* Unweighted bytes are summed as integers, in 16 bits for up to 256 of them.
+ * Word i of a vector holds samples 4 i to 4 i + 3. */
+typedef PACK_OF (uint) Words;
+
+/* Has ones in the first @count bytes. */
+INLINE Words
+first_bytes (int count)
+{
+  Ints left = count - 4 * PACK_INDICES;
+  Words some = ((Words) 1 << CONVERT_PACK (uint, 8 * left)) - 1;
+
+  return left >= 4 ? ~0U : left <= 0 ? 0U : some;
+}
+
+INLINE void
+add_words (Words words, Words *even, Words *odd)
+{
+  *even += words & 0x00ff00ff;
+  *odd += words >> 8 & 0x00ff00ff;
+}
+
+/* From the sums of the bytes at each place in a word, those of each lane. */
+INLINE uint4
+lanes_of_places (Words first, Words second, Words third, Words fourth)
+{
+  uint4 a = FOLD_PACK (first), b = FOLD_PACK (second);
+  uint4 c = FOLD_PACK (third), d = FOLD_PACK (fourth);
+
+  if (STEP == 3)
+    return a + b.zxyw + c.yzxw + d;
+
+  uint4 places = (uint4) (a.x + a.y + a.z + a.w, b.x + b.y + b.z + b.w,
+      c.x + c.y + c.z + c.w, d.x + d.y + d.z + d.w);
+  return FOLD_QUAD (places);
+}
+
+/* Makes the @sum of @count pixels one of differences. */
+INLINE float4
+about_pivot (uint4 sum, int count, Floats pivot)
+{
+  int4 first = CONVERT_VECTOR (int, 4, pivot.s0123 - BIAS);
+
+  return CONVERT_VECTOR (float, 4, as_int4 (sum) - count * first);
+}
+
+/* @pivot is not biased. */
+INLINE void
+store_line (RESULTS, int line, float4 pivot, float4 sum, float weight)
+{
+  float4 mean = weight > 0 ? pivot + sum / weight : pivot;
+  float lanes[4] = { mean.x, mean.y, mean.z, mean.w };
+
+#pragma unroll
+  for (int lane = 0; lane < STEP; lane++) {
+    MEANS[line * STEP + lane] = lanes[lane];
+    MEAN_WEIGHTS[line * STEP + lane] = weight;
+  }
+}
+
+/* Adds line @line to a sum about the mean of line 0. */
+INLINE void
+add_line (RESULTS, int line, float4 *sum, float *weight)
+{
+  float line_weight = MEAN_WEIGHTS[line * STEP];
+
+  *sum += line_weight *
+      (LOAD_VECTOR (float, 4, MEANS + line * STEP) -
+          LOAD_VECTOR (float, 4, MEANS));
+  *weight += line_weight;
+}
+
+/* Adds up the totals of one pack from all slices of the rows. */
+INLINE void
+merge_pack (INPUT (in), global const Total *partials, int slices,
+    float weight_sum, int alpha, RESULTS, int pack)
+{
+  Total total = { 0, weighs_by (alpha) ? 0 : weight_sum };
+  float means[PACK_WIDTH], weights[PACK_WIDTH];
+
+#pragma unroll 4
+  for (int slice = 0; slice < slices; slice++) {
+    global const Total *partial = partials + slice * row_packs (in) + pack;
+
+    total.sum += partial->sum;
+    if (weighs_by (alpha))
+      total.weight += partial->weight;
+  }
+
+  Floats change = total.weight > 0 ? total.sum / total.weight : 0;
+  STORE_VECTOR (
+      float, PACK_WIDTH, load_pivot (PASS (in)) - BIAS + change, means);
+  STORE_VECTOR (float, PACK_WIDTH, total.weight, weights);
+#pragma unroll
+  for (int i = 0; i < PACK_SAMPLES; i++) {
+    MEANS[pack * PACK_SAMPLES + i] = means[i];
+    MEAN_WEIGHTS[pack * PACK_SAMPLES + i] = weights[i];
+  }
+}
+
+/* What to put in a pack, and in which of its samples. */
+typedef struct {
+  Samples samples, lanes;
+} Paint;
+
+INLINE Paint
+paint_of (Plane plane, Floats means, Floats weights)
+{
+  return (Paint){ samples_of (means),
+    pack_lanes (plane) & CONVERT_PACK (SAMPLE_TYPE, weights > 0) };
+}
+
+INLINE Paint
+paint_of_line (Plane plane, RESULTS, int line)
+{
+  return paint_of (plane,
+      EVERY_PIXEL (LOAD_VECTOR (float, 4, MEANS + line * STEP)),
+      MEAN_WEIGHTS[line * STEP]);
+}
+
+INLINE Paint
+paint_of_columns (Plane plane, RESULTS, int pack)
+{
+  return paint_of (plane,
+      LOAD_VECTOR (float, PACK_WIDTH, MEANS + pack * PACK_SAMPLES),
+      LOAD_VECTOR (float, PACK_WIDTH, MEAN_WEIGHTS + pack * PACK_SAMPLES));
+}
+
+/* Whether nothing of the input shows through the paint of @line. Only alpha
+ * can give a line another weight than the first has. */
+INLINE bool
+covers (Plane plane, RESULTS, int line)
+{
+  return !HAS_ALPHA && plane.lanes == (1 << STEP) - 1 &&
+      MEAN_WEIGHTS[line * STEP] > 0;
+}
+
+INLINE void
+paint_pack (
+    INPUT (in), OUTPUT (out), int y, int pack, Paint paint, bool covering)
+{
+  store_pack (covering
+          ? paint.samples
+          : blend (paint.samples, load_pack (PASS (in), y, pack), paint.lanes),
+      PASS (out), y, pack);
+}
+
+/* Row y gets the mean of line @lines.x + y * @lines.y. */
+PACK_KERNEL
+paint_rows (INPUT (in), OUTPUT (out), RESULTS, int2 lines)
+{
+  FOR_MY_ROWS (y, in.height) {
+    int line = lines.x + y * lines.y;
+    Paint paint = paint_of_line (in, results, place, line);
+    bool covering = covers (in, results, place, line);
+
+#if !CPU_SHAPE
+#pragma unroll 4
+#endif
+    FOR_MY_PACKS (pack, row_packs (in))
+      paint_pack (PASS (in), PASS (out), y, pack, paint, covering);
+  }
+}

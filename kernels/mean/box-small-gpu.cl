@@ -1,0 +1,142 @@
+/* The mean over a small window on a GPU, at about the cost of a copy. A
+ * work-item makes one word in each of TILE_ROWS rows, and adds every tap in its
+ * registers.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "box-sums-gpu.cl"
+
+#define MAX_REACH (SMALL_SIZE / 2)
+#define ROWS (TILE_ROWS + 2 * MAX_REACH)
+/* Words on either side of a work-item's own. */
+#define SIDE ((MAX_REACH * PIXEL_BYTES + 3) / 4)
+#define ROW_WORDS (2 * SIDE + 1)
+
+/* The word @index of a row whose end pixels repeat for ever. */
+INLINE uint
+gather_word (global const Sample *row, int index, int width)
+{
+  /* Keeps the division's operand positive. */
+  const int lead = SIDE * WORD_SAMPLES;
+  uint word = 0;
+
+#pragma unroll
+  for (int i = 0; i < WORD_SAMPLES; i++) {
+    uint sample = lead * STEP + index * WORD_SAMPLES + i;
+    int x = clamp_index ((int) (sample / STEP) - lead, width);
+
+    word |= (uint) row[x * STEP + sample % STEP] << (i * SAMPLE_BITS);
+  }
+  return word;
+}
+
+/* The .x of spread () for a word that would start at @sample of @words. */
+INLINE uint
+pair_at (const uint *words, int sample)
+{
+  int index = sample / WORD_SAMPLES, skip = sample % 2 * SAMPLE_BITS;
+  uint pair = spread (words[index] >> skip).x;
+
+  if (sample % WORD_SAMPLES < 2)
+    return pair;
+  return pair >> 16 | spread (words[index + 1] >> skip).x << 16;
+}
+
+/* 1 if a window of @size has a tap at @offset, and else 0. To multiply by this
+ * costs no more than to add. */
+INLINE uint
+has_tap (int size, int offset, int reach)
+{
+  if (offset < -reach || offset > reach)
+    return 0;
+  return offset >= -(size / 2) && offset <= (size - 1) / 2;
+}
+
+INLINE uint
+average_word (WordSums sums, uint2 divisor)
+{
+  /* Small sums of bytes need no more precision than this. */
+  uint factor = (divisor.x >> 8 >> divisor.y) + 1;
+  uint word = 0;
+
+#pragma unroll
+  for (int i = 0; i < WORD_SAMPLES; i++) {
+    uint sum = sum_at (&sums, i);
+
+    word |= SAMPLE_BYTES == 1 ? sum * factor >> 24 << (8 * i)
+                              : place_mean (sum, divisor, i);
+  }
+  return word;
+}
+
+/* @reach is a constant, so the compiler drops all that lies beyond it. */
+INLINE void
+filter_tile (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int reach)
+{
+  int x = get_global_id (0), y = get_global_id (1) * TILE_ROWS;
+  uint words[ROWS][ROW_WORDS], own[TILE_ROWS];
+  WordSums row_sums[ROWS];
+
+  if (x >= row_words (in) || y >= in.height)
+    return;
+
+#define TILE_ROW(j) ROW (in, clamp_index (y - MAX_REACH + (j), in.height))
+
+  /* All loads start before any is needed. Those beyond the ends of a row fall
+   * into another row or the guard, and are then replaced. */
+#pragma unroll
+  for (int j = 0; j < ROWS; j++) {
+#pragma unroll
+    for (int i = 0; i < ROW_WORDS; i++)
+      words[j][i] = ((global const uint *) TILE_ROW (j) + x)[i - SIDE];
+  }
+#pragma unroll
+  for (int j = 0; j < TILE_ROWS; j++)
+    own[j] = words[MAX_REACH + j][SIDE];
+#pragma unroll
+  for (int i = 0; i < ROW_WORDS; i++) {
+    if ((uint) (x + i - SIDE) >= in.width * PIXEL_BYTES / 4) {
+#pragma unroll
+      for (int j = 0; j < ROWS; j++)
+        words[j][i] = gather_word (TILE_ROW (j), x + i - SIDE, in.width);
+    }
+  }
+
+#pragma unroll
+  for (int j = 0; j < ROWS; j++) {
+    row_sums[j] = 0;
+#pragma unroll
+    for (int dx = -MAX_REACH; dx <= MAX_REACH; dx++) {
+      int at = SIDE * WORD_SAMPLES + dx * STEP;
+
+      row_sums[j] += has_tap (size.x, dx, reach) *
+          (WordSums) (pair_at (words[j], at), pair_at (words[j], at + 1));
+    }
+  }
+
+  uint lanes = STEP == 1 ? ~0u : word_lanes (in, x);
+
+#pragma unroll
+  for (int j = 0; j < TILE_ROWS; j++) {
+    WordSums sums = half_area (size) * (SAMPLE_BYTES == 1 ? 0x10001 : 1);
+
+#pragma unroll
+    for (int dy = -MAX_REACH; dy <= MAX_REACH; dy++)
+      sums += has_tap (size.y, dy, reach) * row_sums[MAX_REACH + j + dy];
+    if (y + j < in.height) {
+      ROW_AS_WORDS (out, y + j)[x] =
+          (average_word (sums, divisor) & lanes) | (own[j] & ~lanes);
+    }
+  }
+}
+
+GRID_KERNEL
+box_up_to_3 (INPUT (in), OUTPUT (out), int2 size, uint2 divisor)
+{
+  filter_tile (PASS (in), PASS (out), size, divisor, 1);
+}
+
+GRID_KERNEL
+box_small (INPUT (in), OUTPUT (out), int2 size, uint2 divisor)
+{
+  filter_tile (PASS (in), PASS (out), size, divisor, MAX_REACH);
+}

@@ -1,0 +1,83 @@
+/* The arithmetic of clmean's modes, but for the box. It works on packs: vectors
+ * of whole pixels, so that element i always holds lane i % STEP.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#if CPU_SHAPE
+#include "packs-cpu.cl"
+#else
+#include "packs-gpu.cl"
+#endif
+
+/* One less than PACK_WIDTH where pixels have three samples. */
+#define PACK_SAMPLES (PACK_WIDTH / STEP * STEP)
+
+#define PACK_OF(type) JOIN (type, PACK_WIDTH)
+#define CONVERT_PACK(type, pack) CONVERT_VECTOR (type, PACK_WIDTH, pack)
+
+typedef PACK_OF (float) Floats;
+typedef PACK_OF (int) Ints;
+
+/* A float with this added has its integer in the low bits, which converts both
+ * ways faster than a GPU's instructions do. It cancels out of differences. */
+#define BIAS 0x1p23f
+
+INLINE int
+row_packs (Plane plane)
+{
+  return div_up (row_samples (plane), PACK_SAMPLES);
+}
+
+INLINE Samples
+load_pack (INPUT (in), int y, int pack)
+{
+  return load_samples (ROW (in, y), pack * PACK_SAMPLES);
+}
+
+INLINE void
+store_pack (Samples samples, OUTPUT (out), int y, int pack)
+{
+  store_samples (samples, ROW (out, y), pack * PACK_SAMPLES, row_samples (out));
+}
+
+INLINE Ints
+values_of (Samples samples)
+{
+  return CONVERT_PACK (int, samples) >> SHIFT;
+}
+
+/* @values must lie from 0 to BIAS. */
+INLINE Floats
+biased (Ints values)
+{
+  return JOIN (as_float, PACK_WIDTH) (values | as_int (BIAS));
+}
+
+/* Rounds means, which at 8 bits cannot stray far enough to need saturating. */
+INLINE Samples
+samples_of (Floats means)
+{
+  if (DEPTH > 8) {
+    means = means > 0 ? means : 0;
+    means = means < MAX_VALUE ? means : MAX_VALUE;
+  }
+  return CONVERT_PACK (
+      SAMPLE_TYPE, JOIN (as_int, PACK_WIDTH) (means + BIAS) << SHIFT);
+}
+
+/* Has ones in the samples to filter. */
+INLINE Samples
+pack_lanes (Plane plane)
+{
+  if (STEP == 1)
+    return (Samples) ((Sample) ~0);
+  return CONVERT_PACK (
+      SAMPLE_TYPE, -((Ints) plane.lanes >> PACK_INDICES % STEP & 1));
+}
+
+INLINE Samples
+blend (Samples filtered, Samples original, Samples lanes)
+{
+  return (filtered & lanes) | (original & ~lanes);
+}

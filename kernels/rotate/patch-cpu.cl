@@ -1,0 +1,188 @@
+/* Fills and reads a patch on a CPU.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "../common/vectors-cpu.cl"
+#include "tile.cl"
+
+/* Sixteen pixels at a time. */
+typedef uint16 Words;
+typedef float16 Floats;
+#define AS_WORDS as_uint16
+#define AS_FLOATS as_float16
+#define TO_FLOATS(words) CONVERT_VECTOR (float, 16, as_int16 (words))
+
+/* Filling overshoots by less than 16 pixels, or one vector. */
+#define PATCH_WORDS (CPU_PATCH_BYTES / 4 + 16)
+
+/* Writes 16 pixels side by side. A macro, to serve every address space. */
+#if PIXEL_BYTES == 1
+#define STORE_PIXELS(pixels, to) \
+  STORE_VECTOR (uchar, 16, CONVERT_VECTOR (uchar, 16, pixels), to)
+#elif PIXEL_BYTES == 2
+#define STORE_PIXELS(pixels, to) \
+  do { \
+    ushort16 pairs = CONVERT_VECTOR (ushort, 16, pixels); \
+    STORE_VECTOR (uchar, 16, as_uchar16 (pairs.lo), to); \
+    STORE_VECTOR (uchar, 16, as_uchar16 (pairs.hi), to + 16); \
+  } while (0)
+#elif PIXEL_BYTES == 3
+#define STORE_PIXELS(pixels, to) \
+  do { \
+    uchar16 a = as_uchar16 ((pixels).s0123), b = as_uchar16 ((pixels).s4567); \
+    uchar16 c = as_uchar16 ((pixels).s89ab), d = as_uchar16 ((pixels).scdef); \
+    STORE_VECTOR (uchar, 16, ((uchar16) (a.s01245689, a.sacde, b.s0124)), to); \
+    STORE_VECTOR (uchar, 16, ((uchar16) (b.s5689acde, c.s01245689)), to + 16); \
+    STORE_VECTOR ( \
+        uchar, 16, ((uchar16) (c.sacde, d.s0124, d.s5689acde)), to + 32); \
+  } while (0)
+#else
+#define STORE_PIXELS(pixels, to) \
+  do { \
+    STORE_VECTOR (uchar, 16, as_uchar16 ((pixels).s0123), to); \
+    STORE_VECTOR (uchar, 16, as_uchar16 ((pixels).s4567), to + 16); \
+    STORE_VECTOR (uchar, 16, as_uchar16 ((pixels).s89ab), to + 32); \
+    STORE_VECTOR (uchar, 16, as_uchar16 ((pixels).scdef), to + 48); \
+  } while (0)
+#endif
+
+INLINE void
+copy_pixels (local uchar *to, global const Sample *from, int count)
+{
+  for (int i = 0; i < count * STEP; i += VECTOR_SAMPLES)
+    STORE (LOAD (from + i), (local Sample *) to + i);
+}
+
+INLINE void
+repeat_pixel (local uchar *to, uint pixel, int count)
+{
+  Words pixels = pixel;
+
+  for (int i = 0; i < count; i += 16)
+    STORE_PIXELS (pixels, to + i * PIXEL_BYTES);
+}
+
+INLINE uint
+read_pixel (global const Sample *from)
+{
+  uint pixel = 0;
+
+#pragma unroll
+  for (int lane = 0; lane < STEP; lane++)
+    pixel |= (uint) from[lane] << (lane * SAMPLE_BITS);
+  return pixel;
+}
+
+/* Goes from left to right and downwards, and so covers what it overshoots. */
+static void
+fill_patch (local uint *words, const Patch *patch, const Warp *warp, INPUT (in))
+{
+  int columns = 4 * warp->patch_words / PIXEL_BYTES;
+
+  for (int y = 0; y < warp->patch_rows; y++) {
+    local uchar *to = (local uchar *) (words + y * warp->patch_words);
+    int row = resolve_index (patch->top + y, in.height, warp->edge);
+
+    if (patch->inside) {
+      copy_pixels (to, ROW (in, row) + patch->left * STEP, columns);
+      continue;
+    }
+
+    for (int done = 0, count; done < columns; done += count) {
+      int x = patch->left + done;
+      int column = resolve_index (x, in.width, warp->edge);
+      local uchar *next = to + done * PIXEL_BYTES;
+
+      count = columns - done;
+      if (row >= 0 && column >= 0 &&
+          (column == x || warp->edge == GST_CL_EDGE_WRAP)) {
+        count = count < in.width - column ? count : in.width - column;
+        copy_pixels (next, ROW (in, row) + column * STEP, count);
+      } else {
+        count = x < 0 && count > -x ? -x : count;
+        repeat_pixel (next,
+            (row | column) < 0 ? warp->background
+                               : read_pixel (ROW (in, row) + column * STEP),
+            count);
+      }
+    }
+  }
+}
+
+/* A tap row, the taps of a pixel in one row, is kept in 1, 2 or 4 words. */
+INLINE int
+tap_row_words (const int taps)
+{
+  return taps * PIXEL_BYTES <= 4 ? 1 : taps * PIXEL_BYTES <= 8 ? 2 : 4;
+}
+
+/* Copies the tap rows of the pixels at each of @count @offsets. Scalar loads
+ * beat a gather instruction, and beat inserting them into vectors. */
+INLINE void
+gather_tap_rows (uint gathered[4][4 * CPU_TILE_WIDTH], local const uint *words,
+    int patch_words, const uint *offsets, int count, const int taps)
+{
+  SCALAR_LOOP
+  for (int i = 0; i < count; i++) {
+    local const uchar *from = (local const uchar *) words + offsets[i];
+
+#pragma unroll
+    for (int row = 0; row < 4; row++) {
+      uchar *to = (uchar *) (gathered[row] + i * tap_row_words (taps));
+
+      if (row >= taps)
+        continue;
+      if (tap_row_words (taps) == 1)
+        STORE_VECTOR (uchar, 4, LOAD_VECTOR (uchar, 4, from), to);
+      else if (tap_row_words (taps) == 2)
+        STORE_VECTOR (uchar, 8, LOAD_VECTOR (uchar, 8, from), to);
+      else
+        STORE_VECTOR (uchar, 16, LOAD_VECTOR (uchar, 16, from), to);
+      from += 4 * (long) patch_words;
+    }
+  }
+}
+
+/* Sorts 16 gathered tap rows by word. */
+INLINE void
+read_tap_rows (Words *tap_row, const uint *gathered, const int taps)
+{
+  Words a = LOAD_VECTOR (uint, 16, gathered);
+
+  if (tap_row_words (taps) == 1) {
+    tap_row[0] = a;
+    return;
+  }
+
+  Words b = LOAD_VECTOR (uint, 16, gathered + 16);
+  Words even = (Words) (a.even, b.even), odd = (Words) (a.odd, b.odd);
+
+  if (tap_row_words (taps) == 2) {
+    tap_row[0] = even;
+    tap_row[1] = odd;
+    return;
+  }
+
+  Words c = LOAD_VECTOR (uint, 16, gathered + 32);
+  Words d = LOAD_VECTOR (uint, 16, gathered + 48);
+
+  tap_row[0] = (Words) (even.even, c.s048c, d.s048c);
+  tap_row[1] = (Words) (odd.even, c.s159d, d.s159d);
+  tap_row[2] = (Words) (even.odd, c.s26ae, d.s26ae);
+  tap_row[3] = (Words) (odd.odd, c.s37bf, d.s37bf);
+}
+
+/* Asks the cache for rows @first to @end of @patch. */
+INLINE void
+prefetch_patch (
+    const Patch *patch, const Warp *warp, INPUT (in), int first, int end)
+{
+  for (int y = first; patch->inside && y < end && y < warp->patch_rows; y++) {
+    global const uchar *from =
+        (global const uchar *) (ROW (in, patch->top + y) + patch->left * STEP);
+
+    for (int i = 0; i < 4 * warp->patch_words + 63; i += 64)
+      PREFETCH (from + i);
+  }
+}

@@ -1,0 +1,118 @@
+/* Rotation on a CPU: a work-item makes a series of tiles, 16 pixels at a time.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "../common/vectors-cpu.cl"
+#include "interpolate.cl"
+
+/* Writes the first @count bytes of @pixels, but for the @kept lanes. */
+INLINE void
+write_pixels (Words pixels, global uchar *to, int count, uint kept)
+{
+  uchar bytes[16 * PIXEL_BYTES];
+
+  if (count >= 16 * PIXEL_BYTES) {
+    if (kept)
+      pixels ^= (pixels ^ LOAD_VECTOR (uint, 16, (global uint *) to)) & kept;
+    STORE_PIXELS (pixels, to);
+    return;
+  }
+
+  STORE_PIXELS (pixels, bytes);
+  for (int i = 0; i < count; i++) {
+    if (!(kept >> (i % 4 * 8) & 1))
+      to[i] = bytes[i];
+  }
+}
+
+/* Makes @length bytes of a tile's row, whose first tap is at @first. Each step
+ * is a loop of its own, so that none waits for the one before. */
+INLINE void
+make_row (local const uint *words, const Patch *patch, const Warp *warp,
+    Plane in, uint2 first, global uchar *to, int length, uint kept,
+    const int taps)
+{
+  const Words columns =
+      (Words) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  Words x = first.x + columns * patch->across.x;
+  Words y = first.y + columns * patch->across.y;
+  int count = div_up (length, 16 * PIXEL_BYTES) * 16;
+  uint offsets[CPU_TILE_WIDTH] __attribute__ ((aligned (64)));
+  uint gathered[4][4 * CPU_TILE_WIDTH] __attribute__ ((aligned (64)));
+
+  for (uint i = 0; i < count; i += 16) {
+    STORE_VECTOR (uint, 16,
+        offset_of (warp, x + i * patch->across.x, y + i * patch->across.y),
+        offsets + i);
+  }
+
+  gather_tap_rows (gathered, words, warp->patch_words, offsets, count, taps);
+
+  for (uint i = 0; i < count; i += 16) {
+    Words tap_rows[4][4];
+
+#pragma unroll
+    for (int row = 0; row < 4; row++) {
+      if (row < taps)
+        read_tap_rows (
+            tap_rows[row], gathered[row] + i * tap_row_words (taps), taps);
+    }
+    write_pixels (interpolate (tap_rows, warp, in, x + i * patch->across.x,
+                      y + i * patch->across.y, taps),
+        to + i * PIXEL_BYTES, length - i * PIXEL_BYTES, kept);
+  }
+}
+
+INLINE void
+make_tile (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
+    int left, int top, const int taps)
+{
+  Patch patch = find_patch (warp, in, left, top);
+  Patch next = find_patch (warp, in, left + warp->tile.x, top);
+  int length = min (
+      warp->tile.x * PIXEL_BYTES, 4 * row_words (out) - left * PIXEL_BYTES);
+  int rows = min (warp->tile.y, out.height - top);
+  int share = div_up (warp->patch_rows, rows);
+  uint kept = kept_lanes (out);
+
+  if (!patch.background_only)
+    fill_patch (words, &patch, warp, PASS (in));
+
+  for (int row = 0; row < rows; row++) {
+    global uchar *to = (global uchar *) (ROW (out, top + row) + left * STEP);
+
+    /* Rows are too short for the CPU to see the next tile coming. */
+    prefetch_patch (&next, warp, PASS (in), row * share, (row + 1) * share);
+    for (int i = 0; i < length; i += 64)
+      PREFETCH (to + length + i);
+
+    if (patch.background_only) {
+      for (int i = 0; i < length; i += 16 * PIXEL_BYTES)
+        write_pixels (warp->background, to + i, length - i, kept);
+    } else {
+      make_row (words, &patch, warp, in, patch.origin + (uint) row * patch.down,
+          to, length, kept, taps);
+    }
+  }
+}
+
+INLINE void
+make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
+    const int taps)
+{
+  if (out.width == 0)
+    return;
+
+  int columns = div_up (out.width, warp->tile.x);
+  long tiles = columns * div_up (out.height, warp->tile.y);
+  int band = get_global_id (0), bands = get_global_size (0);
+  int end = tiles * (band + 1) / bands;
+
+  for (int tile = tiles * band / bands; tile < end; tile++) {
+    make_tile (words, warp, PASS (in), PASS (out),
+        tile % columns * warp->tile.x, tile / columns * warp->tile.y, taps);
+  }
+}
+
+ROTATE_KERNEL (BAND_KERNEL, rotate_pick, 1)
+ROTATE_KERNEL (BAND_KERNEL, rotate_linear, 2)
+ROTATE_KERNEL (BAND_KERNEL, rotate_cubic, 4)

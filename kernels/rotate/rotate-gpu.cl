@@ -1,0 +1,96 @@
+/* Rotation on a GPU: a work-group makes a tile, and a work-item whole words.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "interpolate.cl"
+
+INLINE uint
+resample (local const uint *words, const Warp *warp, Plane in, uint2 at,
+    const int taps)
+{
+  uint offset = offset_of (warp, at.x, at.y), tap_rows[4][4];
+
+#pragma unroll
+  for (int row = 0; row < 4; row++) {
+    if (row < taps) {
+      read_tap_row (tap_rows[row], words + row * warp->patch_words, offset,
+          taps * PIXEL_BYTES);
+    }
+  }
+  return interpolate (tap_rows, warp, in, at.x, at.y, taps);
+}
+
+/* Writes @pixels from the output's (@x, @y) on. */
+INLINE void
+write_unit (const uint *pixels, const Warp *warp, OUTPUT (out), int x, int y)
+{
+  global Sample *to = ROW (out, y) + x * STEP;
+
+  if (UNIT_PIXELS > 1 && warp->tile.x == 1) {
+#pragma unroll
+    for (int lane = 0; lane < STEP; lane++)
+      to[lane] = sample_of (pixels, lane);
+    return;
+  }
+
+#pragma unroll
+  for (int i = 0; i < UNIT_WORDS; i++) {
+    global uint *word = (global uint *) to + i;
+    uint value = 0;
+
+    if (PIXEL_BYTES == 3) {
+      value = pixels[i] >> (8 * i) | pixels[i + 1] << (24 - 8 * i);
+    } else {
+#pragma unroll
+      for (int j = 0; j < UNIT_PIXELS; j++)
+        value |= pixels[j] << (8 * PIXEL_BYTES * j);
+    }
+    if (kept_lanes (out))
+      value ^= (value ^ *word) & kept_lanes (out);
+    if (i == 0 || x * PIXEL_BYTES / 4 + i < row_words (out))
+      *word = value;
+  }
+}
+
+INLINE void
+make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
+    const int taps)
+{
+  int left = get_group_id (0) * warp->tile.x;
+  int top = get_group_id (1) * warp->tile.y;
+  Patch patch = find_patch (warp, in, left, top);
+
+  if (!patch.background_only)
+    fill_patch (words, &patch, warp, PASS (in));
+  /* Not in a branch: PoCL would then send every item the way of the first. */
+  barrier (CLK_LOCAL_MEM_FENCE);
+
+  /* The items lie in rows as wide as the tile. */
+  int item = group_index ();
+  int units = min (div_up (warp->tile.x, UNIT_PIXELS), GROUP_COLUMNS);
+  int unit_bits = 31 - clz (units);
+  int columns = min (warp->tile.x, out.width - left);
+  int rows = min (warp->tile.y, out.height - top);
+
+  for (int x = (item & (units - 1)) * UNIT_PIXELS; x < columns;
+       x += GROUP_COLUMNS * UNIT_PIXELS) {
+    for (int y = item >> unit_bits; y < rows; y += GROUP_ITEMS >> unit_bits) {
+      uint2 at = patch.origin + (uint) x * patch.across + (uint) y * patch.down;
+      uint pixels[4];
+
+      if (patch.background_only) {
+#pragma unroll
+        for (int i = 0; i < UNIT_PIXELS; i++)
+          pixels[i] = warp->background;
+      } else {
+#pragma unroll
+        for (int i = 0; i < UNIT_PIXELS; i++, at += patch.across)
+          pixels[i] = resample (words, warp, in, at, taps);
+      }
+      write_unit (pixels, warp, PASS (out), left + x, top + y);
+    }
+  }
+}
+
+ROTATE_KERNEL (GRID_KERNEL, rotate_pick, 1)
+ROTATE_KERNEL (GRID_KERNEL, rotate_linear, 2)
+ROTATE_KERNEL (GRID_KERNEL, rotate_cubic, 4)
