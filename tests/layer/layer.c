@@ -61,6 +61,7 @@ clInitLayer (cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
   wrap_builds (&table);
   wrap_devices (&table);
   wrap_faults (&table);
+  wrap_transfers (&table);
   *layer_dispatch_ret = &table;
   return CL_SUCCESS;
 }

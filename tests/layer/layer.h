@@ -35,6 +35,11 @@ gboolean layer_context_is_lost (void);
 gint layer_count_objects (void);
 gint layer_count_builds (void);
 
+/* The two ways in which data reaches a device: a copy from the host, and the
+ * end of a mapping. */
+gint layer_count_writes (void);
+gint layer_count_unmaps (void);
+
 /* Makes each launch take this much longer. */
 void layer_slow_launches (gulong microseconds);
 

@@ -11,6 +11,7 @@
 void wrap_builds (cl_icd_dispatch *table);
 void wrap_devices (cl_icd_dispatch *table);
 void wrap_faults (cl_icd_dispatch *table);
+void wrap_transfers (cl_icd_dispatch *table);
 
 /* Answers a clGet...Info call with @size bytes at @value. */
 cl_int answer_query (

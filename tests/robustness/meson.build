@@ -8,9 +8,9 @@ robustness_dep = declare_dependency(
 
 programs = {}
 foreach name : ['buffers', 'faults', 'memory', 'neighbours', 'playing',
-    'process', 'soak']
+    'process', 'soak', 'uploads']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
-  foreach kind, force : name in ['memory', 'soak'] ? forces : usual_forces
+  foreach kind, force : name in ['memory', 'soak', 'uploads'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
       env: test_env + {'GST_CL_FORCE': force},
       suite: 'robustness', timeout: test_timeout, depends: gstopencl)
