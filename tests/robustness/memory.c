@@ -145,6 +145,7 @@ GST_START_TEST (what_the_cpu_draws_on_a_filtered_frame_is_filtered_next)
     g_autoptr (Rig) rig = rig_new ("%s", filter);
     GstBuffer *buffer = rig_process (rig, rig_pack (rig, input));
 
+    rig_verify (rig, input, buffer);
     for (gint i = 0; i < 4; i++) {
       g_autoptr (GstBuffer) before = buffer;
 
