@@ -23,3 +23,5 @@ if get_option('b_sanitize') == 'none'
   test('pipelines', find_program('pipelines.py'), env: test_env,
     suite: 'docs', timeout: test_timeout, depends: gstopencl)
 endif
+
+subdir('invert')
