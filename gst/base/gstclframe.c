@@ -13,6 +13,26 @@ kind_of_component (const GstVideoFormatInfo *format, guint component)
       : GST_CL_COMPONENTS_LUMA;
 }
 
+/* GStreamer's table leaves out that Y210 is YUY2 in the high bits of words. */
+static gint
+shift_of_component (const GstVideoFormatInfo *format, guint component)
+{
+  return format->format == GST_VIDEO_FORMAT_Y210
+      ? 6
+      : (gint) format->shift[component];
+}
+
+static gint
+lane_of_component (const GstVideoFormatInfo *format, guint component)
+{
+  if (format->format == GST_VIDEO_FORMAT_Y210)
+    format = gst_video_format_get_info (GST_VIDEO_FORMAT_YUY2);
+
+  /* Rounds up, because P010 and the like count the offset of V in samples. */
+  return gst_cl_div_up ((gint) format->poffset[component],
+      gst_cl_div_up ((gint) format->depth[component], 8));
+}
+
 static GstClPlane
 plane_of_component (const GstVideoInfo *info, guint component)
 {
@@ -25,7 +45,7 @@ plane_of_component (const GstVideoInfo *info, guint component)
         GST_VIDEO_INFO_COMP_WIDTH (info, component),
         GST_VIDEO_INFO_COMP_HEIGHT (info, component) },
     .type = { format->pixel_stride[component] / gst_cl_div_up (depth, 8), depth,
-        (gint) format->shift[component] },
+        shift_of_component (format, component) },
     .sub_x = 1 << format->w_sub[component],
     .sub_y = 1 << format->h_sub[component],
     .components = { -1, -1, -1, -1 },
@@ -49,9 +69,7 @@ gst_cl_frame_init (
       plane->index = frame->n_planes++;
     }
 
-    /* Rounds up, because P010 counts the offset of its V in samples. */
-    gint lane = gst_cl_div_up (
-        (gint) format->poffset[i], gst_cl_div_up (plane->type.depth, 8));
+    gint lane = lane_of_component (format, i);
     plane->components[lane] = (gint) i;
     if (components & kind_of_component (format, i))
       plane->layout.lanes |= 1 << lane;

@@ -71,6 +71,17 @@ draw_size (GRand *rand, gint *width, gint *height)
     *height = *width;
 }
 
+static GstVideoFormat
+draw_format (GRand *rand)
+{
+  GstVideoFormat format;
+
+  do
+    format = picture_formats[draw_int (rand, 0, PICTURE_N_FORMATS - 1)];
+  while (!picture_format_is_tested (format));
+  return format;
+}
+
 void
 draw_info (GRand *rand, gboolean progressive, GstVideoInfo *info)
 {
@@ -79,8 +90,7 @@ draw_info (GRand *rand, gboolean progressive, GstVideoInfo *info)
     GST_VIDEO_CHROMA_SITE_V_COSITED };
   static const GstVideoColorMatrix matrices[] = { GST_VIDEO_COLOR_MATRIX_BT601,
     GST_VIDEO_COLOR_MATRIX_BT709, GST_VIDEO_COLOR_MATRIX_BT2020 };
-  GstVideoFormat format =
-      picture_formats[draw_int (rand, 0, PICTURE_N_FORMATS - 1)];
+  GstVideoFormat format = draw_format (rand);
   GstVideoInterlaceMode mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
   gint width, height;
 

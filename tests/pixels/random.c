@@ -105,9 +105,12 @@ run_case (const Filter *filter, guint32 seed)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
   const gchar *force = g_getenv ("GST_CL_FORCE");
+  const gchar *formats = g_getenv ("TEST_FORMATS");
   g_autofree gchar *command = g_strdup_printf (
-      "GST_CL_FORCE=%s RANDOM_ELEMENT=%s RANDOM_SEED=%u RANDOM_CASES=1 %s",
-      force ? force : "", filter->name, seed, "tests/pixels/random");
+      "GST_CL_FORCE=%s TEST_FORMATS=%s RANDOM_ELEMENT=%s RANDOM_SEED=%u "
+      "RANDOM_CASES=1 %s",
+      force ? force : "", formats ? formats : "", filter->name, seed,
+      "tests/pixels/random");
   GstVideoInfo info;
 
   /* check reports the latest mark after a crash or a timeout. */

@@ -435,7 +435,8 @@ GST_START_TEST (turns_and_flips_equal_videoflip)
       g_autoptr (Picture) input = picture_new_noise (
           picture_formats[j % PICTURE_N_FORMATS], size[0], size[1], j);
 
-      if (!videoflip_only_moves (videoflip, input, pairs[i][0]))
+      if (!picture_format_is_tested (GST_VIDEO_INFO_FORMAT (&input->info)) ||
+          !videoflip_only_moves (videoflip, input, pairs[i][0]))
         continue;
       g_autoptr (Picture) expected = rig_filter (videoflip, input);
       rig_expect (ours, input, expected, 0);

@@ -3,6 +3,8 @@
  */
 #include "picture.h"
 
+#include <string.h>
+
 const GstVideoFormat picture_formats[PICTURE_N_FORMATS] = {
   GST_VIDEO_FORMAT_GRAY8, GST_VIDEO_FORMAT_I420, GST_VIDEO_FORMAT_YV12,
   GST_VIDEO_FORMAT_Y42B, GST_VIDEO_FORMAT_Y444, GST_VIDEO_FORMAT_NV12,
@@ -12,8 +14,51 @@ const GstVideoFormat picture_formats[PICTURE_N_FORMATS] = {
   GST_VIDEO_FORMAT_ARGB, GST_VIDEO_FORMAT_ABGR, GST_VIDEO_FORMAT_RGBx,
   GST_VIDEO_FORMAT_BGRx, GST_VIDEO_FORMAT_xRGB, GST_VIDEO_FORMAT_xBGR,
   GST_VIDEO_FORMAT_GRAY16_LE, GST_VIDEO_FORMAT_P010_10LE,
-  GST_VIDEO_FORMAT_I420_10LE
+  GST_VIDEO_FORMAT_I420_10LE, GST_VIDEO_FORMAT_YVYU, GST_VIDEO_FORMAT_VUYA,
+  GST_VIDEO_FORMAT_NV24, GST_VIDEO_FORMAT_NV61, GST_VIDEO_FORMAT_A420,
+  GST_VIDEO_FORMAT_GBR, GST_VIDEO_FORMAT_GBRA, GST_VIDEO_FORMAT_I422_10LE,
+  GST_VIDEO_FORMAT_Y444_10LE, GST_VIDEO_FORMAT_A444_10LE,
+  GST_VIDEO_FORMAT_GBR_10LE, GST_VIDEO_FORMAT_Y210, GST_VIDEO_FORMAT_I420_12LE,
+  GST_VIDEO_FORMAT_I422_12LE, GST_VIDEO_FORMAT_Y444_12LE,
+  GST_VIDEO_FORMAT_GBR_12LE, GST_VIDEO_FORMAT_P012_LE,
+  GST_VIDEO_FORMAT_Y444_16LE, GST_VIDEO_FORMAT_P016_LE, GST_VIDEO_FORMAT_AYUV64,
+  GST_VIDEO_FORMAT_ARGB64, GST_VIDEO_FORMAT_RGBA64_LE,
+  GST_VIDEO_FORMAT_GRAY16_BE
 };
+
+/* These formats have sample types that no other has, and every sample type
+ * costs seconds of compiling for each kernel. Their split gives both shapes
+ * 12 bits, and pixels of four and of eight bytes. */
+static const gchar *
+shape_that_skips (GstVideoFormat format)
+{
+  switch (format) {
+    case GST_VIDEO_FORMAT_Y210:
+    case GST_VIDEO_FORMAT_I420_12LE:
+    case GST_VIDEO_FORMAT_I422_12LE:
+    case GST_VIDEO_FORMAT_Y444_12LE:
+    case GST_VIDEO_FORMAT_GBR_12LE:
+    case GST_VIDEO_FORMAT_P016_LE:
+      return "gpu-kernels";
+    case GST_VIDEO_FORMAT_P012_LE:
+    case GST_VIDEO_FORMAT_AYUV64:
+    case GST_VIDEO_FORMAT_ARGB64:
+    case GST_VIDEO_FORMAT_RGBA64_LE:
+      return "cpu-kernels";
+    default:
+      return NULL;
+  }
+}
+
+gboolean
+picture_format_is_tested (GstVideoFormat format)
+{
+  const gchar *force = g_getenv ("GST_CL_FORCE");
+  const gchar *shape = shape_that_skips (format);
+
+  return g_strcmp0 (g_getenv ("TEST_FORMATS"), "all") == 0 || !force ||
+      !shape || !strstr (force, shape);
+}
 
 static ComponentKind
 component_kind (const GstVideoInfo *info, gint c)
@@ -34,8 +79,9 @@ picture_new_for_info (const GstVideoInfo *info)
   picture->info = *info;
   picture->interlaced =
       info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED;
-  picture->n_components =
-      format->pixel_stride[0] == 4 ? 4 : (gint) format->n_components;
+  picture->n_components = format->pixel_stride[0] == 4 && format->bits == 8
+      ? 4
+      : (gint) format->n_components;
   for (gint c = 0; c < picture->n_components; c++) {
     Component *component = &picture->components[c];
 
@@ -152,6 +198,12 @@ transfer_component (const Component *component, gint c, GstVideoFrame *frame,
   /* GStreamer counts the offset of P010's V in words. */
   if (component->max > 255)
     offset = GST_ROUND_UP_2 (offset);
+  /* Its table has neither the shift nor the offsets of Y210: Y, U, Y, V. */
+  if (format->format == GST_VIDEO_FORMAT_Y210) {
+    shift = 6;
+    offset = (guint[]){ 0, 2, 6 }[c];
+  }
+  gint low = format->format == GST_VIDEO_FORMAT_GRAY16_BE, high = !low;
 
   for (gint y = 0; y < component->height; y++) {
     guint16 *row = component_row (component, y);
@@ -160,12 +212,12 @@ transfer_component (const Component *component, gint c, GstVideoFrame *frame,
 
     for (gint x = 0; x < component->width; x++, bytes += step) {
       if (access == GST_MAP_READ) {
-        row[x] = component->max > 255 ? (bytes[0] | bytes[1] << 8) >> shift
+        row[x] = component->max > 255 ? (bytes[low] | bytes[high] << 8) >> shift
                                       : bytes[0];
       } else {
-        bytes[0] = row[x] << shift;
+        bytes[low] = row[x] << shift;
         if (component->max > 255)
-          bytes[1] = row[x] << shift >> 8;
+          bytes[high] = row[x] << shift >> 8;
       }
     }
   }

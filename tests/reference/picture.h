@@ -5,8 +5,13 @@
 
 #include <gst/video/video.h>
 
-#define PICTURE_N_FORMATS 24
+#define PICTURE_N_FORMATS 47
 extern const GstVideoFormat picture_formats[PICTURE_N_FORMATS];
+
+/* Whatever walks the formats skips those for which this is FALSE: a run that
+ * forces one shape of kernels leaves a few to the other, unless TEST_FORMATS is
+ * `all`. */
+gboolean picture_format_is_tested (GstVideoFormat format);
 
 typedef enum {
   COMPONENT_LUMA,

@@ -181,7 +181,8 @@ to_code_value (gdouble value, const Component *component)
 static gboolean
 is_right (gint actual, const Expected *expected, const Component *component)
 {
-  gint inexact = component->max > 1023 ? 64 : 1;
+  /* 1 up to 10 bits, 4 at 12 and 64 at 16. */
+  gint inexact = MAX ((component->max + 1) / 1024, 1);
 
   for (gint i = 0; i < expected->n_values; i++)
     if (ABS (actual - to_code_value (expected->values[i], component)) <=
