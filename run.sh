@@ -15,7 +15,7 @@ Usage: ./run.sh COMMAND
   bench [ARGS]                     Run the benchmark; see `bench --help`
   package                          Build the Debian package
   check NAME                       Run a checker: lint, sanitizers, oclgrind,
-                                   rusticl, install or conda
+                                   rusticl, vendors, intel, install or conda
 
 On Debian and Ubuntu, each command first installs the packages that it lacks.
 END
