@@ -166,6 +166,22 @@ field_of (const GstClPlane *plane, gint parity)
   return field;
 }
 
+/* At an odd width, Y210's last V lies in a word beyond the luma's rows. */
+static void
+copy_beyond_luma (GstClLauncher *launcher, GstClPlane from, GstClPlane to,
+    const GstClPlane *chroma)
+{
+  gint words = gst_cl_plane_row_words (&from);
+
+  if (words == gst_cl_plane_row_words (chroma))
+    return;
+
+  from.layout.offset += 4 * words;
+  to.layout.offset += 4 * words;
+  from.layout.width = to.layout.width = 1;
+  gst_cl_launcher_copy_plane (launcher, &from, &to);
+}
+
 void
 gst_cl_frame_filter (GstClLauncher *launcher, const GstClFrame *in,
     const GstClFrame *out, gboolean by_field, GstClPlaneFunc func,
@@ -179,7 +195,7 @@ gst_cl_frame_filter (GstClLauncher *launcher, const GstClFrame *in,
   GstClPlane between = { 0 };
 
   if (chained)
-    between = gst_cl_launcher_new_plane (launcher, &in->planes[0]);
+    between = gst_cl_launcher_new_plane (launcher, &in->planes[1]);
 
   for (guint i = 0; i < in->n_planes; i++) {
     GstClPlane from = in->planes[i], to = out->planes[i];
@@ -191,6 +207,9 @@ gst_cl_frame_filter (GstClLauncher *launcher, const GstClFrame *in,
       side->layout.offset = between.layout.offset;
       side->layout.stride = between.layout.stride;
     }
+
+    if (overlap && i == 0 && (from.layout.lanes || !in->planes[1].layout.lanes))
+      copy_beyond_luma (launcher, from, to, &in->planes[1]);
 
     if (!from.layout.lanes) {
       if (!overlap || (i == 0 && !in->planes[1].layout.lanes))

@@ -72,6 +72,18 @@ GST_START_TEST (odd_sizes_keep_their_last_chroma)
 }
 GST_END_TEST;
 
+GST_START_TEST (odd_y210_keeps_the_chroma_beyond_its_last_luma)
+{
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_Y210, 7, 5, 1);
+  g_autoptr (Rig) rig = rig_new ("cldilate components=luma");
+
+  rig_check (rig, input);
+  rig_set (rig, "components=luma+chroma");
+  rig_check (rig, input);
+}
+GST_END_TEST;
+
 GST_START_TEST (flat_stays_exactly_flat_at_every_depth)
 {
   g_autoptr (Picture) grey = picture_new (GST_VIDEO_FORMAT_GRAY16_LE, 83, 37);
@@ -416,6 +428,8 @@ frames_suite (void)
   tcase_add_test (tcase, plane_offset_comes_from_the_video_meta);
   tcase_add_test (tcase, large_foreign_frames_arrive_whole);
   tcase_add_test (tcase, odd_sizes_keep_their_last_chroma);
+  if (picture_format_is_tested (GST_VIDEO_FORMAT_Y210))
+    tcase_add_test (tcase, odd_y210_keeps_the_chroma_beyond_its_last_luma);
   tcase_add_test (tcase, flat_stays_exactly_flat_at_every_depth);
   tcase_add_test (tcase, a_dot_in_the_last_column_grows_to_a_clipped_block);
   tcase_add_test (tcase, every_vector_tail_is_right);
