@@ -7,7 +7,7 @@ robustness_dep = declare_dependency(
   dependencies: robustness_deps)
 
 programs = {}
-foreach name : ['buffers', 'faults', 'memory', 'neighbours', 'playing',
+foreach name : ['buffers', 'faults', 'formats', 'memory', 'neighbours', 'playing',
     'process', 'soak', 'uploads']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
   foreach kind, force : name in ['memory', 'soak', 'uploads'] ? forces : usual_forces
