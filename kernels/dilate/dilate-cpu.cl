@@ -275,8 +275,9 @@ gather_rectangle (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
   }
 }
 
+/* Takes @in from @out, or if @reversed, @out from @in. */
 BAND_KERNEL
-subtract (OUTPUT (out), INPUT (in), INPUT (original))
+subtract (OUTPUT (out), INPUT (in), INPUT (original), int reversed)
 {
   int2 band = band_rows (out.height);
   LanePattern pattern;
@@ -287,8 +288,8 @@ subtract (OUTPUT (out), INPUT (in), INPUT (original))
       Vector a = load_output (PASS (out), x, y) & EVERY_SAMPLE (VALUE_BITS);
       Vector b = LOAD (ROW (in, y) + x) & EVERY_SAMPLE (VALUE_BITS);
 
-      store_vector (
-          PASS (out), PASS (original), &pattern, x, y, larger (a, b) - b);
+      store_vector (PASS (out), PASS (original), &pattern, x, y,
+          larger (a, b) - (reversed ? a : b));
     }
   }
 }

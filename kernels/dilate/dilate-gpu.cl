@@ -47,6 +47,14 @@ straddle (uint low, uint high, int bytes)
   return upsample (high, low) >> 8 * bytes;
 }
 
+/* The word that starts a constant number of @bytes from @at. */
+INLINE uint
+word_beside (global const uint *at, int bytes)
+{
+  at += bytes >> 2;
+  return bytes & 3 ? straddle (at[0], at[1], bytes & 3) : at[0];
+}
+
 INLINE void
 store_word (OUTPUT (out), INPUT (original), int x, int y, uint word)
 {
@@ -130,8 +138,8 @@ gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
   for (int i = 0; i < ITEM_ROWS + 2; i++) {
     global const uint *at =
         ROW_AS_WORDS (in, clamp_index (top + i - 1, in.height)) + x;
-    uint left = straddle (at[-1], at[0], 4 - PIXEL_BYTES) ^ invert;
-    uint right = straddle (at[0], at[1], PIXEL_BYTES) ^ invert;
+    uint left = word_beside (at, -PIXEL_BYTES) ^ invert;
+    uint right = word_beside (at, PIXEL_BYTES) ^ invert;
 
     rows[i] = larger (split (at[0] ^ invert),
         larger (split (left & left_inside), split (right & right_inside)));
@@ -150,8 +158,9 @@ gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
   }
 }
 
+/* Takes @in from @out, or if @reversed, @out from @in. */
 GRID_KERNEL
-subtract (OUTPUT (out), INPUT (in), INPUT (original))
+subtract (OUTPUT (out), INPUT (in), INPUT (original), int reversed)
 {
   int x = get_global_id (0), top = get_global_id (1) * ITEM_ROWS;
 
@@ -162,8 +171,8 @@ subtract (OUTPUT (out), INPUT (in), INPUT (original))
     uint a = ROW_AS_WORDS (out, y)[x] & EVERY_SAMPLE (VALUE_BITS);
     uint b = ROW_AS_WORDS (in, y)[x] & EVERY_SAMPLE (VALUE_BITS);
 
-    /* No sample of the larger is below b's, so nothing is borrowed. */
+    /* No sample of the larger is below either's, so nothing is borrowed. */
     store_word (PASS (out), PASS (original), x, y,
-        join (larger (split (a), split (b))) - b);
+        join (larger (split (a), split (b))) - (reversed ? a : b));
   }
 }

@@ -40,7 +40,7 @@ draw_settings (
       CLAMP (max_taps / area, 1, iterations),
       draw_one_in (rand, 3) ? draw_skewed (rand, 0, 255, 255) : -1);
   draw_choice (
-      text, rand, "operation", "dilate dilate erode open close gradient");
+      text, rand, "operation", "dilate dilate erode open close gradient tophat blackhat");
   draw_choice (text, rand, "shape", "rectangle rectangle cross ellipse");
   draw_components (text, rand);
 }
@@ -55,6 +55,7 @@ const Filter dilate_filter = {
     { "components=luma+chroma", OWN_KERNEL | KEEPS_FLAT | KEEPS_FIELDS },
     { "operation=gradient kernel-width=6 border-value=9", OWN_KERNEL },
     { "operation=open shape=ellipse kernel-width=9", OWN_KERNEL },
+    { "operation=tophat", OWN_KERNEL },
     { "shape=cross kernel-width=21", OWN_KERNEL },
     { "operation=open shape=ellipse kernel-width=7 components=luma+chroma",
         KEEPS_FLAT },
@@ -71,6 +72,8 @@ const Filter dilate_filter = {
   .switches = {
     { "", "kernel-width=1", "kernel-width=3" },
     { "", "mask=000/010/000", "mask=11" },
+    { "kernel-width=1", "operation=open", "operation=tophat" },
+    { "kernel-width=1", "operation=close", "operation=blackhat" },
   },
   .animations = {
     { "", "kernel-width", { 1, 3, 8, 1, 5 } },
@@ -81,7 +84,8 @@ const Filter dilate_filter = {
   .tours = {
     { "kernel-width=1", { "kernel-width=3", "kernel-width=101",
         "kernel-width=9 shape=ellipse", "operation=gradient iterations=2",
-        "mask=101/010 border-value=9", "components=chroma" } },
+        "mask=101/010 border-value=9", "operation=tophat",
+        "components=chroma" } },
   },
 };
 /* clang-format on */

@@ -25,6 +25,8 @@ OPERATIONS = {
     "open": cv2.MORPH_OPEN,
     "close": cv2.MORPH_CLOSE,
     "gradient": cv2.MORPH_GRADIENT,
+    "tophat": cv2.MORPH_TOPHAT,
+    "blackhat": cv2.MORPH_BLACKHAT,
 }
 # Width, height and iterations.
 WINDOWS = [(3, 3, 1), (5, 5, 2), (1, 7, 1), (9, 1, 3), (31, 15, 1), (255, 3, 1)]

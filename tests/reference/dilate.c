@@ -10,7 +10,9 @@ enum {
   ERODE,
   OPEN,
   CLOSE,
-  GRADIENT
+  GRADIENT,
+  TOPHAT,
+  BLACKHAT
 };
 enum {
   RECTANGLE,
@@ -36,7 +38,9 @@ typedef struct {
   const Picture *input;
   GArray *offsets;
   gint border;
+  /* For either, NULL stands for the input. */
   Step *result, *subtracted;
+  gboolean subtracts;
 } Morphology;
 
 static void
@@ -120,8 +124,8 @@ prepare (Reference *reference)
 {
   Morphology *self = g_new0 (Morphology, 1);
   const Picture *input = reference->input;
-  gint operation = setting_choice (
-      reference, "operation", "dilate erode open close gradient");
+  gint operation = setting_choice (reference, "operation",
+      "dilate erode open close gradient tophat blackhat");
   gint count = (gint) setting_number (reference, "iterations");
   gdouble border = setting_number (reference, "border-value");
   gint width, height;
@@ -138,10 +142,15 @@ prepare (Reference *reference)
         setting_choice (reference, "shape", "rectangle cross ellipse"), width,
         height);
 
-  self->result =
-      add_steps (NULL, input, count, operation == ERODE || operation == OPEN);
-  if (operation == OPEN || operation == CLOSE)
-    self->result = add_steps (self->result, input, count, operation == CLOSE);
+  gboolean opens = operation == OPEN || operation == TOPHAT;
+  gboolean closes = operation == CLOSE || operation == BLACKHAT;
+
+  self->subtracts = operation >= GRADIENT;
+  self->result = add_steps (NULL, input, count, operation == ERODE || opens);
+  if (opens || closes)
+    self->result = add_steps (self->result, input, count, closes);
+  if (operation == TOPHAT)
+    self->subtracted = g_steal_pointer (&self->result);
   if (operation == GRADIENT)
     self->subtracted = add_steps (NULL, input, count, TRUE);
   reference->state = self;
@@ -214,7 +223,7 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
   const Morphology *self = reference->state;
   const guint16 *result = step_row (self, self->result, c, y);
   const guint16 *subtracted =
-      self->subtracted ? step_row (self, self->subtracted, c, y) : NULL;
+      self->subtracts ? step_row (self, self->subtracted, c, y) : NULL;
 
   for (gint x = 0; x < self->input->components[c].width; x++)
     row[x] =

@@ -13,6 +13,8 @@ typedef enum {
   OPERATION_OPEN,
   OPERATION_CLOSE,
   OPERATION_GRADIENT,
+  OPERATION_TOPHAT,
+  OPERATION_BLACKHAT,
 } Operation;
 
 typedef enum {
@@ -27,6 +29,8 @@ static const GEnumValue operations[] = {
   { OPERATION_OPEN, "Erode, then dilate: removes specks", "open" },
   { OPERATION_CLOSE, "Dilate, then erode: fills holes", "close" },
   { OPERATION_GRADIENT, "Dilate minus erode: outlines", "gradient" },
+  { OPERATION_TOPHAT, "Input minus open: small bright details", "tophat" },
+  { OPERATION_BLACKHAT, "Close minus input: small dark details", "blackhat" },
   { 0 },
 };
 
@@ -61,7 +65,15 @@ check_mask (const gchar *text, const GstStructure *settings, GError **error)
 static gboolean
 has_two_steps (Operation operation)
 {
-  return operation == OPERATION_OPEN || operation == OPERATION_CLOSE;
+  return operation == OPERATION_OPEN || operation == OPERATION_CLOSE ||
+      operation == OPERATION_TOPHAT || operation == OPERATION_BLACKHAT;
+}
+
+static gboolean
+is_difference (Operation operation)
+{
+  return operation == OPERATION_GRADIENT || operation == OPERATION_TOPHAT ||
+      operation == OPERATION_BLACKHAT;
 }
 
 static GstClEffect
@@ -100,9 +112,21 @@ gst_cl_dilate_configure (
 
   gboolean anchor_alone =
       extent->left == extent->right && extent->top == extent->bottom;
-  return anchor_alone && self->operation != OPERATION_GRADIENT
-      ? GST_CL_EFFECT_NONE
-      : GST_CL_EFFECT_DRAW;
+  return anchor_alone && !is_difference (self->operation) ? GST_CL_EFFECT_NONE
+                                                          : GST_CL_EFFECT_DRAW;
+}
+
+/* An opening or a closing: @first, and then its reflected opposite. */
+static void
+apply_and_undo (const GstClMorphology *morphology, GstClMorphologyStep first,
+    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out)
+{
+  GstClPlane between = gst_cl_launcher_new_plane (launcher, in);
+
+  gst_cl_morphology_apply (morphology, first, launcher, in, in, &between);
+  gst_cl_morphology_apply (morphology,
+      (first ^ GST_CL_STEP_ERODE) | GST_CL_STEP_REFLECTED, launcher, in,
+      &between, out);
 }
 
 static void
@@ -111,22 +135,26 @@ gst_cl_dilate_filter_plane (GstClFilter *filter, GstClLauncher *launcher,
 {
   const GstClMorphology *morphology = &GST_CL_DILATE (filter)->morphology;
   Operation operation = GST_CL_DILATE (filter)->operation;
-  GstClMorphologyStep first =
-      operation == OPERATION_ERODE || operation == OPERATION_OPEN
+  GstClMorphologyStep first = operation == OPERATION_ERODE ||
+          operation == OPERATION_OPEN || operation == OPERATION_TOPHAT
       ? GST_CL_STEP_ERODE
       : GST_CL_STEP_DILATE;
 
-  if (operation == OPERATION_GRADIENT) {
-    gst_cl_morphology_gradient (morphology, launcher, in, out);
-  } else if (has_two_steps (operation)) {
-    GstClPlane between = gst_cl_launcher_new_plane (launcher, in);
-
-    gst_cl_morphology_apply (morphology, first, launcher, in, in, &between);
-    gst_cl_morphology_apply (morphology,
-        (first ^ GST_CL_STEP_ERODE) | GST_CL_STEP_REFLECTED, launcher, in,
-        &between, out);
-  } else {
+  if (has_two_steps (operation))
+    apply_and_undo (morphology, first, launcher, in, out);
+  else
     gst_cl_morphology_apply (morphology, first, launcher, in, in, out);
+
+  if (operation == OPERATION_TOPHAT) {
+    gst_cl_morphology_subtract (launcher, in, in, out, out);
+  } else if (operation == OPERATION_BLACKHAT) {
+    gst_cl_morphology_subtract (launcher, in, out, in, out);
+  } else if (operation == OPERATION_GRADIENT) {
+    GstClPlane eroded = gst_cl_launcher_new_plane (launcher, in);
+
+    gst_cl_morphology_apply (
+        morphology, GST_CL_STEP_ERODE, launcher, in, in, &eroded);
+    gst_cl_morphology_subtract (launcher, in, out, &eroded, out);
   }
 }
 
@@ -137,7 +165,8 @@ gst_cl_dilate_class_init (GstClDilateClass *klass)
 
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "OpenCL morphology", "Filter/Effect/Video",
-      "Dilates, erodes, opens, closes or outlines", GST_CL_AUTHOR);
+      "Dilates, erodes, opens, closes, outlines or picks out details",
+      GST_CL_AUTHOR);
   gst_cl_filter_class_add_pads (filter_class, NULL);
 
   gst_cl_filter_class_install_property (filter_class,
@@ -152,8 +181,7 @@ gst_cl_dilate_class_init (GstClDilateClass *klass)
           GST_CL_PARAM_FLAGS));
   gst_cl_filter_class_install_text (filter_class, "mask", "Mask",
       "Rows of 0 and 1, such as 010/111/010, up to 31x31; overrides the "
-      "shape "
-      "and the kernel size",
+      "shape and the kernel size",
       check_mask);
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_int ("iterations", "Iterations",

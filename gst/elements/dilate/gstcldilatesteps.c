@@ -316,15 +316,11 @@ gst_cl_morphology_apply (const GstClMorphology *morphology,
 }
 
 void
-gst_cl_morphology_gradient (const GstClMorphology *morphology,
-    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out)
+gst_cl_morphology_subtract (GstClLauncher *launcher, const GstClPlane *original,
+    const GstClPlane *a, const GstClPlane *b, const GstClPlane *out)
 {
-  GstClPlane eroded = gst_cl_launcher_new_plane (launcher, in);
+  gboolean reversed = b == out;
 
-  gst_cl_morphology_apply (
-      morphology, GST_CL_STEP_ERODE, launcher, in, in, &eroded);
-  gst_cl_morphology_apply (
-      morphology, GST_CL_STEP_DILATE, launcher, in, in, out);
-  launch_on_words (
-      launcher, "subtract", out, GST_CL_IN (&eroded), GST_CL_IN (in));
+  launch_on_words (launcher, "subtract", out, GST_CL_IN (reversed ? a : b),
+      GST_CL_IN (original), GST_CL_INT (reversed));
 }

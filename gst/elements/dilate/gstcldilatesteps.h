@@ -44,6 +44,7 @@ void gst_cl_morphology_apply (const GstClMorphology *morphology,
     GstClMorphologyStep step, GstClLauncher *launcher,
     const GstClPlane *original, const GstClPlane *in, const GstClPlane *out);
 
-/* Makes @out the dilation of @in less its erosion. */
-void gst_cl_morphology_gradient (const GstClMorphology *morphology,
-    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out);
+/* Makes @out, which must be one of the two, @a less @b, saturated at 0. */
+void gst_cl_morphology_subtract (GstClLauncher *launcher,
+    const GstClPlane *original, const GstClPlane *a, const GstClPlane *b,
+    const GstClPlane *out);
