@@ -13,6 +13,13 @@ gst_video_dep = dependency('gstreamer-video-1.0', version: gst_req)
 opencl_dep = dependency('OpenCL')
 m_dep = cc.find_library('m', required: false)
 
+analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24',
+  required: get_option('analytics'))
+if analytics_dep.found()
+  analytics_dep = declare_dependency(dependencies: analytics_dep,
+    compile_args: ['-DHAVE_GST_ANALYTICS', '-DGST_USE_UNSTABLE_API'])
+endif
+
 add_project_arguments(
   '-DCL_TARGET_OPENCL_VERSION=120',
   # GObject's virtual methods and short initialisers trip these two.

@@ -42,9 +42,11 @@ gst_cl_filter_propose_allocation (
   if (!pool)
     return FALSE;
 
-  /* A frame that is only measured travels on in upstream's buffer, and a camera
-   * has few of those. */
-  guint held = priv->effect == GST_CL_EFFECT_DRAW ? 0 : priv->downstream_holds;
+  /* A frame that is only measured, or has no region, travels on in upstream's
+   * buffer, and a camera has few of those. */
+  guint held = priv->effect == GST_CL_EFFECT_DRAW && !priv->regions.labels
+      ? 0
+      : priv->downstream_holds;
 
   /* Without the allocator too, many elements would not use the pool. */
   gst_query_add_allocation_pool (query, pool, size, held, 0);

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "gstclregions-private.h"
 #include "gstclsettings.h"
 
 GST_DEBUG_CATEGORY_EXTERN (gst_cl_filter_debug);
@@ -31,6 +32,7 @@ typedef struct {
   gboolean configured;
   GstClEffect effect;
   GstClFrame in_frame, out_frame;
+  GstClRegions regions;
 } GstClFilterPrivate;
 
 GstClFilterPrivate *gst_cl_filter_get_private (GstClFilter *filter);

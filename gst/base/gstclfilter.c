@@ -154,6 +154,7 @@ gst_cl_filter_stop (GstBaseTransform *trans)
     return TRUE;
 
   reset (self);
+  gst_cl_regions_clear (&priv->regions);
   g_clear_pointer (&priv->launcher, gst_cl_launcher_free);
   gst_clear_object (&priv->allocator);
   GST_VIDEO_FILTER (self)->negotiated = FALSE;

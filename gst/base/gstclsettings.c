@@ -78,6 +78,7 @@ gst_cl_filter_class_install_components (
       g_param_spec_flags ("components", "Components",
           "Components to filter; the others pass unchanged",
           gst_cl_components_get_type (), initial, GST_CL_PARAM_FLAGS));
+  gst_cl_filter_class_install_regions (klass);
 }
 
 void

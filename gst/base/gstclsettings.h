@@ -31,6 +31,7 @@ void gst_cl_filter_class_install_text (GstClFilterClass *klass,
     const gchar *name, const gchar *nick, const gchar *blurb,
     GstClCheckFunc check);
 
+/* "components", and the properties that limit a filter to regions. */
 void gst_cl_filter_class_install_components (
     GstClFilterClass *klass, GstClComponents initial);
 

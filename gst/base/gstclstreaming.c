@@ -7,6 +7,13 @@
 
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 
+static gboolean
+is_big_endian (GstClFilter *filter)
+{
+  return GST_VIDEO_INFO_FORMAT (&GST_VIDEO_FILTER (filter)->in_info) ==
+      GST_VIDEO_FORMAT_GRAY16_BE;
+}
+
 /* A failure ends the stream at the next frame: the caps are not to blame. */
 void
 gst_cl_filter_configure (GstClFilter *filter)
@@ -24,6 +31,9 @@ gst_cl_filter_configure (GstClFilter *filter)
   gst_cl_frame_init (&priv->out_frame, &video->out_info, components);
 
   gst_cl_launcher_begin_configure (priv->launcher);
+  gst_cl_regions_configure (&priv->regions, filter, priv->launcher);
+  if (is_big_endian (filter))
+    gst_cl_frame_load (frame, priv->launcher, "common/swap");
   if (klass->program)
     gst_cl_frame_load (frame, priv->launcher, klass->program);
   priv->effect = klass->configure
@@ -90,37 +100,124 @@ filter_plane (GstClLauncher *launcher, const GstClPlane *in,
   GST_CL_FILTER_GET_CLASS (filter)->filter_plane (filter, launcher, in, out);
 }
 
+static gboolean
+is_interlaced (GstClFilter *filter, GstBuffer *buffer)
+{
+  GstVideoInterlaceMode mode =
+      GST_VIDEO_FILTER (filter)->in_info.interlace_mode;
+
+  return mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
+      (mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
+          GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+}
+
 void
 gst_cl_filter_process (GstClFilter *filter, GstClLauncher *launcher,
     GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out)
 {
-  GstVideoInterlaceMode mode =
-      GST_VIDEO_FILTER (filter)->in_info.interlace_mode;
-  gboolean interlaced = mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
-      (mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
-          GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+  gst_cl_frame_filter (
+      launcher, in, out, is_interlaced (filter, buffer), filter_plane, filter);
+}
 
-  gst_cl_frame_filter (launcher, in, out, interlaced, filter_plane, filter);
+static void
+swap_bytes (
+    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out)
+{
+  gst_cl_launch (launcher, "swap_bytes",
+      gst_cl_div_up (gst_cl_plane_row_words (in), 4), in->layout.height,
+      GST_CL_IN (in), GST_CL_OUT (out));
+}
+
+/* Runs the filter, which sees little-endian samples only. */
+static void
+run_filter (GstClFilter *filter, GstBuffer *buffer, const GstClFrame *in,
+    const GstClFrame *out)
+{
+  GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
+  GstClLauncher *launcher = gst_cl_filter_get_private (filter)->launcher;
+
+  if (!is_big_endian (filter)) {
+    klass->process (filter, launcher, buffer, in, out);
+    return;
+  }
+
+  GstClFrame from = { 1, { gst_cl_launcher_new_plane (launcher, in->planes) } };
+  GstClFrame to = { 1 };
+
+  if (out)
+    to.planes[0] = gst_cl_launcher_new_plane (launcher, out->planes);
+  swap_bytes (launcher, in->planes, from.planes);
+  klass->process (filter, launcher, buffer, &from, out ? &to : NULL);
+  if (out)
+    swap_bytes (launcher, to.planes, out->planes);
+}
+
+static void
+draw_frame (GstClFilter *filter, GstBuffer *buffer, const GstClFrame *in,
+    const GstClFrame *out)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
+  GstClRegions *regions = &priv->regions;
+
+  if (!regions->limited || regions->invert || !regions->has_reach ||
+      regions->keeps_history) {
+    run_filter (filter, buffer, in, out);
+  } else {
+    GstClRegion windows[GST_CL_MAX_WINDOWS];
+    guint count = gst_cl_regions_find_windows (regions, info,
+        gst_cl_launcher_get_device (priv->launcher)->shape, windows);
+
+    for (guint i = 0; i < count; i++) {
+      GstClFrame from = gst_cl_frame_in_window (in, &windows[i]);
+      GstClFrame to = gst_cl_frame_in_window (out, &windows[i]);
+
+      run_filter (filter, buffer, &from, &to);
+    }
+  }
+
+  if (regions->limited && regions->current->len > 0)
+    gst_cl_regions_restore (regions, priv->launcher, info, in, out);
+}
+
+/* Gives the filter a frame that passes untouched. One that is set to draw gets
+ * it for its history's sake, and draws into scratch. */
+static void
+measure_frame (GstClFilter *filter, GstBuffer *buffer, const GstClFrame *in)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->out_info;
+
+  if (priv->effect == GST_CL_EFFECT_MEASURE) {
+    run_filter (filter, buffer, in, NULL);
+    return;
+  }
+
+  GstClFrame unused = gst_cl_frame_place (&priv->out_frame, info,
+      gst_cl_launcher_new_block (
+          priv->launcher, GST_CL_BLOCK_SCRATCH, info->size));
+  run_filter (filter, buffer, in, &unused);
 }
 
 /* Describes the launches that fill @block, whose layout is in @info. A NULL
  * @block is for a frame that passes untouched. */
 static void
-describe_frame (GstClFilter *filter, GstBuffer *inbuf, const GstClInput *input,
-    const GstVideoInfo *info, GstClBlock *block)
+describe_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
+    const GstClInput *input, const GstVideoInfo *info, GstClBlock *block)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  gboolean draw = priv->effect == GST_CL_EFFECT_DRAW;
   GstClFrame in =
       gst_cl_frame_place (&priv->in_frame, &input->info, input->block);
   GstClFrame out = gst_cl_frame_place (&priv->out_frame, info, block);
 
-  if (priv->effect != GST_CL_EFFECT_NONE) {
-    GST_CL_FILTER_GET_CLASS (filter)->process (
-        filter, priv->launcher, inbuf, &in, draw ? &out : NULL);
+  if (effect == GST_CL_EFFECT_DRAW) {
+    draw_frame (filter, inbuf, &in, &out);
+    return;
   }
 
-  for (guint i = 0; block && !draw && i < in.n_planes; i++)
+  if (effect == GST_CL_EFFECT_MEASURE)
+    measure_frame (filter, inbuf, &in);
+  for (guint i = 0; block && i < in.n_planes; i++)
     gst_cl_launcher_copy_plane (priv->launcher, &in.planes[i], &out.planes[i]);
 }
 
@@ -150,22 +247,28 @@ acquire_output (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
 /* Sets *@outbuf, which may be @inbuf without a reference of its own, and
  * *@result to the block that holds its pixels, if one does. */
 static GstFlowReturn
-filter_frame (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf,
-    GstClBlock **result)
+filter_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
+    GstBuffer **outbuf, GstClBlock **result)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
   const GstVideoInfo *in_info = &GST_VIDEO_FILTER (filter)->in_info;
   GstVideoInfo out_info = GST_VIDEO_FILTER (filter)->out_info;
   GstClInput input;
 
+  gboolean reusable = downstream_can_read (filter, inbuf) &&
+      in_info->width == out_info.width && in_info->height == out_info.height &&
+      in_info->interlace_mode == out_info.interlace_mode;
+
+  if (reusable && effect == GST_CL_EFFECT_NONE) {
+    *outbuf = inbuf;
+    return GST_FLOW_OK;
+  }
+
   if (!gst_cl_input_open (&input, priv->launcher, inbuf, in_info))
     return GST_FLOW_ERROR;
 
-  gboolean reusable = downstream_can_read (filter, inbuf) &&
-      in_info->width == out_info.width && in_info->height == out_info.height;
-
-  if (reusable && priv->effect != GST_CL_EFFECT_DRAW) {
-    describe_frame (filter, inbuf, &input, &out_info, NULL);
+  if (reusable && effect == GST_CL_EFFECT_MEASURE) {
+    describe_frame (filter, effect, inbuf, &input, &out_info, NULL);
     *result = input.memory ? input.block : NULL;
     *outbuf = inbuf;
   } else if (reusable && input.memory && gst_buffer_is_writable (inbuf) &&
@@ -177,7 +280,7 @@ filter_frame (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf,
     if (!*result)
       return GST_FLOW_ERROR;
 
-    describe_frame (filter, inbuf, &input, &input.info, *result);
+    describe_frame (filter, effect, inbuf, &input, &input.info, *result);
     gst_cl_memory_set_block (input.memory, *result);
     *outbuf = inbuf;
   } else {
@@ -189,9 +292,24 @@ filter_frame (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf,
     for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (&out_info); i++)
       out_info.offset[i] += memory->offset;
     *result = gst_cl_memory_get_block (memory);
-    describe_frame (filter, inbuf, &input, &out_info, *result);
+    describe_frame (filter, effect, inbuf, &input, &out_info, *result);
   }
   return GST_FLOW_OK;
+}
+
+/* Finds the regions of @buffer, and returns what is to become of it. */
+static GstClEffect
+choose_effect (GstClFilter *filter, GstBuffer *buffer)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+
+  if (priv->effect == GST_CL_EFFECT_NONE ||
+      gst_cl_regions_collect (&priv->regions, buffer,
+          &GST_VIDEO_FILTER (filter)->in_info, is_interlaced (filter, buffer)))
+    return priv->effect;
+
+  return priv->regions.keeps_history ? GST_CL_EFFECT_MEASURE
+                                     : GST_CL_EFFECT_NONE;
 }
 
 GstFlowReturn
@@ -207,6 +325,12 @@ gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
   if (!inbuf)
     return GST_FLOW_OK;
 
+  if (GST_BUFFER_FLAG_IS_SET (inbuf, GST_BUFFER_FLAG_GAP) &&
+      gst_buffer_get_size (inbuf) == 0) {
+    *outbuf = inbuf;
+    return GST_FLOW_OK;
+  }
+
   if (gst_base_transform_is_passthrough (trans)) {
     g_atomic_pointer_add (&priv->frames, 1);
     *outbuf = inbuf;
@@ -214,7 +338,8 @@ gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
                                                   : GST_FLOW_ERROR;
   }
 
-  GstFlowReturn flow = filter_frame (filter, inbuf, outbuf, &result);
+  GstClEffect effect = choose_effect (filter, inbuf);
+  GstFlowReturn flow = filter_frame (filter, effect, inbuf, outbuf, &result);
   gboolean download = flow == GST_FLOW_OK && !priv->downstream_is_resident;
   if (!gst_cl_launcher_submit (priv->launcher, download ? result : NULL))
     flow = GST_FLOW_ERROR;
@@ -225,7 +350,7 @@ gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
   if (flow != GST_FLOW_OK)
     return flow;
 
-  if (priv->effect == GST_CL_EFFECT_DRAW && klass->adjust_metas)
+  if (effect == GST_CL_EFFECT_DRAW && klass->adjust_metas)
     klass->adjust_metas (filter, *outbuf);
 
   GST_LOG_OBJECT (filter, "filtered %s", in_place ? "in place" : "to the pool");

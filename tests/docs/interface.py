@@ -13,6 +13,7 @@ import sys
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 DESCRIPTION = ROOT / "docs/interface.ini"
 COMMON_PAGE = ROOT / "docs/elements.md"
+REGIONS_PAGE = ROOT / "docs/regions.md"
 # A range that ends like this is only its type's.
 UNBOUNDED = ("4294967295", "18446744073709551615", "e+308")
 
@@ -62,6 +63,8 @@ def check_page(interface, page):
     element = page.stem
     rows = [(page, *row) for row in property_rows(page)]
     rows += [(COMMON_PAGE, *row) for row in property_rows(COMMON_PAGE)]
+    if f"{element}.region" in interface:
+        rows += [(REGIONS_PAGE, *row) for row in property_rows(REGIONS_PAGE)]
 
     for source, name, default, row in rows:
         section = f"{element}.{name}"

@@ -12,6 +12,8 @@ gboolean draw_one_in (GRand *rand, gint n);
 gint draw_skewed (GRand *rand, gint low, gint usual, gint high);
 
 void draw_info (GRand *rand, gboolean progressive, GstVideoInfo *info);
+/* Gives `picture` a few regions of interest, or none. */
+void draw_region_metas (GRand *rand, Picture *picture);
 
 /* These append settings to `text`. */
 
@@ -19,5 +21,6 @@ void draw_info (GRand *rand, gboolean progressive, GstVideoInfo *info);
 void draw_choice (
     GString *text, GRand *rand, const gchar *name, const gchar *list);
 void draw_components (GString *text, GRand *rand);
+void draw_regions (GString *text, GRand *rand, const GstVideoInfo *info);
 /* `kernel-width` and `kernel-height`. Gives the window's area. */
 gint draw_window (GString *text, GRand *rand, gint max_area);

@@ -79,5 +79,8 @@ filter_draw_settings (
 
   filter->draw_settings (
       text, rand, info, MAX_TAPS / (info->width * info->height));
+  /* The two come with one call. */
+  if (strstr (text->str, "components="))
+    draw_regions (text, rand, info);
   return g_strchug (g_string_free (text, FALSE));
 }

@@ -6,7 +6,7 @@ filter_names = [
   'mean',
 ]
 
-filter_sources = files('draw.c', 'filter.c')
+filter_sources = files('draw.c', 'draw-regions.c', 'filter.c')
 filter_list = '-DFILTERS='
 foreach name : filter_names
   filter_sources += files(name + '.c')

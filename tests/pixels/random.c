@@ -67,6 +67,7 @@ draw_picture (GRand *rand, const GstVideoInfo *info)
   picture_fill (picture, content, g_rand_int (rand));
   if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED)
     picture->interlaced = draw_one_in (rand, 2);
+  draw_region_metas (rand, picture);
   return picture;
 }
 

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "reference.h"
+#include "regions.h"
 
 #include <math.h>
 
@@ -45,6 +45,9 @@ struct _Reference {
   GHashTable *settings;
   gboolean selected[COMPONENT_PADDING + 1];
   Picture *input;
+  /* The input's Regions, grown and cut; NULL if the filter is not limited. */
+  GArray *regions;
+  gboolean invert;
   GstVideoInfo output_info;
   gpointer state;
   History history;

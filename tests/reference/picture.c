@@ -133,6 +133,7 @@ free_samples (gpointer data)
 
   for (gint c = 0; c < picture->n_components; c++)
     g_free (picture->components[c].samples);
+  g_clear_pointer (&picture->regions, g_array_unref);
 }
 
 void

@@ -34,6 +34,8 @@ typedef struct {
   GstVideoInfo info;
   /* Whether this frame holds two fields. Free to choose in mixed mode. */
   gboolean interlaced;
+  /* Its metas, or NULL: see regions.h. */
+  GArray *regions;
   gint n_components;
   Component components[GST_VIDEO_MAX_COMPONENTS];
 } Picture;

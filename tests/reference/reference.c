@@ -13,6 +13,7 @@ reference_new (const Model *model, const gchar *settings)
   reference->model = model;
   reference->settings =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  reference_set (reference, "region-margin=0 region-invert=false");
   reference_set (reference, reference->model->defaults);
   reference_set (reference, settings);
   return reference;
@@ -23,6 +24,7 @@ drop_frame (Reference *reference)
 {
   g_clear_pointer (&reference->state, reference->model->free_state);
   g_clear_pointer (&reference->input, picture_unref);
+  g_clear_pointer (&reference->regions, g_array_unref);
 }
 
 void
@@ -148,6 +150,7 @@ reference_push (Reference *reference, Picture *input)
         strstr (components, "chroma") != NULL;
     reference->selected[COMPONENT_ALPHA] = strstr (components, "alpha") != NULL;
   }
+  reference_find_regions (reference);
   if (reference->model->prepare)
     reference->model->prepare (reference);
 }
@@ -163,13 +166,24 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
 {
   const Component *input = &reference->input->components[c];
 
-  if (!reference->model->moves_samples) {
-    for (gint x = 0; x < input->width; x++)
-      row[x] = exactly (component_row (input, y)[x]);
-    if (!reference->selected[input->kind])
-      return;
+  if (reference->model->moves_samples) {
+    reference->model->compute_row (reference, c, y, row);
+    return;
   }
+
+  g_autofree gboolean *filtered = g_new (gboolean, input->width);
+
+  for (gint x = 0; x < input->width; x++)
+    row[x] = exactly (component_row (input, y)[x]);
+  if (!reference->selected[input->kind] ||
+      !reference_select_row (reference, c, y, filtered))
+    return;
+
   reference->model->compute_row (reference, c, y, row);
+  for (gint x = 0; x < input->width; x++) {
+    if (!filtered[x])
+      row[x] = exactly (component_row (input, y)[x]);
+  }
 }
 
 static gint

@@ -199,6 +199,7 @@ rig_pack (Rig *rig, const Picture *picture)
       !picture_write (picture, buffer))
     rig_fail (rig, "the offered pool gives no usable buffer");
 
+  picture_attach_regions (picture, buffer);
   GST_BUFFER_PTS (buffer) = rig->n_packed++ * RIG_FRAME_DURATION;
   GST_BUFFER_DURATION (buffer) = RIG_FRAME_DURATION;
   if (picture->interlaced &&

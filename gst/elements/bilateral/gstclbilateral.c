@@ -1,6 +1,7 @@
 /* clbilateral: smooths noise and keeps edges.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "base/gstclregions.h"
 #include "base/gstclsettings.h"
 #include "kernels/bilateral/bilateral.h"
 
@@ -66,6 +67,8 @@ gst_cl_bilateral_configure (
       { { radius_of (sigma_x), radius_of (sigma_y) } },
       { { -steepness_of (sigma_x), -steepness_of (sigma_y), scale, 1 / scale } }
     };
+    gst_cl_filter_add_reach (
+        filter, plane, radius_of (sigma_x), radius_of (sigma_y));
   }
   return GST_CL_EFFECT_DRAW;
 }

@@ -1,0 +1,71 @@
+/* The base class's side of regions.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstclregions.h"
+
+/* Says which bytes of a frame are in its regions: kernels/common/restore.cl. */
+typedef struct {
+  GstVideoFormat format;
+  gint width, height;
+  GArray *regions;
+
+  GstClBlock *table;
+  /* Where each of GStreamer's planes starts in it, in words. */
+  gint starts[GST_VIDEO_MAX_PLANES];
+} GstClRegionMask;
+
+/* One more than the frames in flight, so that a new mask gets storage that no
+ * kernel still reads. */
+#define GST_CL_KEPT_MASKS 4
+
+#define GST_CL_MAX_WINDOWS 8
+
+/* All zero when the filter is not limited. */
+typedef struct {
+  /* From the properties. */
+  gboolean limited, invert;
+  gint margin;
+  GArray *fixed;
+  GStrv labels;
+
+  /* From the filter. The reach is in luma pixels. */
+  gboolean keeps_history, has_reach;
+  gint reach_x, reach_y;
+
+  /* The GstClRegions of the frame in hand. */
+  GArray *current;
+
+  /* A ring. */
+  GstClRegionMask masks[GST_CL_KEPT_MASKS];
+  guint oldest_mask;
+} GstClRegions;
+
+/* gstclregions.c */
+void gst_cl_filter_class_install_regions (GstClFilterClass *klass);
+/* Comes before the filter's own configure. */
+void gst_cl_regions_configure (
+    GstClRegions *regions, GstClFilter *filter, GstClLauncher *launcher);
+void gst_cl_regions_clear (GstClRegions *regions);
+/* Makes @buffer the frame in hand. Returns whether any of it is to be filtered.
+ */
+gboolean gst_cl_regions_collect (GstClRegions *regions, GstBuffer *buffer,
+    const GstVideoInfo *info, gboolean interlaced);
+
+/* gstclregionwindows.c */
+/* Finds the parts of the picture to filter, and returns how many there are.
+ * None overlaps another. */
+guint gst_cl_regions_find_windows (const GstClRegions *regions,
+    const GstVideoInfo *info, GstClShape shape,
+    GstClRegion windows[GST_CL_MAX_WINDOWS]);
+/* Returns the part of @frame that lies in one of those. */
+GstClFrame gst_cl_frame_in_window (
+    const GstClFrame *frame, const GstClRegion *window);
+
+/* gstclregionmask.c */
+void gst_cl_regions_load_restore (GstClLauncher *launcher);
+/* Copies from @in to @out all that is not to be filtered. */
+void gst_cl_regions_restore (GstClRegions *regions, GstClLauncher *launcher,
+    const GstVideoInfo *info, const GstClFrame *in, const GstClFrame *out);
+void gst_cl_region_mask_clear (GstClRegionMask *mask);

@@ -1,0 +1,39 @@
+/* Limits a filter to rectangles of the picture.
+ *
+ * The base has the filter work as ever, and then restores the input wherever no
+ * region lies. So a filter needs none of this to be right, unless it has a
+ * history or measures.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstclfilter.h"
+
+typedef struct {
+  /* In pixels, with the margin. Within the picture, and never empty. */
+  gint x, y, width, height;
+  /* 0 if it has none. */
+  GQuark label;
+  /* Whether its frame holds two fields. */
+  gboolean interlaced;
+} GstClRegion;
+
+/* The pixels of @plane that belong to @region. Chroma rounds outward. */
+GstVideoRectangle gst_cl_region_in_plane (
+    const GstClRegion *region, const GstClPlane *plane);
+
+/* For configuring. Says that a result in @plane depends on no sample further
+ * away than @x and @y of that plane's own, and not on where it is. State it for
+ * every plane or for none. Only windows around the regions are then filtered:
+ * process runs once for each, on frames that are smaller than the caps say. */
+void gst_cl_filter_add_reach (
+    GstClFilter *filter, const GstClPlane *plane, gint x, gint y);
+
+/* For configuring. Says that process must get every frame, whole and once, even
+ * a frame that has no region. */
+void gst_cl_filter_keep_history (GstClFilter *filter);
+
+/* For the process of a filter that states no reach, and treats each region as a
+ * picture of its own. Returns the frame's GstClRegions, in order; it need write
+ * only those. NULL means the whole picture, as with "region-invert". */
+const GArray *gst_cl_filter_get_regions (GstClFilter *filter);

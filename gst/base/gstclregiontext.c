@@ -1,0 +1,109 @@
+/* Reads the texts of "region" and "region-meta".
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclregiontext.h"
+
+#define EXAMPLE \
+  "Write x,y,width,height in pixels, such as 10,20,320,240;0,0,64,64."
+
+#define set_error(error, ...) \
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__)
+
+/* Text that is pasted from a web page has non-breaking spaces. */
+static GStrv
+split_and_strip (const gchar *text, const gchar *separators)
+{
+  g_autoptr (GString) plain = g_string_new (text);
+
+  g_string_replace (plain, "\u00a0", " ", 0);
+
+  GStrv parts = g_strsplit_set (plain->str, separators, -1);
+  for (gchar **part = parts; *part; part++)
+    g_strstrip (*part);
+  return parts;
+}
+
+static gboolean
+append_rectangle (GArray *rectangles, const gchar *text, GError **error)
+{
+  static const gchar *const names[] = { "x", "y", "width", "height" };
+  g_auto (GStrv) fields = split_and_strip (text, ",");
+  guint place = rectangles->len + 1, count = g_strv_length (fields);
+  gint64 values[G_N_ELEMENTS (names)];
+
+  if (place > GST_CL_MAX_RECTANGLES) {
+    set_error (error,
+        "there are more than %d rectangles. Attach them to the frames as "
+        "metas, "
+        "and set \"region-meta\".",
+        GST_CL_MAX_RECTANGLES);
+    return FALSE;
+  }
+  if (count != G_N_ELEMENTS (names)) {
+    set_error (error,
+        "rectangle %u needs four numbers split by commas, not %u. " EXAMPLE,
+        place, count);
+    return FALSE;
+  }
+
+  for (guint i = 0; i < count; i++) {
+    g_autoptr (GError) cause = NULL;
+
+    if (!g_ascii_string_to_signed (
+            fields[i], 10, G_MININT, G_MAXINT, &values[i], &cause)) {
+      set_error (error, "the %s of rectangle %u is %s. " EXAMPLE, names[i],
+          place,
+          cause->code == G_NUMBER_PARSER_ERROR_INVALID ? "not a whole number"
+                                                       : "out of range");
+      return FALSE;
+    }
+    if (i >= 2 && values[i] < 1) {
+      set_error (error, "the %s of rectangle %u is less than 1. " EXAMPLE,
+          names[i], place);
+      return FALSE;
+    }
+  }
+
+  GstClRectangle rectangle = { (gint) values[0], (gint) values[1],
+    (gint) values[2], (gint) values[3] };
+  g_array_append_val (rectangles, rectangle);
+  return TRUE;
+}
+
+GArray *
+gst_cl_rectangles_parse (const gchar *text, GError **error)
+{
+  g_autoptr (GArray) rectangles =
+      g_array_new (FALSE, FALSE, sizeof (GstClRectangle));
+  g_auto (GStrv) parts = split_and_strip (text, ";\r\n");
+
+  for (gchar **part = parts; *part; part++) {
+    if (**part && !append_rectangle (rectangles, *part, error))
+      return NULL;
+  }
+  if (rectangles->len == 0) {
+    set_error (error, "there is no rectangle. " EXAMPLE);
+    return NULL;
+  }
+  return g_steal_pointer (&rectangles);
+}
+
+GStrv
+gst_cl_labels_parse (const gchar *text, GError **error)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) parts = split_and_strip (text, ",");
+
+  for (gchar **part = parts; *part; part++) {
+    if (**part)
+      g_strv_builder_add (builder, *part);
+  }
+
+  g_auto (GStrv) labels = g_strv_builder_end (builder);
+  if (!labels[0]) {
+    set_error (error,
+        "there is no label. Write * for all, or labels such as face,plate.");
+    return NULL;
+  }
+  return g_steal_pointer (&labels);
+}

@@ -1,0 +1,29 @@
+/* Which samples of a frame the region properties select.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "reference.h"
+
+/* In pixels. As a meta it can lie anywhere. */
+typedef struct {
+  gint64 x, y, width, height;
+  /* A static text, or NULL. */
+  const gchar *label;
+} Region;
+
+/* Gives `picture` a region of interest, which rig_pack() makes a meta. */
+void picture_add_region (Picture *picture, Region region);
+void picture_attach_regions (const Picture *picture, GstBuffer *buffer);
+
+/* Sets `regions` and `invert` from the settings and the input. */
+void reference_find_regions (Reference *reference);
+
+/* The samples of component `c` that one of `regions` covers. */
+Region region_in_component (
+    const Reference *reference, const Region *region, gint c);
+
+/* Says for each sample of a row whether it is filtered, and returns whether any
+ * is. */
+gboolean reference_select_row (
+    const Reference *reference, gint c, gint y, gboolean *filtered);
