@@ -38,10 +38,13 @@ plugin_sources = files(
   'elements/mean/gstclmeantime.c',
   'elements/mean/gstclmeanweights.c',
   'elements/rotate/gstclrotate.c',
+  'elements/rotate/gstclrotatecaps.c',
   'elements/rotate/gstclrotategeometry.c',
   'elements/rotate/gstclrotatemeta.c',
+  'elements/rotate/gstclrotateproperties.c',
   'elements/rotate/gstclrotatetags.c',
   'elements/rotate/gstclrotatetiles.c',
+  'elements/rotate/gstclrotatewarp.c',
   'plugin.c',
 )
 

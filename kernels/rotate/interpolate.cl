@@ -9,11 +9,18 @@
 #include "patch-gpu.cl"
 #endif
 
-INLINE Floats
-fraction_of (Words position)
+/* For each layer and row, the taps of a pixel as they lie in memory. */
+typedef Words Taps[MAX_LAYERS][4][TAP_ROW_WORDS];
+
+INLINE void
+fill_patch (local uint *words, const Patch *patch, const Warp *warp, INPUT (in))
 {
-  return AS_FLOATS ((position & ((1u << FRACTION_BITS) - 1)) | 0x3f800000u) -
-      1.0f;
+  fill_layer (words, patch, warp, PASS (in), warp->background);
+  for (int layer = 1; has_layer (warp, layer); layer++) {
+    fill_layer (words + layer * layer_words (warp), patch, warp,
+        warp->alpha.bytes + (layer - 1) * warp->alpha.quarters,
+        warp->alpha.plane, layer == 1 ? warp->alpha.background : 0);
+  }
 }
 
 /* (1 - cos (pi f)) / 2, by the series of the sine about f = 1/2. */
@@ -28,7 +35,6 @@ ease (Floats f)
   return (sum * square + 1.5707963f) * t + 0.5f;
 }
 
-/* For two taps, only the second's weight is needed. */
 INLINE void
 find_weights (Floats *weights, Words position, float curve, const int taps)
 {
@@ -37,7 +43,8 @@ find_weights (Floats *weights, Words position, float curve, const int taps)
   if (taps == 2) {
     weights[1] = f;
     if (curve != 0)
-      weights[1] = ease (f);
+      weights[1] = BY_ALPHA ? saturate_at (ease (f), 1) : ease (f);
+    weights[0] = 1.0f - weights[1];
     return;
   }
 
@@ -58,23 +65,10 @@ blend (const Floats *values, const Floats *weights, const int taps)
       values[2] * weights[2] + values[3] * weights[3];
 }
 
-INLINE Words
-sample_of (const Words *tap_row, int index)
+INLINE Floats
+value_of (const Words *tap_row, int tap, int lane)
 {
-  return (tap_row[index / WORD_SAMPLES] >>
-             (index % WORD_SAMPLES * SAMPLE_BITS)) &
-      SAMPLE_MASK;
-}
-
-INLINE Words
-round_to_sample (Floats value, const bool may_overshoot)
-{
-  if (may_overshoot) {
-    value = value > 0.0f ? value : (Floats) 0;
-    value = value < (float) MAX_VALUE ? value : (Floats) MAX_VALUE;
-  }
-  /* The sum has no bits left for a fraction. */
-  return (AS_WORDS (value + 0x1p23f) << SHIFT) & SAMPLE_MASK;
+  return TO_FLOATS (sample_of (tap_row, tap * STEP + lane) >> SHIFT);
 }
 
 /* The byte of the patch at which a first tap at (@x, @y) starts. */
@@ -85,47 +79,155 @@ offset_of (const Warp *warp, Words x, Words y)
       (x >> FRACTION_BITS) * (uint) PIXEL_BYTES;
 }
 
-/* Makes pixels, each in the low bytes of a word, from their
- * @tap_rows. A lane that is not to be filtered has a middle tap's value. */
-INLINE Words
-interpolate (Words tap_rows[4][4], const Warp *warp, Plane in, Words x, Words y,
-    const int taps)
-{
-  Words pixel = 0;
-  Floats across[4], down[4];
+#if BY_ALPHA
 
-  if (taps == 1)
-    return tap_rows[0][0] & (~0u >> (32 - 8 * PIXEL_BYTES));
+#define COLOURS (PACKED_ALPHA ? 3 : 1)
+
+/* The first lane of a packed pixel, or else its last. */
+INLINE Floats
+outer_of (const Words *tap_row, int tap, bool first)
+{
+  int last = tap * STEP + STEP - 1;
+  Words word =
+      first ? tap_row[tap * STEP / WORD_SAMPLES] : tap_row[last / WORD_SAMPLES];
+
+  return TO_FLOATS (
+      ((word >> (first ? 0u : 32u - SAMPLE_BITS)) & SAMPLE_MASK) >> SHIFT);
+}
+
+INLINE Floats
+alpha_of (Taps tap_rows, const Warp *warp, int row, int tap)
+{
+#if PACKED_ALPHA
+  return outer_of (tap_rows[0][row], tap, warp->alpha.leads);
+#else
+  Floats alpha = value_of (tap_rows[1][row], tap, 0);
+
+  if (has_layer (warp, 2))
+    alpha += 0.25f * value_of (tap_rows[MAX_LAYERS - 1][row], tap, 0);
+  return alpha;
+#endif
+}
+
+/* In a packed pixel, colour 0 is the outer lane that alpha leaves. */
+INLINE Floats
+colour_of (Taps tap_rows, const Warp *warp, int row, int tap, int colour)
+{
+  if (PACKED_ALPHA && colour == 0)
+    return outer_of (tap_rows[0][row], tap, !warp->alpha.leads);
+  return value_of (tap_rows[0][row], tap, colour);
+}
+
+/* A cubic's lobes can all but cancel alpha, and at 16 bits a float then loses
+ * the colour. So sums count from that of a tap that shows. */
+INLINE Floats
+find_base (Taps tap_rows, const Warp *warp, int colour, const int taps)
+{
+  Floats base = 0;
+
+#pragma unroll
+  for (int i = 0; i < 16; i++) {
+    if (DEPTH > 12 && taps == 4) {
+      base = alpha_of (tap_rows, warp, i / 4, i % 4) > 0.0f
+          ? colour_of (tap_rows, warp, i / 4, i % 4, colour)
+          : base;
+    }
+  }
+  return base;
+}
+
+INLINE Pixels
+interpolate (
+    Taps tap_rows, const Warp *warp, Plane in, Words x, Words y, const int taps)
+{
+  Floats across[4], down[4], bases[COLOURS], sums[COLOURS], alpha = 0;
+  Words samples[4];
+
+  find_weights (across, x, warp->curve, taps);
+  find_weights (down, y, warp->curve, taps);
+#pragma unroll
+  for (int c = 0; c < COLOURS; c++) {
+    bases[c] = find_base (tap_rows, warp, c, taps);
+    sums[c] = 0;
+  }
+
+#pragma unroll
+  for (int i = 0; i < 16; i++) {
+    int row = i / 4, tap = i % 4;
+
+    if (row < taps && tap < taps) {
+      Floats weight = down[row] * across[tap] *
+          AS_WEIGHT (alpha_of (tap_rows, warp, row, tap));
+
+      alpha += weight;
+#pragma unroll
+      for (int c = 0; c < COLOURS; c++)
+        sums[c] +=
+            weight * (colour_of (tap_rows, warp, row, tap, c) - bases[c]);
+    }
+  }
+
+  Floats share = 1.0f / alpha;
+#pragma unroll
+  for (int c = 0; c < COLOURS; c++)
+    samples[c] = round_to_sample (bases[c] + sums[c] * share, taps == 4);
+
+  if (PACKED_ALPHA) {
+    Words outer = samples[0], rounded = round_to_sample (alpha, taps == 4);
+
+    samples[0] = warp->alpha.leads ? rounded : outer;
+    samples[3] = warp->alpha.leads ? outer : rounded;
+  }
+  return pack_samples (samples);
+}
+
+#else
+
+/* A lane that is not to be filtered has a middle tap's value. */
+INLINE Pixels
+interpolate (
+    Taps tap_rows, const Warp *warp, Plane in, Words x, Words y, const int taps)
+{
+  Floats across[4], down[4];
+  Words samples[STEP];
+
+  if (taps == 1) {
+#if PIXEL_BYTES == 8
+    return TO_PIXELS (tap_rows[0][0][1]) << 32 | TO_PIXELS (tap_rows[0][0][0]);
+#else
+    return tap_rows[0][0][0] & (~0u >> (32 - 8 * PIXEL_BYTES));
+#endif
+  }
 
   find_weights (across, x, warp->curve, taps);
   find_weights (down, y, warp->curve, taps);
 
 #pragma unroll
   for (int lane = 0; lane < STEP; lane++) {
-    Words sample = sample_of (tap_rows[1], STEP + lane);
+    samples[lane] = sample_of (tap_rows[0][1], STEP + lane);
 
-    /* Only bytes in twos or fours can be padding or another plane's. */
-    if (STEP == 1 || STEP == 3 || DEPTH > 8 || filters_lane (in, lane)) {
+    /* The test pays only where lanes are often padding or another plane's. */
+    if (STEP == 1 || STEP == 3 || (STEP == 2 && DEPTH > 8) ||
+        filters_lane (in, lane)) {
       Floats values[4], rows[4];
 
 #pragma unroll
       for (int row = 0; row < 4; row++) {
 #pragma unroll
         for (int i = 0; i < 4; i++) {
-          if (row < taps && i < taps) {
-            values[i] =
-                TO_FLOATS (sample_of (tap_rows[row], i * STEP + lane) >> SHIFT);
-          }
+          if (row < taps && i < taps)
+            values[i] = value_of (tap_rows[0][row], i, lane);
         }
         if (row < taps)
           rows[row] = blend (values, across, taps);
       }
-      sample = round_to_sample (blend (rows, down, taps), taps == 4);
+      samples[lane] = round_to_sample (blend (rows, down, taps), taps == 4);
     }
-    pixel |= sample << (lane * SAMPLE_BITS);
   }
-  return pixel;
+  return pack_samples (samples);
 }
+
+#endif
 
 /* Each shape of kernel has its make_tiles (). */
 #define ROTATE_KERNEL(KIND, name, taps) \

@@ -6,46 +6,8 @@
 #include "../common/vectors-cpu.cl"
 #include "tile.cl"
 
-/* Sixteen pixels at a time. */
-typedef uint16 Words;
-typedef float16 Floats;
-#define AS_WORDS as_uint16
-#define AS_FLOATS as_float16
-#define TO_FLOATS(words) CONVERT_VECTOR (float, 16, as_int16 (words))
-
 /* Filling overshoots by less than 16 pixels, or one vector. */
-#define PATCH_WORDS (CPU_PATCH_BYTES / 4 + 16)
-
-/* Writes 16 pixels side by side. A macro, to serve every address space. */
-#if PIXEL_BYTES == 1
-#define STORE_PIXELS(pixels, to) \
-  STORE_VECTOR (uchar, 16, CONVERT_VECTOR (uchar, 16, pixels), to)
-#elif PIXEL_BYTES == 2
-#define STORE_PIXELS(pixels, to) \
-  do { \
-    ushort16 pairs = CONVERT_VECTOR (ushort, 16, pixels); \
-    STORE_VECTOR (uchar, 16, as_uchar16 (pairs.lo), to); \
-    STORE_VECTOR (uchar, 16, as_uchar16 (pairs.hi), to + 16); \
-  } while (0)
-#elif PIXEL_BYTES == 3
-#define STORE_PIXELS(pixels, to) \
-  do { \
-    uchar16 a = as_uchar16 ((pixels).s0123), b = as_uchar16 ((pixels).s4567); \
-    uchar16 c = as_uchar16 ((pixels).s89ab), d = as_uchar16 ((pixels).scdef); \
-    STORE_VECTOR (uchar, 16, ((uchar16) (a.s01245689, a.sacde, b.s0124)), to); \
-    STORE_VECTOR (uchar, 16, ((uchar16) (b.s5689acde, c.s01245689)), to + 16); \
-    STORE_VECTOR ( \
-        uchar, 16, ((uchar16) (c.sacde, d.s0124, d.s5689acde)), to + 32); \
-  } while (0)
-#else
-#define STORE_PIXELS(pixels, to) \
-  do { \
-    STORE_VECTOR (uchar, 16, as_uchar16 ((pixels).s0123), to); \
-    STORE_VECTOR (uchar, 16, as_uchar16 ((pixels).s4567), to + 16); \
-    STORE_VECTOR (uchar, 16, as_uchar16 ((pixels).s89ab), to + 32); \
-    STORE_VECTOR (uchar, 16, as_uchar16 ((pixels).scdef), to + 48); \
-  } while (0)
-#endif
+#define PATCH_WORDS (CPU_PATCH_BYTES / 4 + 32)
 
 INLINE void
 copy_pixels (local uchar *to, global const Sample *from, int count)
@@ -55,28 +17,18 @@ copy_pixels (local uchar *to, global const Sample *from, int count)
 }
 
 INLINE void
-repeat_pixel (local uchar *to, uint pixel, int count)
+repeat_pixel (local uchar *to, Pixel pixel, int count)
 {
-  Words pixels = pixel;
+  Pixels pixels = pixel;
 
   for (int i = 0; i < count; i += 16)
     STORE_PIXELS (pixels, to + i * PIXEL_BYTES);
 }
 
-INLINE uint
-read_pixel (global const Sample *from)
-{
-  uint pixel = 0;
-
-#pragma unroll
-  for (int lane = 0; lane < STEP; lane++)
-    pixel |= (uint) from[lane] << (lane * SAMPLE_BITS);
-  return pixel;
-}
-
 /* Goes from left to right and downwards, and so covers what it overshoots. */
 static void
-fill_patch (local uint *words, const Patch *patch, const Warp *warp, INPUT (in))
+fill_layer (local uint *words, const Patch *patch, const Warp *warp, INPUT (in),
+    Pixel background)
 {
   int columns = 4 * warp->patch_words / PIXEL_BYTES;
 
@@ -102,7 +54,7 @@ fill_patch (local uint *words, const Patch *patch, const Warp *warp, INPUT (in))
       } else {
         count = x < 0 && count > -x ? -x : count;
         repeat_pixel (next,
-            (row | column) < 0 ? warp->background
+            (row | column) < 0 ? background
                                : read_pixel (ROW (in, row) + column * STEP),
             count);
       }
@@ -110,11 +62,20 @@ fill_patch (local uint *words, const Patch *patch, const Warp *warp, INPUT (in))
   }
 }
 
-/* A tap row, the taps of a pixel in one row, is kept in 1, 2 or 4 words. */
+/* A tap row, the taps of a pixel in one row, is gathered in parts of 1, 2 or
+ * 4 words. Only four taps of eight bytes need a second part. */
 INLINE int
 tap_row_words (const int taps)
 {
   return taps * PIXEL_BYTES <= 4 ? 1 : taps * PIXEL_BYTES <= 8 ? 2 : 4;
+}
+
+#define MAX_PARTS (PIXEL_BYTES == 8 ? 2 : 1)
+
+INLINE bool
+has_part (int part, const int taps)
+{
+  return 16 * part < taps * PIXEL_BYTES;
 }
 
 /* Copies the tap rows of the pixels at each of @count @offsets. Scalar loads

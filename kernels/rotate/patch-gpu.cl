@@ -5,13 +5,6 @@
 
 #include "tile.cl"
 
-/* One pixel at a time. */
-typedef uint Words;
-typedef float Floats;
-#define AS_WORDS as_uint
-#define AS_FLOATS as_float
-#define TO_FLOATS(words) ((float) (words))
-
 /* A tap row's last word may lie past the patch. */
 #define PATCH_WORDS (GPU_PATCH_BYTES / 4 + 1)
 
@@ -45,8 +38,8 @@ copy_column (local uint *words, const Warp *warp, global const uchar *from,
 
 /* The same for a patch that reaches off the edge: sample by sample. */
 INLINE void
-gather_column (
-    local uint *words, const Patch *patch, const Warp *warp, INPUT (in), int x)
+gather_column (local uint *words, const Patch *patch, const Warp *warp,
+    INPUT (in), Pixel off_edge_pixel, int x)
 {
   uint sources[WORD_SAMPLES], background = 0, off_edge = 0;
 
@@ -57,8 +50,7 @@ gather_column (
         patch->left + (int) (sample / STEP), in.width, warp->edge);
 
     sources[i] = max (column, 0) * STEP + lane;
-    background |= (warp->background >> (lane * SAMPLE_BITS) & SAMPLE_MASK)
-        << (i * SAMPLE_BITS);
+    background |= lane_of (off_edge_pixel, lane) << (i * SAMPLE_BITS);
     off_edge |= column < 0 ? SAMPLE_MASK << (i * SAMPLE_BITS) : 0;
   }
 
@@ -94,7 +86,8 @@ gather_column (
 }
 
 INLINE void
-fill_patch (local uint *words, const Patch *patch, const Warp *warp, INPUT (in))
+fill_layer (local uint *words, const Patch *patch, const Warp *warp, INPUT (in),
+    Pixel background)
 {
   for (int x = get_local_id (0); x < warp->patch_words; x += GROUP_COLUMNS) {
     if (patch->inside) {
@@ -102,7 +95,7 @@ fill_patch (local uint *words, const Patch *patch, const Warp *warp, INPUT (in))
           (global const uchar *) (ROW (in, patch->top) + patch->left * STEP),
           in.stride, x);
     } else {
-      gather_column (words, patch, warp, PASS (in), x);
+      gather_column (words, patch, warp, PASS (in), background, x);
     }
   }
 }
@@ -125,9 +118,9 @@ read_tap_row (
   }
 
 #pragma unroll
-  for (int i = 0; i < 4; i++) {
+  for (int i = 0; i < TAP_ROW_WORDS; i++) {
     if (4 * i < length) {
-      tap_row[i] = PIXEL_BYTES == 4
+      tap_row[i] = PIXEL_BYTES >= 4
           ? from[i]
           : (uint) (((ulong) from[i + 1] << 32 | from[i]) >> (offset % 4 * 8));
     }

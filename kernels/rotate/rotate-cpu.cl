@@ -4,31 +4,11 @@
 #include "../common/vectors-cpu.cl"
 #include "interpolate.cl"
 
-/* Writes the first @count bytes of @pixels, but for the @kept lanes. */
-INLINE void
-write_pixels (Words pixels, global uchar *to, int count, uint kept)
-{
-  uchar bytes[16 * PIXEL_BYTES];
-
-  if (count >= 16 * PIXEL_BYTES) {
-    if (kept)
-      pixels ^= (pixels ^ LOAD_VECTOR (uint, 16, (global uint *) to)) & kept;
-    STORE_PIXELS (pixels, to);
-    return;
-  }
-
-  STORE_PIXELS (pixels, bytes);
-  for (int i = 0; i < count; i++) {
-    if (!(kept >> (i % 4 * 8) & 1))
-      to[i] = bytes[i];
-  }
-}
-
 /* Makes @length bytes of a tile's row, whose first tap is at @first. Each step
  * is a loop of its own, so that none waits for the one before. */
 INLINE void
 make_row (local const uint *words, const Patch *patch, const Warp *warp,
-    Plane in, uint2 first, global uchar *to, int length, uint kept,
+    Plane in, uint2 first, global uchar *to, int length, Pixel kept,
     const int taps)
 {
   const Words columns =
@@ -37,7 +17,8 @@ make_row (local const uint *words, const Patch *patch, const Warp *warp,
   Words y = first.y + columns * patch->across.y;
   int count = div_up (length, 16 * PIXEL_BYTES) * 16;
   uint offsets[CPU_TILE_WIDTH] __attribute__ ((aligned (64)));
-  uint gathered[4][4 * CPU_TILE_WIDTH] __attribute__ ((aligned (64)));
+  uint gathered[MAX_LAYERS * MAX_PARTS][4][4 * CPU_TILE_WIDTH]
+      __attribute__ ((aligned (64)));
 
   for (uint i = 0; i < count; i += 16) {
     STORE_VECTOR (uint, 16,
@@ -45,16 +26,31 @@ make_row (local const uint *words, const Patch *patch, const Warp *warp,
         offsets + i);
   }
 
-  gather_tap_rows (gathered, words, warp->patch_words, offsets, count, taps);
+#pragma unroll
+  for (int g = 0; g < MAX_LAYERS * MAX_PARTS; g++) {
+    int layer = g / MAX_PARTS, part = g % MAX_PARTS;
+
+    if (has_layer (warp, layer) && has_part (part, taps)) {
+      gather_tap_rows (gathered[g],
+          words + layer * layer_words (warp) + 4 * part, warp->patch_words,
+          offsets, count, taps);
+    }
+  }
 
   for (uint i = 0; i < count; i += 16) {
-    Words tap_rows[4][4];
+    Taps tap_rows;
 
 #pragma unroll
-    for (int row = 0; row < 4; row++) {
-      if (row < taps)
-        read_tap_rows (
-            tap_rows[row], gathered[row] + i * tap_row_words (taps), taps);
+    for (int g = 0; g < MAX_LAYERS * MAX_PARTS; g++) {
+      int layer = g / MAX_PARTS, part = g % MAX_PARTS;
+
+#pragma unroll
+      for (int row = 0; row < 4; row++) {
+        if (row < taps && has_layer (warp, layer) && has_part (part, taps)) {
+          read_tap_rows (tap_rows[layer][row] + 4 * part,
+              gathered[g][row] + i * tap_row_words (taps), taps);
+        }
+      }
     }
     write_pixels (interpolate (tap_rows, warp, in, x + i * patch->across.x,
                       y + i * patch->across.y, taps),
@@ -72,7 +68,7 @@ make_tile (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
       warp->tile.x * PIXEL_BYTES, 4 * row_words (out) - left * PIXEL_BYTES);
   int rows = min (warp->tile.y, out.height - top);
   int share = div_up (warp->patch_rows, rows);
-  uint kept = kept_lanes (out);
+  Pixel kept = kept_lanes (out);
 
   if (!patch.background_only)
     fill_patch (words, &patch, warp, PASS (in));
@@ -82,6 +78,10 @@ make_tile (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
 
     /* Rows are too short for the CPU to see the next tile coming. */
     prefetch_patch (&next, warp, PASS (in), row * share, (row + 1) * share);
+    if (PLANAR_ALPHA) {
+      prefetch_patch (&next, warp, warp->alpha.bytes, warp->alpha.plane,
+          row * share, (row + 1) * share);
+    }
     for (int i = 0; i < length; i += 64)
       PREFETCH (to + length + i);
 
@@ -113,6 +113,11 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
   }
 }
 
+#if BY_ALPHA
+ROTATE_KERNEL (BAND_KERNEL, rotate_linear_by_alpha, 2)
+ROTATE_KERNEL (BAND_KERNEL, rotate_cubic_by_alpha, 4)
+#else
 ROTATE_KERNEL (BAND_KERNEL, rotate_pick, 1)
 ROTATE_KERNEL (BAND_KERNEL, rotate_linear, 2)
 ROTATE_KERNEL (BAND_KERNEL, rotate_cubic, 4)
+#endif

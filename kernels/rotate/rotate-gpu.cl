@@ -3,17 +3,22 @@
 
 #include "interpolate.cl"
 
-INLINE uint
+INLINE Pixel
 resample (local const uint *words, const Warp *warp, Plane in, uint2 at,
     const int taps)
 {
-  uint offset = offset_of (warp, at.x, at.y), tap_rows[4][4];
+  uint offset = offset_of (warp, at.x, at.y);
+  Taps tap_rows;
 
 #pragma unroll
-  for (int row = 0; row < 4; row++) {
-    if (row < taps) {
-      read_tap_row (tap_rows[row], words + row * warp->patch_words, offset,
-          taps * PIXEL_BYTES);
+  for (int layer = 0; layer < MAX_LAYERS; layer++) {
+#pragma unroll
+    for (int row = 0; row < 4; row++) {
+      if (row < taps && has_layer (warp, layer)) {
+        read_tap_row (tap_rows[layer][row],
+            words + layer * layer_words (warp) + row * warp->patch_words,
+            offset, taps * PIXEL_BYTES);
+      }
     }
   }
   return interpolate (tap_rows, warp, in, at.x, at.y, taps);
@@ -21,31 +26,33 @@ resample (local const uint *words, const Warp *warp, Plane in, uint2 at,
 
 /* Writes @pixels from the output's (@x, @y) on. */
 INLINE void
-write_unit (const uint *pixels, const Warp *warp, OUTPUT (out), int x, int y)
+write_unit (const Pixel *pixels, const Warp *warp, OUTPUT (out), int x, int y)
 {
   global Sample *to = ROW (out, y) + x * STEP;
 
   if (UNIT_PIXELS > 1 && warp->tile.x == 1) {
 #pragma unroll
     for (int lane = 0; lane < STEP; lane++)
-      to[lane] = sample_of (pixels, lane);
+      to[lane] = lane_of (pixels[0], lane);
     return;
   }
 
 #pragma unroll
   for (int i = 0; i < UNIT_WORDS; i++) {
     global uint *word = (global uint *) to + i;
-    uint value = 0;
+    uint value = 0, kept = STEP == 4 ? ~word_lanes (out, i) : 0;
 
     if (PIXEL_BYTES == 3) {
       value = pixels[i] >> (8 * i) | pixels[i + 1] << (24 - 8 * i);
+    } else if (PIXEL_BYTES == 8) {
+      value = (uint) (pixels[0] >> (32 * i));
     } else {
 #pragma unroll
       for (int j = 0; j < UNIT_PIXELS; j++)
         value |= pixels[j] << (8 * PIXEL_BYTES * j);
     }
-    if (kept_lanes (out))
-      value ^= (value ^ *word) & kept_lanes (out);
+    if (kept)
+      value ^= (value ^ *word) & kept;
     if (i == 0 || x * PIXEL_BYTES / 4 + i < row_words (out))
       *word = value;
   }
@@ -75,7 +82,7 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
        x += GROUP_COLUMNS * UNIT_PIXELS) {
     for (int y = item >> unit_bits; y < rows; y += GROUP_ITEMS >> unit_bits) {
       uint2 at = patch.origin + (uint) x * patch.across + (uint) y * patch.down;
-      uint pixels[4];
+      Pixel pixels[4];
 
       if (patch.background_only) {
 #pragma unroll
@@ -91,6 +98,11 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
   }
 }
 
+#if BY_ALPHA
+ROTATE_KERNEL (GRID_KERNEL, rotate_linear_by_alpha, 2)
+ROTATE_KERNEL (GRID_KERNEL, rotate_cubic_by_alpha, 4)
+#else
 ROTATE_KERNEL (GRID_KERNEL, rotate_pick, 1)
 ROTATE_KERNEL (GRID_KERNEL, rotate_linear, 2)
 ROTATE_KERNEL (GRID_KERNEL, rotate_cubic, 4)
+#endif

@@ -3,11 +3,16 @@
 
 #pragma once
 
-/* The local memory for a patch; see tile.cl. */
-#define GPU_PATCH_BYTES 16384
+/* The local memory for a tile's patches; see tile.cl. On a GPU, what a driver
+ * adds must still fit in 16 KiB. */
+#define GPU_PATCH_BYTES (16384 - 64)
 #define CPU_PATCH_BYTES 30720
 /* The widest tile on a CPU. */
 #define CPU_TILE_WIDTH 128
+
+/* The widest area that a sample averages, and the most that its sides fade. */
+#define MAX_AREA_SIDE 256
+#define MAX_AREA_FADE 2
 
 typedef enum {
   GST_CL_EDGE_IGNORE,

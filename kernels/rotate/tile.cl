@@ -8,15 +8,14 @@
 
 #pragma once
 
-#include "../common/plane.cl"
-#include "rotate.h"
+#include "pixels.cl"
 
-/* The fewest pixels that fill whole words, and those words. */
-#define UNIT_PIXELS (PIXEL_BYTES == 3 ? 4 : 4 / PIXEL_BYTES)
-#define UNIT_WORDS (UNIT_PIXELS * PIXEL_BYTES / 4)
+/* A patch has a layer for the colour. With planar alpha, one for that follows,
+ * and one for any quarters. */
+#define MAX_LAYERS (!PLANAR_ALPHA ? 1 : DEPTH == 8 ? 3 : 2)
 
-/* Positions in a patch have the fraction of a float between 1 and 2. */
-#define FRACTION_BITS 23
+/* Room for the taps of a pixel in one row. */
+#define TAP_ROW_WORDS (PIXEL_BYTES == 8 ? 8 : 4)
 
 typedef struct {
   /* Positions of first taps in the input, with 32 bits of fraction: the first
@@ -27,44 +26,25 @@ typedef struct {
   int2 tile;
   int patch_words, patch_rows;
   int edge;
-  /* A pixel as it lies in memory. */
-  uint background;
+  Pixel background;
   float curve;
+  Alpha alpha;
 } Warp;
 
-#define WARP_PARAMETERS \
-  long8 map, int4 sizes, int edge, uint background, float curve
 #define WARP \
-  { map.s01, map.s23, map.s45, map.s67, sizes.xy, sizes.z, sizes.w, edge, \
-    background, curve }
+  { \
+    map.s01, map.s23, map.s45, map.s67, sizes.xy, sizes.z, sizes.w, edge, \
+        (Pixel) background, shape.x, ALPHA \
+  }
 
 typedef struct {
   /* The input's pixel that the patch starts with. */
   int left, top;
-  /* As in Warp, but in the patch. Steps count modulo 2 ^ 32. */
+  /* As in Warp, but in the patch and with FRACTION_BITS. Steps count modulo
+   * 2 ^ 32. */
   uint2 origin, across, down;
   bool inside, background_only;
 } Patch;
-
-INLINE int
-wrap_index (int index, int length)
-{
-  int rest = index % length;
-
-  return rest < 0 ? rest + length : rest;
-}
-
-/* The row or column that a tap at @index reads; -1 for the background. */
-INLINE int
-resolve_index (int index, int length, int edge)
-{
-  if ((uint) index < (uint) length)
-    return index;
-  if (edge == GST_CL_EDGE_IGNORE)
-    return -1;
-  return edge == GST_CL_EDGE_CLAMP ? clamp_index (index, length)
-                            : wrap_index (index, length);
-}
 
 INLINE uint2
 to_patch_precision (long2 position)
@@ -103,9 +83,14 @@ find_patch (const Warp *warp, Plane in, int x, int y)
   return patch;
 }
 
-/* Has ones in the lanes of @out that must keep what they hold. */
-INLINE uint
-kept_lanes (Plane out)
+INLINE bool
+has_layer (const Warp *warp, int layer)
 {
-  return STEP == 4 ? ~word_lanes (out, 0) : 0;
+  return layer < MAX_LAYERS && (layer < 2 || warp->alpha.quarters != 0);
+}
+
+INLINE int
+layer_words (const Warp *warp)
+{
+  return warp->patch_words * warp->patch_rows;
 }

@@ -27,14 +27,20 @@ ENVIRONMENT = {**os.environ, "LC_ALL": "C", "POCL_DEVICES": "pthread pthread"}
 
 FRAMES = "videotestsrc num-buffers=4 ! video/x-raw,width=160,height=120"
 INPUT_FILES = {
+    ".jpg": f"{FRAMES},format=I420 ! jpegenc snapshot=true"
+    " ! taginject tags=image-orientation=rotate-90 ! jifmux",
     ".mp4": f"{FRAMES},format=I420 ! jpegenc ! qtmux",
     ".png": f"{FRAMES} ! pngenc snapshot=true",
 }
+# A section is left out where one of these is not installed.
+OPTIONAL_ELEMENTS = {"jpegparse", "x264enc"}
 # What a section's pipelines must print or write first, beyond running to their
 # end. A size is read from a file, since gst-launch-1.0 -v can miss a caps change.
 ENCODERS = {"Put phone clips upright": ["y4menc", "!"]}
 EXPECTED = {
     "Put phone clips upright": r"YUV4MPEG2 .*W120 H160 ",
+    "Level a horizon into a 720p encoder": r"h264, .*width=\D+1280, height=\D+720",
+    "Orientation tags": r"IHDR(\\x00){3}x(\\x00){3}\\xa0",
     "Meter exposure": r"\(element\): clmean, .*brightness=\(double\)0\.\d",
 }
 
@@ -85,6 +91,12 @@ def succeeds(line, **options):
 @functools.cache
 def has_device(device):
     return succeeds(f"fakesrc num-buffers=0 ! clbilateral device={device} ! fakesink")
+
+
+def find_missing(commands):
+    names = OPTIONAL_ELEMENTS.intersection(itertools.chain(*commands))
+    inspect = ["gst-inspect-1.0", "--exists"]
+    return [name for name in names if subprocess.call([*inspect, name]) != 0]
 
 
 def mark_as_portrait(path):
@@ -205,6 +217,9 @@ def main():
     failed = False
     for page, heading, commands in sections:
         print(f"{page}: {heading}", flush=True)
+        if missing := find_missing(commands):
+            print(f"Left out, because it needs {', '.join(missing)}")
+            continue
         try:
             run_section(heading, commands)
         except AssertionError as error:

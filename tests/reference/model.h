@@ -13,6 +13,8 @@ typedef struct {
   gboolean exact;
   gint n_values;
   gdouble values[5];
+  /* From 0 to 1. An error counts only as far as it shows. */
+  gdouble transparency;
 } Expected;
 
 struct _Model {

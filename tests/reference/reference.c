@@ -199,7 +199,8 @@ is_right (gint actual, const Expected *expected, const Component *component)
   gint inexact = MAX ((component->max + 1) / 1024, 1);
 
   for (gint i = 0; i < expected->n_values; i++)
-    if (ABS (actual - to_code_value (expected->values[i], component)) <=
+    if (ABS (actual - to_code_value (expected->values[i], component)) *
+            (1 - expected->transparency) <=
         (expected->exact ? 0 : inexact))
       return TRUE;
   return expected->n_values == 0;

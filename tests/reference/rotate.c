@@ -3,9 +3,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "colour.h"
-#include "model.h"
-
-#include <complex.h>
+#include "rotate-geometry.h"
 
 enum {
   NEAREST,
@@ -16,11 +14,6 @@ enum {
   CATMULL_ROM
 };
 enum {
-  KEEP,
-  EXPAND,
-  ZOOM
-};
-enum {
   IGNORE,
   CLAMP_TO_EDGE,
   WRAP
@@ -28,13 +21,6 @@ enum {
 
 /* Within this distance of a tie, either neighbour is right. */
 #define TIE 1e-3
-
-/* In pixels: how far rounding errors can move a whole number. */
-#define NEARLY 1e-6
-
-/* A point x + iy. With y pointing down, a product with e^(it) is the manual's
- * (u cos t - v sin t) + i (u sin t + v cos t). */
-typedef double complex Point;
 
 /* The samples of a component along x or y. */
 typedef struct {
@@ -57,10 +43,13 @@ typedef struct {
 typedef struct {
   gint interpolation, edge;
   View inputs[GST_VIDEO_MAX_COMPONENTS];
-  /* Of the input after video-direction, and of the output. */
-  Point in_size, out_size;
-  gdouble aspect, zoom;
-  Point turn;
+  Geometry geometry;
+  gboolean by_alpha;
+  /* For each colour component, the mean alpha of each sample's pixels. It lies
+   * as the component does, and `corners` are where its View's corner is. */
+  gdouble *alphas[GST_VIDEO_COMP_A];
+  gssize corners[GST_VIDEO_COMP_A];
+  gdouble opaque;
   /* In code values, not yet rounded. */
   gdouble background[GST_VIDEO_MAX_COMPONENTS];
 } Rotation;
@@ -116,103 +105,32 @@ rearrange (View view, const gchar *moves)
   return view;
 }
 
-static Point
-read_turn (const Reference *reference)
+static gdouble *
+find_mean_alphas (const Picture *picture, const Component *colour)
 {
-  static const Point quarter_turns[] = { 1, I, -1, -I };
-  Point turn = cexp (I * setting_number (reference, "angle"));
+  gdouble *means = g_new (gdouble, (gsize) colour->width * colour->height);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (quarter_turns); i++)
-    if (fabs (carg (turn / quarter_turns[i])) <= 1e-5)
-      return quarter_turns[i];
-  return turn;
-}
+  for (gint i = 0; i < colour->width * colour->height; i++) {
+    gint left = i % colour->width * colour->sub_x;
+    gint top = i / colour->width * colour->sub_y;
+    gint right = MIN (left + colour->sub_x, picture->info.width);
+    gint bottom = MIN (top + colour->sub_y, picture->info.height);
+    gdouble sum = 0;
 
-static Point
-widen (Point point, gdouble factor)
-{
-  return creal (point) * factor + I * cimag (point);
-}
-
-/* Turns an offset from the centre, whose pixels need not be square. */
-static Point
-turn_offset (const Rotation *self, Point offset, Point turn)
-{
-  return widen (widen (offset, self->aspect) * turn, 1 / self->aspect);
-}
-
-/* The manual's formula, between pictures of these sizes. */
-static Point
-find_source (const Rotation *self, Point in_size, Point out_size, Point out)
-{
-  Point offset = (out - (out_size - 1 - I) / 2) / self->zoom;
-
-  return (in_size - 1 - I) / 2 + turn_offset (self, offset, self->turn);
-}
-
-/* The size of the box round the input's rectangle, turned by `turn`. Opposite
- * corners give the same, so two are enough. */
-static Point
-find_bounds (const Rotation *self, Point turn)
-{
-  Point one = turn_offset (self, self->in_size, turn);
-  Point other = turn_offset (self, conj (self->in_size), turn);
-
-  return MAX (fabs (creal (one)), fabs (creal (other))) +
-      I * MAX (fabs (cimag (one)), fabs (cimag (other)));
-}
-
-static Point
-nearest_sample (Point point)
-{
-  return round (creal (point)) + I * round (cimag (point));
-}
-
-static gboolean
-is_on_a_sample (Point point)
-{
-  return cabs (point - nearest_sample (point)) < NEARLY;
-}
-
-/* Whether the output's first sample and its two neighbours come from a sample
- * and two of its neighbours. The rest then follow. */
-static gboolean
-is_lossless (const Rotation *self, Point in_size, Point out_size)
-{
-  Point first = find_source (self, in_size, out_size, 0);
-  Point right = find_source (self, in_size, out_size, 1);
-  Point below = find_source (self, in_size, out_size, I);
-
-  return is_on_a_sample (first) && is_on_a_sample (right) &&
-      is_on_a_sample (below) && cabs (right - first) < 1 + NEARLY &&
-      cabs (below - first) < 1 + NEARLY && cabs (right - first) > NEARLY &&
-      cabs (below - first) > NEARLY;
-}
-
-static void
-expand (Rotation *self, const GstVideoFormatInfo *format)
-{
-  Point bounds = find_bounds (self, conj (self->turn));
-  gint width = (gint) ceil (creal (bounds) - NEARLY);
-  gint height = (gint) ceil (cimag (bounds) - NEARLY);
-
-  if (!is_lossless (self, self->in_size, width + I * height)) {
-    width = GST_ROUND_UP_N (width, 1 << format->w_sub[1]);
-    height = GST_ROUND_UP_N (height, 1 << format->h_sub[1]);
+    for (gint y = top; y < bottom; y++)
+      for (gint x = left; x < right; x++)
+        sum += PICTURE_AT (picture, GST_VIDEO_COMP_A, x, y);
+    means[i] = sum / ((right - left) * (bottom - top));
   }
-  self->out_size = width + I * height;
+  return means;
 }
 
-/* Until the sources of the output's corners lie within the input. */
 static void
-zoom (Rotation *self)
+free_rotation (gpointer state)
 {
-  Point reach = find_bounds (self, self->turn);
-
-  self->zoom = MAX (creal (reach) / creal (self->in_size),
-      cimag (reach) / cimag (self->in_size));
-  if (self->edge == IGNORE)
-    self->edge = CLAMP_TO_EDGE;
+  for (gint c = 0; c < GST_VIDEO_COMP_A; c++)
+    g_free (((Rotation *) state)->alphas[c]);
+  g_free (state);
 }
 
 static void
@@ -221,7 +139,6 @@ prepare (Reference *reference)
   Rotation *self = g_new0 (Rotation, 1);
   const GstVideoInfo *in = &reference->input->info;
   GstVideoInfo *out = &reference->output_info;
-  gint size_mode = setting_choice (reference, "size-mode", "keep expand zoom");
   const gchar *moves = read_moves (reference);
   gint par_n = moves[0] == 't' ? in->par_d : in->par_n;
   gint par_d = moves[0] == 't' ? in->par_n : in->par_d;
@@ -236,18 +153,25 @@ prepare (Reference *reference)
   for (gint c = 0; c < reference->input->n_components; c++)
     self->inputs[c] = rearrange (view_component (reference->input, c), moves);
 
-  self->in_size = self->inputs[0].x.count + I * self->inputs[0].y.count;
-  self->out_size = self->in_size;
-  self->aspect = (gdouble) par_n / par_d;
-  self->turn = read_turn (reference);
-  self->zoom = 1;
-  if (size_mode == EXPAND)
-    expand (self, in->finfo);
-  else if (size_mode == ZOOM)
-    zoom (self);
+  self->by_alpha = GST_VIDEO_INFO_HAS_ALPHA (in) &&
+      setting_choice (reference, "weight-by-alpha", "false true");
+  self->opaque = reference->input->components[0].max;
+  for (gint c = 0; self->by_alpha && c < GST_VIDEO_COMP_A; c++) {
+    const Component *colour = &reference->input->components[c];
+
+    self->alphas[c] = find_mean_alphas (reference->input, colour);
+    self->corners[c] = self->inputs[c].corner - colour->samples;
+  }
+
+  geometry_init (&self->geometry, reference,
+      self->inputs[0].x.count + I * self->inputs[0].y.count,
+      (gdouble) par_n / par_d);
+  if (self->geometry.hides_background && self->edge == IGNORE)
+    self->edge = CLAMP_TO_EDGE;
 
   gst_video_info_set_format (out, in->finfo->format,
-      (guint) creal (self->out_size), (guint) cimag (self->out_size));
+      (guint) creal (self->geometry.out_size),
+      (guint) cimag (self->geometry.out_size));
   out->par_n = par_n;
   out->par_d = par_d;
   out->fps_n = in->fps_n;
@@ -263,20 +187,61 @@ is_outside (const View *input, gint x, gint y)
   return x < 0 || y < 0 || x >= input->x.count || y >= input->y.count;
 }
 
-static gdouble
-tap (const Rotation *self, gint c, gint x, gint y)
+static gboolean
+is_background (const Rotation *self, gint c, gint x, gint y)
+{
+  return self->edge == IGNORE && is_outside (&self->inputs[c], x, y);
+}
+
+/* From the View's corner to the sample that a tap reads. */
+static gssize
+locate (const Rotation *self, gint c, gint x, gint y)
 {
   const View *input = &self->inputs[c];
   gint width = input->x.count, height = input->y.count;
 
-  if (self->edge == IGNORE && is_outside (input, x, y))
-    return self->background[c];
   if (self->edge == WRAP) {
     x = (x % width + width) % width;
     y = (y % height + height) % height;
   }
-  return input->corner[CLAMP (x, 0, width - 1) * input->x.step +
-      CLAMP (y, 0, height - 1) * input->y.step];
+  return CLAMP (x, 0, width - 1) * input->x.step +
+      CLAMP (y, 0, height - 1) * input->y.step;
+}
+
+static gdouble
+tap (const Rotation *self, gint c, gint x, gint y)
+{
+  return is_background (self, c, x, y)
+      ? self->background[c]
+      : self->inputs[c].corner[locate (self, c, x, y)];
+}
+
+static gdouble
+alpha_of_tap (const Rotation *self, gint c, gint x, gint y)
+{
+  return is_background (self, c, x, y)
+      ? round (self->background[GST_VIDEO_COMP_A])
+      : self->alphas[c][self->corners[c] + locate (self, c, x, y)];
+}
+
+/* The side of the square that a sample averages; 0 unless the picture shrinks.
+ */
+static gdouble
+find_side (const Rotation *self)
+{
+  gdouble side = 1 / (self->geometry.zoom * self->geometry.fit);
+
+  return side > 1 + 1e-12 ? MIN (side, 256) : 0;
+}
+
+/* How much of the side lies within a stretch of up to 2 around the tap. */
+static gdouble
+area_weight (gdouble side, gdouble distance)
+{
+  gdouble half = MIN (side, 2) / 2;
+
+  return MAX (
+      0, MIN (distance + half, side / 2) - MAX (distance - half, -side / 2));
 }
 
 static gdouble
@@ -297,18 +262,45 @@ tap_weight (gint interpolation, gdouble distance)
 static Expected
 interpolate (const Rotation *self, gint c, Point at)
 {
-  gint left = (gint) floor (creal (at)) - 1,
-       top = (gint) floor (cimag (at)) - 1;
-  gdouble sum = 0;
+  gdouble side = find_side (self);
+  gint reach = 2 + (gint) (side / 2), count = 2 * reach;
+  gint left = (gint) floor (creal (at)) + 1 - reach;
+  gint top = (gint) floor (cimag (at)) + 1 - reach;
+  gboolean by_alpha = self->by_alpha && c != GST_VIDEO_COMP_A;
+  gdouble *across = g_newa (gdouble, count), *down = g_newa (gdouble, count);
+  gdouble total = 0, sum = 0, alpha_sum = 0, product_sum = 0, most_alpha = 0;
 
-  for (gint y = top; y < top + 4; y++) {
-    gdouble weight = tap_weight (self->interpolation, cimag (at) - y);
+  for (gint i = 0; i < count; i++) {
+    Point d = at - (left + i) - I * (top + i);
 
-    for (gint x = left; x < left + 4 && weight != 0; x++)
-      sum += weight * tap_weight (self->interpolation, creal (at) - x) *
-          round (tap (self, c, x, y));
+    across[i] = side ? area_weight (side, creal (d))
+                     : tap_weight (self->interpolation, creal (d));
+    down[i] = side ? area_weight (side, cimag (d))
+                   : tap_weight (self->interpolation, cimag (d));
   }
-  return roughly (sum);
+
+  for (gint y = 0; y < count; y++) {
+    for (gint x = 0; x < count; x++) {
+      gdouble weight = across[x] * down[y];
+      gdouble alpha = by_alpha ? alpha_of_tap (self, c, left + x, top + y) : 0;
+
+      most_alpha = MAX (most_alpha, alpha);
+      if (weight == 0)
+        continue;
+      gdouble value = round (tap (self, c, left + x, top + y));
+      total += weight;
+      sum += weight * value;
+      alpha_sum += weight * alpha;
+      product_sum += weight * alpha * value;
+    }
+  }
+  if (most_alpha == 0)
+    return roughly (sum / total);
+
+  Expected expected =
+      roughly (alpha_sum != 0 ? product_sum / alpha_sum : sum / total);
+  expected.transparency = 1 - CLAMP (alpha_sum / total / self->opaque, 0, 1);
+  return expected;
 }
 
 static void
@@ -344,7 +336,8 @@ static Point
 find_sited_source (
     const Rotation *self, const View *input, const View *sites, gint x, gint y)
 {
-  Point luma = find_source (self, self->in_size, self->out_size,
+  Point luma = geometry_find_source (&self->geometry, self->geometry.in_size,
+      self->geometry.out_size,
       sites->x.first + x * sites->x.spacing +
           I * (sites->y.first + y * sites->y.spacing));
 
@@ -352,10 +345,23 @@ find_sited_source (
       I * (cimag (luma) - input->y.first) / input->y.spacing;
 }
 
+/* Chroma is background only if all of its pixels are. */
+static gboolean
+is_in_bars (const Rotation *self, const View *sites, gint x, gint y)
+{
+  for (gint i = 0; i < sites->x.spacing * sites->y.spacing; i++)
+    if (!geometry_is_in_bars (&self->geometry,
+            x * sites->x.spacing + i % sites->x.spacing,
+            y * sites->y.spacing + i / sites->x.spacing))
+      return FALSE;
+  return TRUE;
+}
+
 static void
 compute_row (Reference *reference, gint c, gint y, Expected *row)
 {
   const Rotation *self = reference->state;
+  const Geometry *geometry = &self->geometry;
   const View *input = &self->inputs[c];
   View sites = view_component (reference->input, c);
   gboolean is_padding =
@@ -368,19 +374,27 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
         out_size = width + I * height;
   /* In a lossless turn each plane is a picture of its own, as in videoflip, if
    * its samples stay as far apart as they were. */
-  const Axis *across = creal (self->turn) == 0 ? &input->y : &input->x;
-  gboolean copies = is_lossless (self, self->in_size, self->out_size) &&
-      is_lossless (self, in_size, out_size) &&
-      across->spacing == sites.x.spacing;
+  const Axis *across = creal (geometry->turn) == 0 ? &input->y : &input->x;
+  gboolean copies =
+      geometry_is_lossless (geometry, geometry->in_size, geometry->out_size) &&
+      geometry_is_lossless (geometry, in_size, out_size) &&
+      across->spacing == sites.x.spacing &&
+      (geometry_is_centred (geometry) || sites.x.spacing == 1);
 
   for (gint x = 0; x < width; x++) {
-    Point at = copies
-        ? nearest_sample (find_source (self, in_size, out_size, x + I * y))
-        : find_sited_source (self, input, &sites, x, y);
+    gboolean is_bar = is_in_bars (self, &sites, x, y);
+    Point at = copies ? nearest_sample (geometry_find_source (
+                            geometry, in_size, out_size, x + I * y))
+                      : find_sited_source (self, input, &sites, x, y);
 
     if (is_padding &&
-        (!copies || is_outside (input, (gint) creal (at), (gint) cimag (at))))
+        (!copies || is_bar ||
+            is_outside (input, (gint) creal (at), (gint) cimag (at))))
       row[x] = (Expected){ 0 };
+    else if (is_bar)
+      row[x] = (Expected){ TRUE, 2,
+        { round (self->background[c] + NEARLY),
+            round (self->background[c] - NEARLY) } };
     else if (copies || self->interpolation == NEAREST)
       row[x] = pick (self, c, at + (1 + I) / 2);
     else if (self->interpolation == LOWER)
@@ -393,9 +407,11 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
 const Model rotate_model = {
   .defaults =
       "angle=0 interpolation=bilinear size-mode=keep "
-      "off-edge-pixels=ignore background-color=0 video-direction=identity",
+      "off-edge-pixels=ignore background-color=0 video-direction=identity "
+      "weight-by-alpha=true center-x=0.5 center-y=0.5 scale=1 "
+      "output-width=0 output-height=0",
   .prepare = prepare,
-  .free_state = g_free,
+  .free_state = free_rotation,
   .compute_row = compute_row,
   .moves_samples = TRUE,
 };

@@ -1,10 +1,11 @@
-/* clrotate: turns and flips the picture.
+/* clrotate: turns, flips and frames the picture.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "base/gstclsettings.h"
-#include "gstclrotatetags.h"
+#include "gstclrotatecaps.h"
 #include "gstclrotatemeta.h"
-#include "gstclrotatetiles.h"
+#include "gstclrotateproperties.h"
+#include "gstclrotatetags.h"
+#include "gstclrotatewarp.h"
 
 GST_DEBUG_CATEGORY_STATIC (gst_cl_rotate_debug);
 #define GST_CAT_DEFAULT gst_cl_rotate_debug
@@ -20,8 +21,10 @@ struct _GstClRotate {
   /* The streaming thread changes it, under the object lock. Its width is 0
    * before negotiation. */
   GstClTurn turn;
-  GstClWarp warps[GST_VIDEO_MAX_COMPONENTS];
-  gboolean has_warps, follows_tags;
+  GstClWarp warp;
+  gboolean has_warp, follows_tags, has_warned_of_fields;
+  /* Even to 1: whoever sets it is likely to change it. Atomic. */
+  gboolean scale_is_set;
 };
 
 #define parent_class gst_cl_rotate_parent_class
@@ -29,34 +32,6 @@ G_DEFINE_TYPE_WITH_CODE (GstClRotate, gst_cl_rotate, GST_TYPE_CL_FILTER,
     G_IMPLEMENT_INTERFACE (GST_TYPE_VIDEO_DIRECTION, NULL))
 GST_ELEMENT_REGISTER_DEFINE (
     clrotate, "clrotate", GST_RANK_NONE, gst_cl_rotate_get_type ())
-
-static const GEnumValue interpolations[] = {
-  { GST_CL_INTERPOLATION_NEAREST, "The nearest sample", "nearest" },
-  { GST_CL_INTERPOLATION_LOWER, "The sample at the position rounded down",
-      "lower" },
-  { GST_CL_INTERPOLATION_BILINEAR, "Linear between 2x2 samples", "bilinear" },
-  { GST_CL_INTERPOLATION_COSINE, "Bilinear, eased by a cosine", "cosine" },
-  { GST_CL_INTERPOLATION_BICUBIC, "Sharp cubic on 4x4 samples (a = -1)",
-      "bicubic" },
-  { GST_CL_INTERPOLATION_CATMULL_ROM, "Cubic on 4x4 samples (a = -0.5)",
-      "catmull-rom" },
-  { 0 },
-};
-
-static const GEnumValue size_modes[] = {
-  { GST_CL_SIZE_KEEP, "Keep the size and cut the corners", "keep" },
-  { GST_CL_SIZE_EXPAND, "Grow to hold the whole picture", "expand" },
-  { GST_CL_SIZE_ZOOM, "Keep the size and enlarge until no background shows",
-      "zoom" },
-  { 0 },
-};
-
-static const GEnumValue edges[] = {
-  { GST_CL_EDGE_IGNORE, "The background colour", "ignore" },
-  { GST_CL_EDGE_CLAMP, "The nearest sample on the edge", "clamp" },
-  { GST_CL_EDGE_WRAP, "The picture, repeated", "wrap" },
-  { 0 },
-};
 
 static GstClTurnRequest
 resolve_direction (GstClRotate *self, GstClTurnRequest request)
@@ -68,7 +43,9 @@ resolve_direction (GstClRotate *self, GstClTurnRequest request)
 
 #define REQUEST_PROPERTIES(request) \
   "angle", &(request).angle, "video-direction", &(request).direction, \
-      "size-mode", &(request).size_mode
+      "size-mode", &(request).size_mode, "center-x", &(request).centre.x, \
+      "center-y", &(request).centre.y, "scale", &(request).scale, \
+      "output-width", &(request).width, "output-height", &(request).height
 
 /* Queries are answered from what the properties hold now. */
 static GstClTurnRequest
@@ -117,6 +94,13 @@ gst_cl_rotate_query (
 
   gst_query_parse_caps (query, &filter);
   g_autoptr (GstCaps) all = gst_pad_get_pad_template_caps (other);
+
+  /* Fixed caps that name no mode are progressive, and must stay fixed. */
+  if (filter && gst_caps_is_fixed (filter) &&
+      !gst_structure_has_field (
+          gst_caps_get_structure (filter, 0), "interlace-mode"))
+    all = gst_caps_truncate (all);
+
   g_autoptr (GstCaps) here = gst_caps_intersect_full (
       filter ? filter : all, all, GST_CAPS_INTERSECT_FIRST);
   g_autoptr (GstCaps) there =
@@ -124,9 +108,10 @@ gst_cl_rotate_query (
   g_autoptr (GstCaps) allowed = gst_pad_peer_query_caps (other, there);
   g_autoptr (GstCaps) back =
       gst_cl_turn_transform_caps (&request, GST_PAD_DIRECTION (other), allowed);
-  /* In the peer's order of preference, as through any other filter. */
-  g_autoptr (GstCaps) result =
+  /* Progressive first; else in the peer's order, as through any filter. */
+  g_autoptr (GstCaps) both =
       gst_caps_intersect_full (back, here, GST_CAPS_INTERSECT_FIRST);
+  g_autoptr (GstCaps) result = gst_cl_caps_put_progressive_first (both);
 
   gst_query_set_caps_result (query, result);
   return TRUE;
@@ -144,6 +129,17 @@ gst_cl_rotate_fixate_caps (GstBaseTransform *trans, GstPadDirection direction,
   return gst_cl_turn_transform_caps (&request, direction, caps);
 }
 
+/* A scale that changes while playing must not wait for the compiler. */
+static gboolean
+may_scale (GstClRotate *self, const GstClTurnRequest *request)
+{
+  g_autoptr (GstObject) binding =
+      GST_OBJECT (gst_object_get_control_binding (GST_OBJECT (self), "scale"));
+
+  return binding || g_atomic_int_get (&self->scale_is_set) ||
+      gst_cl_request_has_size (request);
+}
+
 static GstClEffect
 gst_cl_rotate_configure (
     GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
@@ -158,7 +154,8 @@ gst_cl_rotate_configure (
 
   gst_cl_filter_get (filter, "video-direction", &direction, "interpolation",
       &sampling.interpolation, "off-edge-pixels", &sampling.edge,
-      "background-color", &sampling.background, NULL);
+      "background-color", &sampling.background, "weight-by-alpha",
+      &sampling.by_alpha, NULL);
   self->follows_tags = direction == GST_VIDEO_ORIENTATION_AUTO;
   gst_cl_turn_init (&turn, &request, in);
   GST_DEBUG_OBJECT (self, "%g radians to %dx%d, lossless: %d", request.angle,
@@ -167,17 +164,13 @@ gst_cl_rotate_configure (
   self->turn = turn;
   GST_OBJECT_UNLOCK (self);
 
-  /* Taps still reach past the edge at the corners of a zoomed picture. */
-  if (request.size_mode == GST_CL_SIZE_ZOOM &&
-      sampling.edge == GST_CL_EDGE_IGNORE)
-    sampling.edge = GST_CL_EDGE_CLAMP;
-  self->has_warps = !gst_cl_turn_is_too_large (&turn) &&
-      gst_cl_warps_init (self->warps, gst_cl_launcher_get_device (launcher),
+  gst_cl_warp_load (launcher, frame, &sampling, may_scale (self, &request));
+  self->has_warp = !gst_cl_turn_is_too_large (&turn) &&
+      gst_cl_warp_init (&self->warp, gst_cl_launcher_get_device (launcher),
           &turn, &sampling, in, frame);
 
   /* GstBaseTransform renegotiates before it hands over this frame. */
-  if (turn.width != out->width || turn.height != out->height ||
-      turn.par_n != out->par_n || turn.par_d != out->par_d)
+  if (!gst_cl_turn_gives (&turn, in, out))
     gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (filter));
 
   return gst_cl_turn_is_identity (&turn) ? GST_CL_EFFECT_NONE
@@ -192,34 +185,73 @@ gst_cl_rotate_process (GstClFilter *filter, GstClLauncher *launcher,
   const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
 
   if (gst_cl_turn_is_too_large (&self->turn)) {
+    GstClTurnRequest request = latched_request (filter);
+
+    if (gst_cl_request_has_size (&request)) {
+      gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
+          "To keep its shape, the output would be %dx%d, and the limit is %d a "
+          "side. Set both \"output-width\" and \"output-height\".",
+          self->turn.width, self->turn.height, GST_CL_MAX_SIZE);
+    } else {
+      gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
+          "With \"size-mode\" expand, the output would be %dx%d, and the limit "
+          "is %d a side. Use keep or zoom, or scale the video down first.",
+          self->turn.width, self->turn.height, GST_CL_MAX_SIZE);
+    }
+  } else if (self->has_warp) {
+    gst_cl_warp_launch (&self->warp, launcher, in, out);
+  } else if (self->turn.magnification < 1) {
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
-        "With \"size-mode\" expand, the output would be %dx%d, and the limit "
-        "is %d a side. Use keep or zoom, or scale the video down first.",
-        self->turn.width, self->turn.height, GST_CL_MAX_SIZE);
-  } else if (!self->has_warps) {
+        "A picture with a pixel aspect ratio of %d/%d cannot shrink %.0f times "
+        "in an output of %dx%d. Raise \"scale\", or choose another size.",
+        info->par_n, info->par_d, 1 / self->turn.magnification,
+        self->turn.width, self->turn.height);
+  } else {
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
         "A pixel aspect ratio of %d/%d is too extreme to rotate. Correct the "
         "caps, or scale the video first.",
         info->par_n, info->par_d);
-  } else {
-    for (guint i = 0; i < in->n_planes; i++)
-      gst_cl_warp_launch (
-          &self->warps[i], launcher, &in->planes[i], &out->planes[i]);
   }
 }
 
 static void
 gst_cl_rotate_adjust_metas (GstClFilter *filter, GstBuffer *buffer)
 {
-  gst_cl_turn_adjust_metas (&GST_CL_ROTATE (filter)->turn, buffer);
+  const GstClTurn *turn = &GST_CL_ROTATE (filter)->turn;
+  const GstVideoFilter *video = GST_VIDEO_FILTER (filter);
+
+  gst_cl_turn_adjust_metas (turn, &video->in_info, &video->out_info, buffer);
+  gst_cl_turn_adjust_field_flags (turn, &video->in_info, buffer);
+}
+
+static gboolean
+mixes_fields (GstClRotate *self, GstBuffer *buffer)
+{
+  const GstVideoFilter *video = GST_VIDEO_FILTER (self);
+
+  if (!video->negotiated || self->turn.keeps_rows)
+    return FALSE;
+  if (video->in_info.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED)
+    return GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
+  return GST_VIDEO_INFO_IS_INTERLACED (&video->in_info);
 }
 
 static void
 gst_cl_rotate_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
 {
+  GstClRotate *self = GST_CL_ROTATE (trans);
+
   GST_BASE_TRANSFORM_CLASS (parent_class)->before_transform (trans, buffer);
-  gst_cl_orientation_set_consumed (&GST_CL_ROTATE (trans)->orientation, trans,
-      GST_CL_ROTATE (trans)->follows_tags);
+  gst_cl_orientation_set_consumed (
+      &self->orientation, trans, self->follows_tags);
+
+  if (!self->has_warned_of_fields && mixes_fields (self, buffer)) {
+    self->has_warned_of_fields = TRUE;
+    GST_ELEMENT_WARNING (self, STREAM, FORMAT,
+        ("This turn mixes the two fields of interlaced video, so motion will "
+         "look combed. Put deinterlace before clrotate."),
+        (NULL));
+  }
 }
 
 static gboolean
@@ -263,6 +295,7 @@ gst_cl_rotate_stop (GstBaseTransform *trans)
   GstClRotate *self = GST_CL_ROTATE (trans);
 
   gst_cl_orientation_clear (&self->orientation);
+  self->has_warned_of_fields = FALSE;
   g_atomic_int_set (&self->tagged_direction, GST_VIDEO_ORIENTATION_IDENTITY);
   GST_OBJECT_LOCK (self);
   self->turn = (GstClTurn){ 0 };
@@ -278,6 +311,8 @@ gst_cl_rotate_set_property (
   gboolean is_angle = g_str_equal (pspec->name, "angle");
   GValue twin = G_VALUE_INIT;
 
+  if (g_str_equal (pspec->name, "scale"))
+    g_atomic_int_set (&GST_CL_ROTATE (object)->scale_is_set, TRUE);
   gst_cl_filter_set_setting (object, id, value, pspec);
   if (!is_angle && !g_str_equal (pspec->name, "degrees"))
     return;
@@ -293,46 +328,6 @@ gst_cl_rotate_set_property (
 }
 
 static void
-install_properties (GstClFilterClass *filter_class)
-{
-  GObjectClass *object_class = G_OBJECT_CLASS (filter_class);
-
-  object_class->set_property = gst_cl_rotate_set_property;
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_double ("angle", "Angle",
-          "Counter-clockwise turn, in radians", -G_MAXDOUBLE, G_MAXDOUBLE, 0,
-          GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_double ("degrees", "Degrees",
-          "The same turn as angle, in degrees", -G_MAXDOUBLE, G_MAXDOUBLE, 0,
-          GST_CL_PARAM_FLAGS));
-  g_object_class_override_property (object_class, 1, "video-direction");
-  /* An override cannot have flags of its own; videoflip does the same. */
-  g_object_class_find_property (object_class, "video-direction")->flags |=
-      GST_PARAM_MUTABLE_PLAYING;
-
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_enum ("interpolation", "Interpolation",
-          "How values between samples are found",
-          gst_cl_register_enum ("GstClRotateInterpolation", interpolations),
-          GST_CL_INTERPOLATION_BILINEAR, GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_enum ("size-mode", "Size mode",
-          "How the turned picture is fitted into the output",
-          gst_cl_register_enum ("GstClRotateSizeMode", size_modes),
-          GST_CL_SIZE_KEEP, GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_enum ("off-edge-pixels", "Off-edge pixels",
-          "What lies outside the picture",
-          gst_cl_register_enum ("GstClRotateOffEdgePixels", edges),
-          GST_CL_EDGE_IGNORE, GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_uint ("background-color", "Background color",
-          "Colour outside the picture, as 0xAARRGGBB", 0, G_MAXUINT32, 0,
-          GST_CL_PARAM_FLAGS));
-}
-
-static void
 gst_cl_rotate_class_init (GstClRotateClass *klass)
 {
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
@@ -341,9 +336,9 @@ gst_cl_rotate_class_init (GstClRotateClass *klass)
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "OpenCL rotation", "Filter/Effect/Video",
       "Turns the picture by any angle, and flips it", GST_CL_AUTHOR);
-  gst_cl_filter_class_add_pads (filter_class,
-      GST_CL_VIDEO_CAPS ", interlace-mode = (string) progressive");
-  install_properties (filter_class);
+  gst_cl_filter_class_add_pads (filter_class, GST_CL_ROTATE_CAPS);
+  G_OBJECT_CLASS (klass)->set_property = gst_cl_rotate_set_property;
+  gst_cl_rotate_install_properties (filter_class);
 
   trans_class->transform_caps = gst_cl_rotate_transform_caps;
   trans_class->query = gst_cl_rotate_query;
@@ -353,7 +348,6 @@ gst_cl_rotate_class_init (GstClRotateClass *klass)
   trans_class->src_event = gst_cl_rotate_src_event;
   trans_class->stop = gst_cl_rotate_stop;
 
-  filter_class->program = "rotate/rotate";
   filter_class->configure = gst_cl_rotate_configure;
   filter_class->process = gst_cl_rotate_process;
   filter_class->adjust_metas = gst_cl_rotate_adjust_metas;

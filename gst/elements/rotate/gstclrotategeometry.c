@@ -11,6 +11,8 @@
 #define QUARTER_TURN_SLACK 1e-5
 /* In pixels. */
 #define ROUNDING_SLACK 1e-6
+/* A scale and a fit that undo each other leave this much. */
+#define FACTOR_SLACK 1e-12
 
 /* Back to the input: swap the axes or not, then give each its sign. */
 static const struct {
@@ -102,14 +104,104 @@ round_size_up (gdouble size, gint multiple)
   return gst_cl_div_up (MAX (whole, 1), multiple) * multiple;
 }
 
+gboolean
+gst_cl_request_transposes (const GstClTurnRequest *request)
+{
+  return directions[request->direction].transposes;
+}
+
+gboolean
+gst_cl_request_has_size (const GstClTurnRequest *request)
+{
+  return request->width > 0 || request->height > 0;
+}
+
+gboolean
+gst_cl_request_expands (const GstClTurnRequest *request)
+{
+  gdouble cosine, sine;
+
+  find_cos_and_sin (request->angle, &cosine, &sine);
+  return request->size_mode == GST_CL_SIZE_EXPAND && sine != 0;
+}
+
+gboolean
+gst_cl_request_keeps_rows_level (const GstClTurnRequest *request)
+{
+  gdouble cosine, sine;
+
+  find_cos_and_sin (request->angle, &cosine, &sine);
+  return (gst_cl_request_transposes (request) ? cosine : sine) == 0;
+}
+
+static gint
+round_to_even (gdouble size)
+{
+  return 2 *
+      (gint) CLAMP (floor (size / 2 + 0.5 + ROUNDING_SLACK), 1, G_MAXINT / 4);
+}
+
+/* The pixels before a centred picture of @length whose centres it misses. */
+static gint
+measure_bar (gint room, gdouble length)
+{
+  return (gint) MAX (ceil ((room - length) / 2 - 0.5 - ROUNDING_SLACK), 0);
+}
+
+/* Gives @turn the size that @request asks for, in place of the one that it has
+ * from size-mode. Returns the factor between the two. */
+static gdouble
+fit_to_output (GstClTurn *turn, const GstClTurnRequest *request)
+{
+  gdouble by_width = (gdouble) request->width / turn->width;
+  gdouble by_height = (gdouble) request->height / turn->height;
+  gdouble fit =
+      gst_cl_request_has_size (request) ? MAX (by_width, by_height) : 1;
+  gint left = 0, top = 0;
+
+  if (request->width && request->height &&
+      request->size_mode != GST_CL_SIZE_ZOOM) {
+    fit = MIN (by_width, by_height);
+    left = measure_bar (request->width, fit * turn->width);
+    top = measure_bar (request->height, fit * turn->height);
+  }
+  if (gst_cl_request_has_size (request)) {
+    turn->width =
+        request->width ? request->width : round_to_even (fit * turn->width);
+    turn->height =
+        request->height ? request->height : round_to_even (fit * turn->height);
+  }
+  turn->window = (GstVideoRectangle){ left, top, turn->width - 2 * left,
+    turn->height - 2 * top };
+  return fit;
+}
+
+/* Whether all of a rectangle of @size, centred in the output, is from @in. */
+static gboolean
+is_covered (const GstClTurn *turn, GstClPoint size, const GstVideoInfo *in)
+{
+  const GstClAffine *back = &turn->back;
+  GstClPoint source =
+      gst_cl_affine_apply (back, centre_of (turn->width, turn->height));
+  GstClPoint centre = centre_of (in->width, in->height);
+
+  return 2 * fabs (source.x - centre.x) + size.x * fabs (back->across.x) +
+          size.y * fabs (back->down.x) <=
+      in->width + ROUNDING_SLACK &&
+      2 * fabs (source.y - centre.y) + size.x * fabs (back->across.y) +
+          size.y * fabs (back->down.y) <=
+      in->height + ROUNDING_SLACK;
+}
+
 void
 gst_cl_turn_init (
     GstClTurn *turn, const GstClTurnRequest *request, const GstVideoInfo *in)
 {
-  gboolean transposes = directions[request->direction].transposes;
   gdouble cosine, sine, zoom = 1;
+  /* From the centre of the picture after video-direction. */
+  GstClPoint pivot = { 0, 0 };
 
-  *turn = transposes
+  *turn = gst_cl_request_transposes (request)
       ? (GstClTurn){ in->height, in->width, in->par_d, in->par_n }
       : (GstClTurn){ in->width, in->height, in->par_n, in->par_d };
   turn->sense = directions[request->direction].sense;
@@ -129,22 +221,62 @@ gst_cl_turn_init (
         bounds.x, keeps_grid ? 1 : 1 << in->finfo->w_sub[GST_VIDEO_COMP_U]);
     turn->height = round_size_up (
         bounds.y, keeps_grid ? 1 : 1 << in->finfo->h_sub[GST_VIDEO_COMP_U]);
+  } else {
+    pivot.x = (request->centre.x - 0.5) * turn->width;
+    pivot.y = (request->centre.y - 0.5) * turn->height;
   }
 
-  turn->back.across =
-      undo_direction (request->direction, cosine / zoom, sine * aspect / zoom);
-  turn->back.down =
-      undo_direction (request->direction, -sine / aspect / zoom, cosine / zoom);
-  pin (&turn->back, centre_of (turn->width, turn->height),
-      centre_of (in->width, in->height));
-  turn->lossless = keeps_grid && zoom == 1 && is_whole (turn->back.origin);
+  GstClPoint unfitted = { turn->width, turn->height };
+  gdouble fit = fit_to_output (turn, request);
+  gdouble factor = zoom * request->scale * fit;
+
+  if (fabs (factor - 1) < FACTOR_SLACK)
+    factor = 1;
+  turn->magnification = factor;
+  turn->back.across = undo_direction (
+      request->direction, cosine / factor, sine * aspect / factor);
+  turn->back.down = undo_direction (
+      request->direction, -sine / aspect / factor, cosine / factor);
+
+  GstClPoint in_centre = centre_of (in->width, in->height);
+  GstClPoint out_centre = centre_of (turn->width, turn->height);
+  GstClPoint in_pivot = undo_direction (request->direction, pivot.x, pivot.y);
+  pin (&turn->back,
+      (GstClPoint){
+          out_centre.x + fit * pivot.x, out_centre.y + fit * pivot.y },
+      (GstClPoint){ in_centre.x + in_pivot.x, in_centre.y + in_pivot.y });
+
+  turn->lossless = keeps_grid && factor == 1 && is_whole (turn->back.origin);
+  if (turn->lossless) {
+    turn->back.origin = (GstClPoint){ round (turn->back.origin.x),
+      round (turn->back.origin.y) };
+  }
+
+  GstClPoint source = gst_cl_affine_apply (&turn->back, out_centre);
+  turn->centred =
+      hypot (source.x - in_centre.x, source.y - in_centre.y) < ROUNDING_SLACK;
+  turn->keeps_rows = turn->lossless && turn->centred &&
+      turn->back.across.y == 0 && turn->width == in->width &&
+      turn->height == in->height && !gst_cl_turn_has_bars (turn);
+  turn->fills =
+      (request->size_mode == GST_CL_SIZE_ZOOM && request->scale >= 1) ||
+      (factor != 1 &&
+          is_covered (turn,
+              (GstClPoint){ MIN (fit * unfitted.x, turn->width),
+                  MIN (fit * unfitted.y, turn->height) },
+              in));
 }
 
 gboolean
 gst_cl_turn_is_identity (const GstClTurn *turn)
 {
-  return turn->lossless && turn->back.across.x == 1 && turn->back.down.y == 1 &&
-      turn->back.origin.x == 0 && turn->back.origin.y == 0;
+  return turn->keeps_rows && turn->back.across.x == 1 && turn->back.down.y == 1;
+}
+
+gboolean
+gst_cl_turn_has_bars (const GstClTurn *turn)
+{
+  return turn->window.x > 0 || turn->window.y > 0;
 }
 
 gboolean
@@ -159,9 +291,13 @@ gst_cl_turn_map_plane (const GstClTurn *turn, GstVideoChromaSite site,
 {
   gdouble sub_x = in->sub_x, sub_y = in->sub_y;
 
-  /* As in videoflip, a plane then turns about its own centre. */
   *back = turn->back;
-  if (turn->lossless && (sub_x == sub_y || back->across.y == 0)) {
+  if (turn->lossless && sub_x * sub_y == 1)
+    return TRUE;
+
+  /* As in videoflip, a plane then turns about its own centre. */
+  if (turn->lossless && turn->centred &&
+      (sub_x == sub_y || back->across.y == 0)) {
     pin (back, centre_of (out->layout.width, out->layout.height),
         centre_of (in->layout.width, in->layout.height));
     if (is_whole (back->origin))
@@ -180,112 +316,4 @@ gst_cl_turn_map_plane (const GstClTurn *turn, GstVideoChromaSite site,
   back->across.y *= sub_x / sub_y;
   back->down.x *= sub_y / sub_x;
   return FALSE;
-}
-
-static void
-copy_field (GstStructure *to, const gchar *to_name, const GstStructure *from,
-    const gchar *from_name)
-{
-  const GValue *value = gst_structure_get_value (from, from_name);
-
-  if (value)
-    gst_structure_set_value (to, to_name, value);
-  else
-    gst_structure_remove_field (to, to_name);
-}
-
-static void
-transpose_structure (GstStructure *to, const GstStructure *from)
-{
-  gint par_n, par_d;
-
-  copy_field (to, "width", from, "height");
-  copy_field (to, "height", from, "width");
-  if (gst_structure_get_fraction (from, "pixel-aspect-ratio", &par_n, &par_d) &&
-      par_n != 0) {
-    gst_structure_set (
-        to, "pixel-aspect-ratio", GST_TYPE_FRACTION, par_d, par_n, NULL);
-  } else {
-    gst_structure_remove_field (to, "pixel-aspect-ratio");
-  }
-}
-
-/* Caps that name no colorimetry or siting imply them by their height. */
-static void
-keep_implied_colours (GstCaps *caps, const GstVideoInfo *in)
-{
-  GstVideoInfo out;
-
-  if (!gst_video_info_from_caps (&out, caps))
-    return;
-
-  if (!gst_video_colorimetry_is_equal (&in->colorimetry, &out.colorimetry)) {
-    g_autofree gchar *name = gst_video_colorimetry_to_string (&in->colorimetry);
-
-    gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING, name, NULL);
-  }
-  if (in->chroma_site != out.chroma_site) {
-    g_autofree gchar *name = gst_video_chroma_site_to_string (in->chroma_site);
-
-    gst_caps_set_simple (caps, "chroma-site", G_TYPE_STRING, name, NULL);
-  }
-}
-
-static gboolean
-read_fixed_caps (GstCaps *caps, GstVideoInfo *info)
-{
-  const GstStructure *structure = gst_caps_get_structure (caps, 0);
-
-  return gst_caps_is_fixed (caps) &&
-      gst_structure_has_field (structure, "format") &&
-      gst_structure_has_field (structure, "width") &&
-      gst_structure_has_field (structure, "height") &&
-      gst_video_info_from_caps (info, caps);
-}
-
-static GstCaps *
-transform_one (
-    const GstClTurnRequest *request, GstPadDirection direction, GstCaps *caps)
-{
-  GstCaps *other = gst_caps_copy (caps);
-  GstVideoInfo in;
-  GstClTurn turn;
-  gdouble cosine, sine;
-
-  if (directions[request->direction].transposes) {
-    transpose_structure (
-        gst_caps_get_structure (other, 0), gst_caps_get_structure (caps, 0));
-  }
-
-  find_cos_and_sin (request->angle, &cosine, &sine);
-  if (direction == GST_PAD_SINK && read_fixed_caps (caps, &in)) {
-    gst_cl_turn_init (&turn, request, &in);
-    /* Else the first frame fails, with a better message than "not negotiated".
-     */
-    if (!gst_cl_turn_is_too_large (&turn)) {
-      gst_caps_set_simple (other, "width", G_TYPE_INT, turn.width, "height",
-          G_TYPE_INT, turn.height, NULL);
-    }
-    keep_implied_colours (other, &in);
-  } else if (request->size_mode == GST_CL_SIZE_EXPAND && sine != 0) {
-    gst_caps_set_simple (other, "width", GST_TYPE_INT_RANGE, 1, GST_CL_MAX_SIZE,
-        "height", GST_TYPE_INT_RANGE, 1, GST_CL_MAX_SIZE, NULL);
-  }
-  return other;
-}
-
-GstCaps *
-gst_cl_turn_transform_caps (
-    const GstClTurnRequest *request, GstPadDirection direction, GstCaps *caps)
-{
-  if (gst_caps_is_any (caps))
-    return gst_caps_ref (caps);
-
-  GstCaps *result = gst_caps_new_empty ();
-  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
-    g_autoptr (GstCaps) one = gst_caps_copy_nth (caps, i);
-
-    result = gst_caps_merge (result, transform_one (request, direction, one));
-  }
-  return result;
 }

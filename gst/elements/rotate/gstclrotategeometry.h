@@ -11,16 +11,20 @@ typedef enum {
   GST_CL_SIZE_ZOOM,
 } GstClSizeMode;
 
+typedef struct {
+  gdouble x, y;
+} GstClPoint;
+
 /* What is asked for; @direction is never "auto". */
 typedef struct {
   gdouble angle;
   GstVideoOrientationMethod direction;
   GstClSizeMode size_mode;
+  GstClPoint centre;
+  gdouble scale;
+  /* Of the output; 0 where it is free. */
+  gint width, height;
 } GstClTurnRequest;
-
-typedef struct {
-  gdouble x, y;
-} GstClPoint;
 
 /* Takes (X, Y) to origin + X * across + Y * down. Pixel centres are whole. */
 typedef struct {
@@ -35,23 +39,36 @@ typedef struct {
   GstClAffine back;
   /* -1 for an axis of the input that the direction reverses, else 1. */
   GstClPoint sense;
+  /* The part of the output that is not bars. It can be empty. */
+  GstVideoRectangle window;
+  /* The length in the output of a length of 1 in the input. */
+  gdouble magnification;
   /* Whether luma samples land on luma samples. */
   gboolean lossless;
+  /* Whether the input's centre lands on the output's. */
+  gboolean centred;
+  /* Whether it is enlarged or shrunk so that no background is meant to show. */
+  gboolean fills;
+  /* Whether it is no turn, a flip or a half turn of the whole picture. */
+  gboolean keeps_rows;
 } GstClTurn;
 
 void gst_cl_turn_init (
     GstClTurn *turn, const GstClTurnRequest *request, const GstVideoInfo *in);
 
 gboolean gst_cl_turn_is_identity (const GstClTurn *turn);
+gboolean gst_cl_turn_has_bars (const GstClTurn *turn);
 gboolean gst_cl_turn_is_too_large (const GstClTurn *turn);
 
 /* Sets *@back for one plane. Returns whether samples land on samples. */
 gboolean gst_cl_turn_map_plane (const GstClTurn *turn, GstVideoChromaSite site,
     const GstClPlane *in, const GstClPlane *out, GstClAffine *back);
 
-/* The caps on the other side of a pad of @direction that has @caps. */
-GstCaps *gst_cl_turn_transform_caps (
-    const GstClTurnRequest *request, GstPadDirection direction, GstCaps *caps);
+/* What holds for @request, whatever the input. */
+gboolean gst_cl_request_transposes (const GstClTurnRequest *request);
+gboolean gst_cl_request_has_size (const GstClTurnRequest *request);
+gboolean gst_cl_request_expands (const GstClTurnRequest *request);
+gboolean gst_cl_request_keeps_rows_level (const GstClTurnRequest *request);
 
 GstClPoint gst_cl_affine_apply (const GstClAffine *affine, GstClPoint point);
 GstClAffine gst_cl_affine_invert (const GstClAffine *affine);

@@ -27,10 +27,16 @@ move_rectangle (
     (*width * fabs (forth.across.x) + *height * fabs (forth.down.x)) / 2,
     (*width * fabs (forth.across.y) + *height * fabs (forth.down.y)) / 2,
   };
-  gdouble left = MAX (round (centre.x - half.x), 0);
-  gdouble top = MAX (round (centre.y - half.y), 0);
-  gdouble right = MIN (round (centre.x + half.x), turn->width);
-  gdouble bottom = MIN (round (centre.y + half.y), turn->height);
+  const GstVideoRectangle *window = &turn->window;
+
+  /* What shrinks to less than a pixel still marks one. */
+  if (*width > 0 && *height > 0)
+    half = (GstClPoint){ MAX (half.x, 0.5), MAX (half.y, 0.5) };
+
+  gdouble left = MAX (round (centre.x - half.x), window->x);
+  gdouble top = MAX (round (centre.y - half.y), window->y);
+  gdouble right = MIN (round (centre.x + half.x), window->x + window->w);
+  gdouble bottom = MIN (round (centre.y + half.y), window->y + window->h);
 
   if (left >= right || top >= bottom)
     return FALSE;
@@ -56,10 +62,52 @@ is_tied_to_geometry (GType api)
           api, g_quark_from_static_string (GST_META_TAG_VIDEO_ORIENTATION_STR));
 }
 
+typedef struct {
+  const GstClTurn *turn;
+  const GstVideoInfo *in, *out;
+  /* Holds the metas that have transformed themselves. */
+  GstBuffer *transformed;
+} Adjustment;
+
+/* A meta that does not know of matrices makes nothing. */
+static void
+offer_matrix (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
+{
+#if GST_CHECK_VERSION(1, 28, 0)
+  const GstVideoRectangle *window = &adjustment->turn->window;
+  GstClAffine forth = gst_cl_affine_invert (&adjustment->turn->back);
+  GstClPoint corner = map_position (&forth, 0, 0);
+  GstVideoMetaTransformMatrix matrix = { adjustment->in,
+    { 0, 0, adjustment->in->width, adjustment->in->height }, adjustment->out,
+    *window,
+    { { (gfloat) forth.across.x, (gfloat) forth.down.x,
+          (gfloat) (corner.x - window->x) },
+        { (gfloat) forth.across.y, (gfloat) forth.down.y,
+            (gfloat) (corner.y - window->y) },
+        { 0, 0, 1 } } };
+
+  if (!meta->info->transform_func || window->w <= 0 || window->h <= 0)
+    return;
+  if (!adjustment->transformed)
+    adjustment->transformed = gst_buffer_new ();
+  meta->info->transform_func (adjustment->transformed, meta, buffer,
+      gst_video_meta_transform_matrix_get_quark (), &matrix);
+#endif
+}
+
+static gboolean
+keeps_crop (const GstClTurn *turn)
+{
+  return turn->lossless ||
+      (turn->magnification != 1 &&
+          (turn->back.across.x == 0 || turn->back.across.y == 0));
+}
+
 /* Returns whether @meta is right for the output. */
 static gboolean
-move_meta (const GstClTurn *turn, GstMeta *meta)
+move_meta (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
 {
+  const GstClTurn *turn = adjustment->turn;
   GType api = meta->info->api;
 
   if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
@@ -71,16 +119,20 @@ move_meta (const GstClTurn *turn, GstMeta *meta)
   if (api == GST_VIDEO_CROP_META_API_TYPE) {
     GstVideoCropMeta *crop = (gpointer) meta;
 
-    return turn->lossless &&
+    return keeps_crop (turn) &&
         move_rectangle (turn, &crop->x, &crop->y, &crop->width, &crop->height);
   }
-  return api == GST_VIDEO_META_API_TYPE || !is_tied_to_geometry (api);
+  if (api == GST_VIDEO_META_API_TYPE || !is_tied_to_geometry (api))
+    return TRUE;
+
+  offer_matrix (adjustment, buffer, meta);
+  return FALSE;
 }
 
 static gboolean
-adjust_meta (GstBuffer *buffer, GstMeta **meta, gpointer turn)
+adjust_meta (GstBuffer *buffer, GstMeta **meta, gpointer adjustment)
 {
-  if (!move_meta (turn, *meta)) {
+  if (!move_meta (adjustment, buffer, *meta)) {
     /* An upstream pool locks the metas that it put on its buffers. */
     GST_META_FLAG_UNSET (*meta, GST_META_FLAG_LOCKED);
     *meta = NULL;
@@ -89,9 +141,17 @@ adjust_meta (GstBuffer *buffer, GstMeta **meta, gpointer turn)
 }
 
 void
-gst_cl_turn_adjust_metas (const GstClTurn *turn, GstBuffer *buffer)
+gst_cl_turn_adjust_metas (const GstClTurn *turn, const GstVideoInfo *in,
+    const GstVideoInfo *out, GstBuffer *buffer)
 {
-  gst_buffer_foreach_meta (buffer, adjust_meta, (gpointer) turn);
+  Adjustment adjustment = { turn, in, out };
+
+  gst_buffer_foreach_meta (buffer, adjust_meta, &adjustment);
+  if (adjustment.transformed) {
+    gst_buffer_copy_into (
+        buffer, adjustment.transformed, GST_BUFFER_COPY_META, 0, -1);
+    gst_buffer_unref (adjustment.transformed);
+  }
 }
 
 GstEvent *

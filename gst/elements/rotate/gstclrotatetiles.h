@@ -1,44 +1,23 @@
-/* Resamples a plane along an affine map: the launches of clrotate.
+/* Cuts a plane of clrotate's output into tiles.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
 #include "gstclrotategeometry.h"
-#include "kernels/rotate/rotate.h"
 
-typedef enum {
-  GST_CL_INTERPOLATION_NEAREST,
-  GST_CL_INTERPOLATION_LOWER,
-  GST_CL_INTERPOLATION_BILINEAR,
-  GST_CL_INTERPOLATION_COSINE,
-  GST_CL_INTERPOLATION_BICUBIC,
-  GST_CL_INTERPOLATION_CATMULL_ROM,
-} GstClInterpolation;
+/* In pixels; more than the kernels' rounding adds up to. */
+#define GST_CL_POSITION_SLACK 0x1p-13
 
 typedef struct {
-  GstClInterpolation interpolation;
-  GstClEdge edge;
-  /* ARGB. */
-  guint background;
-} GstClSampling;
+  /* Of a tile, in pixels. The width is a power of two. */
+  gint width, height;
+  /* Of each layer of its patch. */
+  gint patch_words, patch_rows;
+  /* From the source of a tile's first pixel to the patch's corner. */
+  GstClPoint corner;
+  /* What to launch. */
+  gint grid_columns, grid_rows;
+} GstClTiling;
 
-/* The launch for one plane; see Warp in kernels/rotate/tile.cl. */
-typedef struct {
-  const gchar *kernel;
-  gint columns, rows, lanes;
-  /* Arrays, because GObject does not align an instance for wide vectors. */
-  cl_long map[8];
-  cl_int sizes[4];
-  cl_int edge;
-  cl_uint background;
-  cl_float curve;
-} GstClWarp;
-
-/* Fills in @warps for the planes of @in, which @info describes. Returns FALSE
- * if positions would not fit the kernels' numbers. */
-gboolean gst_cl_warps_init (GstClWarp *warps, const GstClDevice *device,
-    const GstClTurn *turn, const GstClSampling *sampling,
-    const GstVideoInfo *info, const GstClFrame *in);
-
-void gst_cl_warp_launch (const GstClWarp *warp, GstClLauncher *launcher,
-    const GstClPlane *in, const GstClPlane *out);
+GstClTiling gst_cl_tiling_choose (const GstClDevice *device,
+    const GstClAffine *back, gint taps, gint layers, const GstClPlane *out);

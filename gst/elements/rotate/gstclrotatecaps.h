@@ -1,0 +1,28 @@
+/* What a turn makes of caps.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "base/gstclfilter.h"
+#include "gstclrotategeometry.h"
+
+/* Progressive video is preferred, so that whoever can choose sends that. */
+#define GST_CL_ROTATE_CAPS \
+  GST_CL_VIDEO_CAPS \
+  ", interlace-mode = (string) progressive; " GST_CL_VIDEO_CAPS \
+  ", interlace-mode = (string) { interleaved, mixed }"
+
+/* The caps on the other side of a pad of @direction that has @caps. */
+GstCaps *gst_cl_turn_transform_caps (
+    const GstClTurnRequest *request, GstPadDirection direction, GstCaps *caps);
+
+/* Each structure of @caps is either progressive or not, as in the template. */
+GstCaps *gst_cl_caps_put_progressive_first (GstCaps *caps);
+
+/* Whether @out is what @turn makes of @in. */
+gboolean gst_cl_turn_gives (
+    const GstClTurn *turn, const GstVideoInfo *in, const GstVideoInfo *out);
+
+/* Corrects what the flags of @buffer say of its fields. */
+void gst_cl_turn_adjust_field_flags (
+    const GstClTurn *turn, const GstVideoInfo *in, GstBuffer *buffer);

@@ -1,0 +1,68 @@
+/* Resamples a frame along an affine map: the launches of clrotate.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstclrotategeometry.h"
+#include "kernels/rotate/rotate.h"
+
+typedef enum {
+  GST_CL_INTERPOLATION_NEAREST,
+  GST_CL_INTERPOLATION_LOWER,
+  GST_CL_INTERPOLATION_BILINEAR,
+  GST_CL_INTERPOLATION_COSINE,
+  GST_CL_INTERPOLATION_BICUBIC,
+  GST_CL_INTERPOLATION_CATMULL_ROM,
+} GstClInterpolation;
+
+typedef struct {
+  GstClInterpolation interpolation;
+  GstClEdge edge;
+  /* ARGB. */
+  guint background;
+  gboolean by_alpha;
+} GstClSampling;
+
+/* Where the alpha is that weighs a plane's colour. */
+typedef enum {
+  GST_CL_WEIGHTS_NONE,
+  GST_CL_WEIGHTS_PACKED,
+  GST_CL_WEIGHTS_PLANAR,
+  GST_CL_WEIGHTS_SUBSAMPLED,
+} GstClWeights;
+
+/* The launches for one plane. See Warp in kernels/rotate/tile.cl, and Area in
+ * area.cl, which take the same arguments. */
+typedef struct {
+  /* NULL if the plane is all bars. */
+  const gchar *kernel;
+  gint columns, rows, lanes;
+  /* What is not bars, and that from a whole word on, in the plane's pixels. */
+  GstVideoRectangle window, drawn;
+  GstClWeights weights;
+  /* Arrays, because GObject does not align an instance for wide vectors. */
+  cl_long map[8];
+  cl_int sizes[4];
+  cl_int edge;
+  cl_ulong background;
+  cl_float shape[2];
+} GstClPlaneWarp;
+
+typedef struct {
+  GstClPlaneWarp planes[GST_VIDEO_MAX_COMPONENTS];
+  guint background_alpha;
+} GstClWarp;
+
+/* Loads the programs for any angle and interpolation of @frame, and if it
+ * @may_scale, for any scale and size too. */
+void gst_cl_warp_load (GstClLauncher *launcher, const GstClFrame *frame,
+    const GstClSampling *sampling, gboolean may_scale);
+
+/* @info describes @in. Returns FALSE if positions would not fit the kernels'
+ * numbers. */
+gboolean gst_cl_warp_init (GstClWarp *warp, const GstClDevice *device,
+    const GstClTurn *turn, const GstClSampling *sampling,
+    const GstVideoInfo *info, const GstClFrame *in);
+
+void gst_cl_warp_launch (const GstClWarp *warp, GstClLauncher *launcher,
+    const GstClFrame *in, const GstClFrame *out);

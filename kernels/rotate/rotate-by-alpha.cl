@@ -1,0 +1,60 @@
+/* Rotation that weighs colour by alpha, for planes of one or four lanes.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#define BY_ALPHA 1
+
+#if CPU_SHAPE
+#include "rotate-cpu.cl"
+#else
+#include "rotate-gpu.cl"
+#endif
+
+#if STEP == 1 && DEPTH == 8
+
+/* The sums of the pairs of samples in word @index of @row, in 16 bits each. */
+INLINE uint
+sum_pairs (global const uint *row, int index, int width)
+{
+  uint word = row[index];
+  uint even = word & 0x00ff00ff, odd = word >> 8 & 0x00ff00ff;
+  /* A last sample that has no partner counts twice. */
+  uint paired = (4 * index + 1 < width ? 0x0000ffff : 0) |
+      (4 * index + 3 < width ? 0xffff0000 : 0);
+
+  return even + ((odd & paired) | (even & ~paired));
+}
+
+/* Puts the low bytes of four halves side by side. */
+INLINE uint
+join_halves (uint first, uint second)
+{
+  first &= 0x00ff00ff;
+  second &= 0x00ff00ff;
+  return ((first | first >> 8) & 0xffff) | (second | second >> 8) << 16;
+}
+
+/* The mean alpha of each sample of 4:2:0 chroma: its whole part, and @quarters
+ * bytes further on, the quarters that are left. An item makes a word of each.
+ */
+GRID_KERNEL
+rotate_mean_alpha (INPUT (in), OUTPUT (out), int quarters)
+{
+  int x = get_global_id (0), y = get_global_id (1);
+
+  if (x >= row_words (out) || y >= out.height)
+    return;
+
+  global const uint *upper = ROW_AS_WORDS (in, 2 * y);
+  global const uint *lower =
+      ROW_AS_WORDS (in, clamp_index (2 * y + 1, in.height));
+  uint first =
+      sum_pairs (upper, 2 * x, in.width) + sum_pairs (lower, 2 * x, in.width);
+  uint second = sum_pairs (upper, 2 * x + 1, in.width) +
+      sum_pairs (lower, 2 * x + 1, in.width);
+  global uint *to = ROW_AS_WORDS (out, y) + x;
+
+  to[0] = join_halves (first >> 2, second >> 2);
+  to[quarters / 4] = join_halves (first, second) & 0x03030303;
+}
+
+#endif
