@@ -70,7 +70,7 @@ power_of_two (float16 bits, const Masks *masks)
 #else
 #define PIXEL_TYPE uchar
 #endif
-#define PIXEL_IS_INTEGER (PIXEL_BYTES != 3)
+#define PIXEL_IS_INTEGER (PIXEL_BYTES == sizeof (PIXEL_TYPE))
 #define LANE_BITS(lane) (SAMPLE_BITS * (lane))
 
 INLINE uint16
