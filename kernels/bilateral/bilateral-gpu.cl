@@ -30,9 +30,7 @@ load_quad (global const Sample *row, int x, int width, int lane, float scale)
     values = (uint4) (row[at.x], row[at.y], row[at.z], row[at.w]);
   }
 
-  /* A conversion instruction would compete with exp2 for the same unit. */
-  return fma (
-      as_float4 (values >> SHIFT | 0x4b000000), scale, -0x1p23f * scale);
+  return scale_to_floats (values >> SHIFT, scale);
 }
 
 #define EXP2_4(v) \
@@ -60,14 +58,17 @@ weigh_window (INPUT (in), int x, int y, int lane, int2 radius, float4 falloff)
 
   float8 centre = (float8) (QUAD (ROW (in, y), 0), QUAD (ROW (in, y), 4));
   float8 sum = 0, weights = 0;
-  int first = -radius.x & ~3;
+  /* Loads before the loop would have their addresses kept in registers. To
+   * spare those, it starts two steps early, where no tap counts. */
+  int first = (-radius.x & ~3) - (HAS_MANY_REGISTERS ? 0 : 8);
   /* Counted as floats too, to spare the conversions. */
   float down = -radius.y;
 
 #pragma unroll 1
   for (int dy = -radius.y; dy <= radius.y; dy++, down += 1) {
     global const Sample *row = ROW (in, clamp_index (y + dy, in.height));
-    float4 a = QUAD (row, first), b = QUAD (row, first + 4);
+    float4 a = HAS_MANY_REGISTERS ? QUAD (row, first) : 0;
+    float4 b = HAS_MANY_REGISTERS ? QUAD (row, first + 4) : 0;
     float across = first;
 
 #pragma unroll
@@ -85,14 +86,15 @@ weigh_window (INPUT (in), int x, int y, int lane, int2 radius, float4 falloff)
   return convert_uint8 (WEIGHTED_MEAN (centre, sum, weights, falloff)) << SHIFT;
 }
 
-/* Common radii, as constants, unroll and lose their tests. */
+/* Common radii, as constants, unroll and lose their tests. The addresses of a
+ * whole row of taps then stay in registers, which not every GPU has. */
 INLINE uint8
 filter_lane (INPUT (in), int x, int y, int lane, int2 radius, float4 falloff)
 {
 #define WITH_RADIUS(radius_x) \
   weigh_window (PASS (in), x, y, lane, (int2) (radius_x, radius.y), falloff)
 
-  switch (radius.x) {
+  switch (HAS_MANY_REGISTERS ? radius.x : 0) {
     case 1:
       return WITH_RADIUS (1);
     case 3:

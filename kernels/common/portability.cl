@@ -59,15 +59,35 @@ max_of_halves (uint a, uint b)
 #endif
 }
 
-/* NVIDIA's native_exp2 () spends three more instructions on denormals. */
+/* NVIDIA gives a work-item up to 255 registers, and Intel 128 at best. AMD has
+ * as many as NVIDIA, but then runs few work-items at a time. */
+#define HAS_MANY_REGISTERS (NVIDIA_GENERATION > 0)
+
+/* For any @x below 128; very small results may be 0 or 2^-126. NVIDIA's
+ * native_exp2 () spends three more instructions on denormals, and AMD's is an
+ * instruction that takes any float. Elsewhere its range is not known. */
 INLINE float
 rough_exp2 (float x)
 {
 #if NVIDIA_GENERATION > 0
   asm ("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
   return x;
-#else
+#elif defined(__AMDGCN__)
   return native_exp2 (x);
+#else
+  return native_exp2 (fmax (x, -126.0f));
+#endif
+}
+
+/* For @values below 2^23. On NVIDIA a conversion would compete with exp2 for
+ * the same unit. Elsewhere fma () can be a long routine in software. */
+INLINE float4
+scale_to_floats (uint4 values, float scale)
+{
+#if NVIDIA_GENERATION > 0
+  return fma (as_float4 (values | 0x4b000000), scale, -0x1p23f * scale);
+#else
+  return convert_float4 (values) * scale;
 #endif
 }
 
