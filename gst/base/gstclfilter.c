@@ -183,6 +183,33 @@ gst_cl_filter_query (
       ->query (trans, direction, query);
 }
 
+/* A caps query is answered in its own order or in downstream's, and both tend
+ * to start with the deepest format. A source that is free to choose would then
+ * make 16 bits for nothing. This is the pad's function, so that it also sorts
+ * the answer of a filter that has its own. */
+static gboolean
+gst_cl_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  static GstStaticCaps preferred = GST_STATIC_CAPS (
+      "video/x-raw, format = (string) { " GST_CL_PREFERRED_FORMATS " }");
+  GstBaseTransform *trans = GST_BASE_TRANSFORM (parent);
+  GstCaps *all;
+
+  if (!GST_BASE_TRANSFORM_GET_CLASS (trans)->query (trans, GST_PAD_SINK, query))
+    return FALSE;
+  if (GST_QUERY_TYPE (query) != GST_QUERY_CAPS)
+    return TRUE;
+
+  gst_query_parse_caps_result (query, &all);
+  g_autoptr (GstCaps) first = gst_static_caps_get (&preferred);
+  g_autoptr (GstCaps) sorted = gst_caps_merge (
+      gst_caps_intersect_full (all, first, GST_CAPS_INTERSECT_FIRST),
+      gst_caps_ref (all));
+
+  gst_query_set_caps_result (query, sorted);
+  return TRUE;
+}
+
 /* Fields that are stored apart are not one picture. */
 static gboolean
 gst_cl_filter_accept_caps (
@@ -372,4 +399,6 @@ gst_cl_filter_init (GstClFilter *self)
   priv->bad_texts =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_error_free);
   gst_base_transform_set_gap_aware (GST_BASE_TRANSFORM (self), TRUE);
+  gst_pad_set_query_function (
+      GST_BASE_TRANSFORM_SINK_PAD (self), gst_cl_filter_sink_query);
 }

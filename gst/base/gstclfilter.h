@@ -11,11 +11,15 @@
 
 #define GST_CL_MAX_SIZE 16384
 
+/* What a source gets that can deliver these as well as others. */
+#define GST_CL_PREFERRED_FORMATS \
+  "I420, YV12, Y42B, Y444, NV12, NV21, NV16, YUY2, UYVY, AYUV, RGBA, BGRA, " \
+  "ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, RGB, BGR, P010_10LE, I420_10LE, " \
+  "GRAY16_LE, GRAY8"
+
 /* A list of interlace modes would leave unfixed the caps that name none. */
 #define GST_CL_VIDEO_CAPS \
-  "video/x-raw, format = (string) { I420, YV12, Y42B, Y444, NV12, NV21, " \
-  "NV16, YUY2, UYVY, AYUV, RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, " \
-  "RGB, BGR, P010_10LE, I420_10LE, GRAY16_LE, GRAY8, " \
+  "video/x-raw, format = (string) { " GST_CL_PREFERRED_FORMATS ", " \
   "YVYU, VUYA, NV24, NV61, A420, GBR, GBRA, I422_10LE, Y444_10LE, " \
   "A444_10LE, GBR_10LE, Y210, I420_12LE, I422_12LE, Y444_12LE, GBR_12LE, " \
   "P012_LE, Y444_16LE, P016_LE, AYUV64, ARGB64, RGBA64_LE, GRAY16_BE }, " \

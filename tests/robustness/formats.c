@@ -109,6 +109,27 @@ GST_START_TEST (no_format_loses_anything_on_its_way_in)
 }
 GST_END_TEST;
 
+/* Both videotestsrc and videoconvert list their deepest formats first. */
+GST_START_TEST (a_source_that_is_free_to_choose_makes_eight_bits)
+{
+  static const gchar *const heads[] = { "", "videoconvert !",
+    "video/x-raw, format=RGB16 ! videoconvert !", NULL };
+
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
+    FOR_EACH_FILTER (head, heads) {
+      g_autoptr (App) app =
+          app_new ("videotestsrc num-buffers=1 ! %s %s ! videoconvert ! " SINK,
+              head, filter);
+      g_autoptr (GPtrArray) pictures = app_collect (app, "sink");
+      const GstVideoFormatInfo *format =
+          ((Picture *) pictures->pdata[0])->info.finfo;
+
+      fail_unless (format->bits == 8, "%s: %s", app->label, format->name);
+    }
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (v210_is_filtered_at_ten_bits)
 {
   g_autoptr (Picture) input =
@@ -208,6 +229,7 @@ formats_suite (void)
 
   tcase_add_test (tcase, every_filter_takes_every_format);
   tcase_add_test (tcase, no_format_loses_anything_on_its_way_in);
+  tcase_add_test (tcase, a_source_that_is_free_to_choose_makes_eight_bits);
   tcase_add_test (tcase, v210_is_filtered_at_ten_bits);
   for (gint i = 0; i < (gint) G_N_ELEMENTS (files); i++) {
     if (picture_format_is_tested (files[i].contents) && can_play (i, encoders))
