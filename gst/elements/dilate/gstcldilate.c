@@ -1,6 +1,7 @@
 /* cldilate: grows or shrinks bright areas.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "base/gstclregions.h"
 #include "base/gstclsettings.h"
 #include "gstcldilatesteps.h"
 
@@ -76,6 +77,26 @@ is_difference (Operation operation)
       operation == OPERATION_BLACKHAT;
 }
 
+static void
+state_reach (GstClDilate *self, const GstClFrame *frame, GBytes *mask)
+{
+  const GstClExtent *extent = &self->morphology.extent;
+  gint passes =
+      self->morphology.iterations * (has_two_steps (self->operation) ? 2 : 1);
+  gsize size = 0;
+  const GstClRun *runs = mask ? g_bytes_get_data (mask, &size) : NULL;
+  gint x = mask ? 0 : -extent->left, y = mask ? 0 : -extent->top;
+
+  for (gsize i = 0; i < size / sizeof *runs; i++) {
+    x = MAX (x, MAX (-runs[i].left, runs[i].right));
+    y = MAX (y, ABS (runs[i].y));
+  }
+  for (guint i = 0; i < frame->n_planes; i++) {
+    gst_cl_filter_add_reach (
+        GST_CL_FILTER (self), &frame->planes[i], passes * x, passes * y);
+  }
+}
+
 static GstClEffect
 gst_cl_dilate_configure (
     GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
@@ -102,6 +123,7 @@ gst_cl_dilate_configure (
     mask = gst_cl_mask_parse (text, NULL);
   else if (shape == SHAPE_ELLIPSE)
     mask = gst_cl_mask_new_ellipse (width, height);
+  state_reach (self, frame, mask);
 
   if (mask && !gst_cl_mask_is_rectangle (mask, extent)) {
     morphology->tables[0] = gst_cl_mask_table_new (launcher, mask, FALSE);
