@@ -190,8 +190,9 @@ gst_cl_filter_query (
 static gboolean
 gst_cl_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
+  /* videoconvert takes P010 to be as deep as P016, and picks the earlier. */
   static GstStaticCaps preferred = GST_STATIC_CAPS (
-      "video/x-raw, format = (string) { " GST_CL_PREFERRED_FORMATS " }");
+      "video/x-raw, format = { " GST_CL_PREFERRED_FORMATS ", P016_LE }");
   GstBaseTransform *trans = GST_BASE_TRANSFORM (parent);
   GstCaps *all;
 
@@ -210,7 +211,13 @@ gst_cl_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
   return TRUE;
 }
 
-/* Fields that are stored apart are not one picture. */
+static gboolean
+has_value (const GstStructure *caps, const gchar *field, const gchar *value)
+{
+  return g_strcmp0 (gst_structure_get_string (caps, field), value) == 0;
+}
+
+/* Fields or views that are stored apart are not one picture. */
 static gboolean
 gst_cl_filter_accept_caps (
     GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps)
@@ -219,9 +226,13 @@ gst_cl_filter_accept_caps (
            ->accept_caps (trans, direction, caps))
     return FALSE;
 
-  const gchar *mode = gst_structure_get_string (
-      gst_caps_get_structure (caps, 0), "interlace-mode");
-  return g_strcmp0 (mode, "fields") != 0 && g_strcmp0 (mode, "alternate") != 0;
+  const GstStructure *video = gst_caps_get_structure (caps, 0);
+  gint views = 1;
+
+  gst_structure_get_int (video, "views", &views);
+  return !has_value (video, "interlace-mode", "fields") &&
+      !has_value (video, "interlace-mode", "alternate") &&
+      !(has_value (video, "multiview-mode", "separated") && views > 1);
 }
 
 static gboolean

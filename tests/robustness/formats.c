@@ -130,6 +130,32 @@ GST_START_TEST (a_source_that_is_free_to_choose_makes_eight_bits)
 }
 GST_END_TEST;
 
+static gboolean
+accepts (Rig *rig, const gchar *features, const gchar *fields)
+{
+  g_autofree gchar *text = g_strdup_printf (
+      "video/x-raw%s, format=I420, width=16, height=16, framerate=25/1, %s",
+      features, fields);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (text);
+
+  return gst_pad_peer_query_accept_caps (rig->harness->srcpad, caps);
+}
+
+GST_START_TEST (views_and_fields_that_are_stored_apart_are_refused)
+{
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+
+    if (accepts (rig, "", "multiview-mode=separated, views=2") ||
+        accepts (rig, "(format:Interlaced)", "interlace-mode=alternate"))
+      rig_fail (rig, "it takes a part for the whole");
+    if (!accepts (rig, "", "multiview-mode=separated, views=1") ||
+        !accepts (rig, "", "multiview-mode=side-by-side, views=2"))
+      rig_fail (rig, "it refuses a frame that is one picture");
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (v210_is_filtered_at_ten_bits)
 {
   g_autoptr (Picture) input =
@@ -230,6 +256,7 @@ formats_suite (void)
   tcase_add_test (tcase, every_filter_takes_every_format);
   tcase_add_test (tcase, no_format_loses_anything_on_its_way_in);
   tcase_add_test (tcase, a_source_that_is_free_to_choose_makes_eight_bits);
+  tcase_add_test (tcase, views_and_fields_that_are_stored_apart_are_refused);
   tcase_add_test (tcase, v210_is_filtered_at_ten_bits);
   for (gint i = 0; i < (gint) G_N_ELEMENTS (files); i++) {
     if (picture_format_is_tested (files[i].contents) && can_play (i, encoders))

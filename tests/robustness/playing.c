@@ -79,6 +79,24 @@ GST_START_TEST (gaps_pass_and_flagged_frames_are_still_filtered)
 }
 GST_END_TEST;
 
+GST_START_TEST (an_empty_gap_buffer_passes_among_frames)
+{
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_I420, 50, 38, 1);
+
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL | OWN_STATE)) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    g_autoptr (GstBuffer) gap = gst_buffer_new ();
+
+    GST_BUFFER_FLAG_SET (gap, GST_BUFFER_FLAG_GAP);
+    rig_check (rig, input);
+    g_autoptr (GstBuffer) output = rig_process (rig, gst_buffer_ref (gap));
+    fail_unless (output == gap, "%s", filter);
+    rig_check (rig, input);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (an_application_changes_caps_with_frames_in_flight)
 {
   g_autoptr (GPtrArray) inputs = pictures_new ();
@@ -323,6 +341,7 @@ playing_suite (void)
 
   tcase_add_test (tcase, a_seek_gives_the_frames_of_a_fresh_start_there);
   tcase_add_test (tcase, gaps_pass_and_flagged_frames_are_still_filtered);
+  tcase_add_test (tcase, an_empty_gap_buffer_passes_among_frames);
   tcase_add_test (tcase, an_application_changes_caps_with_frames_in_flight);
   tcase_add_test (tcase, elements_are_added_and_removed_while_playing);
   tcase_add_test (
