@@ -87,9 +87,10 @@ offset_of (const Warp *warp, Words x, Words y)
 INLINE Floats
 outer_of (const Words *tap_row, int tap, bool first)
 {
-  int last = tap * STEP + STEP - 1;
-  Words word =
-      first ? tap_row[tap * STEP / WORD_SAMPLES] : tap_row[last / WORD_SAMPLES];
+  /* Both are read: a choice of index would put the taps in scratch memory. */
+  Words head = tap_row[tap * STEP / WORD_SAMPLES];
+  Words tail = tap_row[(tap * STEP + STEP - 1) / WORD_SAMPLES];
+  Words word = first ? head : tail;
 
   return TO_FLOATS (
       ((word >> (first ? 0u : 32u - SAMPLE_BITS)) & SAMPLE_MASK) >> SHIFT);
