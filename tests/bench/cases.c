@@ -218,6 +218,25 @@ add_other_filters (List *list)
   }
 }
 
+/* The peer turns the whole picture, and then scales it. */
+static void
+add_shrinking_turn (List *list)
+{
+  Setup small = host_to_host (list, NULL, 720);
+  Setup setup = host_to_host (list,
+      text ("clrotate degrees=5 output-width=%d output-height=%d", small.width,
+          small.height),
+      2160);
+
+  add (list,
+      (Case){ "gstreamer/shrinking-turn", METHOD_SPEED, 2, setup,
+          "clrotate ! videoscale",
+          instead (setup, pipeline_open_stock,
+              text ("clrotate degrees=5 ! videoscale ! capsfilter "
+                    "caps=video/x-raw,width=%d,height=%d",
+                  small.width, small.height)) });
+}
+
 /* Compares two sizes or formats of one filter, byte for byte. */
 static void
 add_per_byte (List *list, const gchar *name, gdouble target, Setup setup,
@@ -312,6 +331,9 @@ static const struct {
   { "rotate-zoom", ROTATE, "size-mode=zoom", "size-mode=keep" },
   { "rotate-clamp", ROTATE, "off-edge-pixels=clamp", "off-edge-pixels=ignore" },
   { "rotate-wrap", ROTATE, "off-edge-pixels=wrap", "off-edge-pixels=ignore" },
+  { "rotate-scale", ROTATE, "scale=2", "scale=1" },
+  { "rotate-by-alpha", ROTATE, "weight-by-alpha=true", "weight-by-alpha=false",
+      1, GST_VIDEO_FORMAT_BGRA },
   { "dilate-4", "cldilate", "kernel-width=4", "kernel-width=3" },
   { "dilate-5", "cldilate", "kernel-width=5", "kernel-width=3" },
   { "dilate-9", "cldilate", "kernel-width=9", "kernel-width=5" },
@@ -373,6 +395,7 @@ cases_new (gboolean for_gpu, gint shrink)
     add_opencv (&list, GRAY8);
     add_opencv (&list, BGRX);
     add_other_filters (&list);
+    add_shrinking_turn (&list);
   }
   add_growth (&list);
   add_formats (&list);
