@@ -91,7 +91,10 @@ GST_END_TEST;
 static const gchar *const turns[] = { "degrees=30", "degrees=180",
   "degrees=-70 size-mode=expand", "degrees=10 size-mode=zoom",
   "video-direction=90r", "video-direction=horiz",
-  "video-direction=ur-ll degrees=20 size-mode=expand", NULL };
+  "video-direction=ur-ll degrees=20 size-mode=expand",
+  "degrees=20 scale=0.7 center-x=0.2 center-y=0.9",
+  "degrees=-30 size-mode=expand output-width=150 output-height=60",
+  "video-direction=90l size-mode=zoom output-width=50 output-height=60", NULL };
 
 static Picture *
 marked_region (void)

@@ -126,6 +126,82 @@ GST_START_TEST (passthrough_comes_and_goes_behind_any_neighbour)
 }
 GST_END_TEST;
 
+GST_START_TEST (a_turned_picture_has_no_outline_in_a_compositor)
+{
+  static const gint white[] = { 255, 255, 255, 255 };
+  g_autoptr (Picture) expected =
+      scene_flat (GST_VIDEO_FORMAT_RGBA, 32, 32, white);
+  g_autoptr (GPtrArray) actual =
+      pictures_from ("videotestsrc pattern=white num-buffers=1 ! video/x-raw, "
+                     "format=RGBA, width=32, height=32 ! clrotate degrees=17 ! "
+                     "compositor background=white ! video/x-raw, format=RGBA");
+
+  assert_equals_int (actual->len, 1);
+  assert_same_picture ("over white", actual->pdata[0], expected);
+}
+GST_END_TEST;
+
+#define INTERLACED_CLIP \
+  SOURCE " num-buffers=4 ! video/x-raw, format=I420, width=64, height=64, " \
+         "interlace-mode=interleaved ! x264enc interlaced=true ! decodebin"
+
+GST_START_TEST (an_interlaced_clip_passes_auto_untouched)
+{
+  g_autoptr (GPtrArray) expected = pictures_from (INTERLACED_CLIP);
+  g_autoptr (GPtrArray) actual =
+      pictures_from (INTERLACED_CLIP " ! clrotate video-direction=auto");
+
+  assert_same_pictures ("through auto", actual, expected);
+  fail_unless (
+      GST_VIDEO_INFO_IS_INTERLACED (&((Picture *) actual->pdata[0])->info));
+}
+GST_END_TEST;
+
+/* It would step aside if it saw that clrotate prefers fields. */
+GST_START_TEST (deinterlace_works_in_front_of_clrotate)
+{
+  g_autoptr (GPtrArray) whole = pictures_from (INTERLACED_CLIP
+      " ! deinterlace ! video/x-raw, interlace-mode=progressive");
+  g_autoptr (GPtrArray) expected =
+      pictures_filter (whole, "clrotate degrees=17");
+  g_autoptr (GPtrArray) actual =
+      pictures_from (INTERLACED_CLIP " ! deinterlace ! clrotate degrees=17");
+
+  assert_same_pictures ("behind deinterlace", actual, expected);
+}
+GST_END_TEST;
+
+static GstPadProbeReturn
+turn_further (GstPad *pad, GstPadProbeInfo *info, gpointer element)
+{
+  g_object_set (element, "degrees",
+      17.0 * (gdouble) (GST_BUFFER_OFFSET (info->data) + 1), NULL);
+  return GST_PAD_PROBE_OK;
+}
+
+/* Left to itself, expand would start at a width of 377, which x264 refuses. */
+GST_START_TEST (an_encoder_gets_one_size_from_a_moving_angle)
+{
+  g_autoptr (App) app = app_new (SOURCE
+      " num-buffers=6 ! video/x-raw, format=BGRx, width=320, height=240 "
+      "! clrotate name=turn degrees=17 size-mode=expand output-width=384 "
+      "output-height=320 ! videoconvert ! video/x-raw, format=I420 ! "
+      "x264enc ! avdec_h264 ! " SINK);
+  GstElement *turn = app_get (app, "turn");
+
+  gst_pad_add_probe (GST_BASE_TRANSFORM_SINK_PAD (turn),
+      GST_PAD_PROBE_TYPE_BUFFER, turn_further, turn, NULL);
+  g_autoptr (GPtrArray) pictures = app_collect (app, "sink");
+
+  assert_equals_int (pictures->len, 6);
+  for (guint i = 0; i < pictures->len; i++) {
+    const GstVideoInfo *info = &((Picture *) pictures->pdata[i])->info;
+
+    fail_unless (info->width == 384 && info->height == 320);
+  }
+}
+GST_END_TEST;
+
 static gboolean
 is_installed (const gchar *description)
 {
@@ -164,6 +240,12 @@ neighbours_suite (void)
     tcase_add_test (tcase, opengl_may_come_before_and_after);
   }
   tcase_add_test (tcase, a_tee_branch_stays_untouched);
+  tcase_add_test (tcase, a_turned_picture_has_no_outline_in_a_compositor);
+  if (is_installed ("x264enc ! avdec_h264 ! deinterlace")) {
+    tcase_add_test (tcase, an_interlaced_clip_passes_auto_untouched);
+    tcase_add_test (tcase, deinterlace_works_in_front_of_clrotate);
+    tcase_add_test (tcase, an_encoder_gets_one_size_from_a_moving_angle);
+  }
   return suite;
 }
 
