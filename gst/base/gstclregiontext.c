@@ -3,39 +3,53 @@
 
 #include "gstclregiontext.h"
 
+#include <string.h>
+
 #define EXAMPLE \
   "Write x,y,width,height in pixels, such as 10,20,320,240;0,0,64,64."
 
 #define set_error(error, ...) \
   g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__)
 
-/* Text that is pasted from a web page has non-breaking spaces. */
+#define SPACES " \t\r\n"
+
+/* Returns the pieces of @text that hold more than @trim, without that at their
+ * ends. Text that is pasted from a web page has non-breaking spaces. */
 static GStrv
-split_and_strip (const gchar *text, const gchar *separators)
+split_and_trim (const gchar *text, const gchar *separators, const gchar *trim)
 {
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_autoptr (GString) plain = g_string_new (text);
 
   g_string_replace (plain, "\u00a0", " ", 0);
 
-  GStrv parts = g_strsplit_set (plain->str, separators, -1);
-  for (gchar **part = parts; *part; part++)
-    g_strstrip (*part);
-  return parts;
+  g_auto (GStrv) parts = g_strsplit_set (plain->str, separators, -1);
+  for (gchar **part = parts; *part; part++) {
+    gchar *start = *part + strspn (*part, trim), *end = strchr (start, '\0');
+
+    while (end > start && strchr (trim, end[-1]))
+      *--end = '\0';
+    if (*start)
+      g_strv_builder_add (builder, start);
+  }
+  return g_strv_builder_end (builder);
 }
 
 static gboolean
 append_rectangle (GArray *rectangles, const gchar *text, GError **error)
 {
   static const gchar *const names[] = { "x", "y", "width", "height" };
-  g_auto (GStrv) fields = split_and_strip (text, ",");
+  /* Never both, or 1 000 could pass for two numbers. */
+  g_auto (GStrv) fields = strchr (text, ',')
+      ? g_strsplit (text, ",", -1)
+      : split_and_trim (text, SPACES, "");
   guint place = rectangles->len + 1, count = g_strv_length (fields);
   gint64 values[G_N_ELEMENTS (names)];
 
   if (place > GST_CL_MAX_RECTANGLES) {
     set_error (error,
         "there are more than %d rectangles. Attach them to the frames as "
-        "metas, "
-        "and set \"region-meta\".",
+        "metas, and set \"region-meta\".",
         GST_CL_MAX_RECTANGLES);
     return FALSE;
   }
@@ -49,8 +63,8 @@ append_rectangle (GArray *rectangles, const gchar *text, GError **error)
   for (guint i = 0; i < count; i++) {
     g_autoptr (GError) cause = NULL;
 
-    if (!g_ascii_string_to_signed (
-            fields[i], 10, G_MININT, G_MAXINT, &values[i], &cause)) {
+    if (!g_ascii_string_to_signed (g_strstrip (fields[i]), 10, G_MININT,
+            G_MAXINT, &values[i], &cause)) {
       set_error (error, "the %s of rectangle %u is %s. " EXAMPLE, names[i],
           place,
           cause->code == G_NUMBER_PARSER_ERROR_INVALID ? "not a whole number"
@@ -75,10 +89,10 @@ gst_cl_rectangles_parse (const gchar *text, GError **error)
 {
   g_autoptr (GArray) rectangles =
       g_array_new (FALSE, FALSE, sizeof (GstClRectangle));
-  g_auto (GStrv) parts = split_and_strip (text, ";\r\n");
+  g_auto (GStrv) parts = split_and_trim (text, ";\r\n[]()", "," SPACES);
 
   for (gchar **part = parts; *part; part++) {
-    if (**part && !append_rectangle (rectangles, *part, error))
+    if (!append_rectangle (rectangles, *part, error))
       return NULL;
   }
   if (rectangles->len == 0) {
@@ -91,15 +105,9 @@ gst_cl_rectangles_parse (const gchar *text, GError **error)
 GStrv
 gst_cl_labels_parse (const gchar *text, GError **error)
 {
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) parts = split_and_strip (text, ",");
+  /* A label that kept a list's punctuation would silently match nothing. */
+  g_auto (GStrv) labels = split_and_trim (text, ",;\r\n", "[]'\"" SPACES);
 
-  for (gchar **part = parts; *part; part++) {
-    if (**part)
-      g_strv_builder_add (builder, *part);
-  }
-
-  g_auto (GStrv) labels = g_strv_builder_end (builder);
   if (!labels[0]) {
     set_error (error,
         "there is no label. Write * for all, or labels such as face,plate.");

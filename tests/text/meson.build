@@ -7,6 +7,11 @@ test('parsers',
     include_directories: parser_includes, dependencies: [gst_check_dep, m_dep]),
   env: test_env, suite: 'text', timeout: test_timeout, depends: gstopencl)
 
+test('region-text',
+  executable('region-text', 'region-text.c', '../../gst/base/gstclregiontext.c',
+    include_directories: parser_includes, dependencies: gst_check_dep),
+  env: test_env, suite: 'text')
+
 # CC=clang meson setup build-fuzz
 # ninja -C build-fuzz tests/text/fuzz
 # build-fuzz/tests/text/fuzz -max_total_time=60
