@@ -8,6 +8,8 @@
 #include <gst/analytics/analytics.h>
 #endif
 
+#define GST_CAT_DEFAULT gst_cl_filter_debug
+
 #define MAX_MARGIN 4096
 
 static gboolean
@@ -162,8 +164,13 @@ is_wanted (const Collector *collector, GQuark label)
 {
   const gchar *const *labels = (gpointer) collector->regions->labels;
 
-  return g_strv_contains (labels, "*") ||
-      (label && g_strv_contains (labels, g_quark_to_string (label)));
+  if (g_strv_contains (labels, "*") ||
+      (label && g_strv_contains (labels, g_quark_to_string (label))))
+    return TRUE;
+
+  GST_DEBUG ("leaving out a meta with the label \"%s\"",
+      label ? g_quark_to_string (label) : "");
+  return FALSE;
 }
 
 #ifdef HAVE_GST_ANALYTICS
@@ -193,8 +200,11 @@ add_meta (const Collector *collector, GstMeta *meta)
   if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
     const GstVideoRegionOfInterestMeta *roi = (gpointer) meta;
 
-    if (is_wanted (collector, roi->roi_type))
-      add_region (collector, roi->x, roi->y, roi->w, roi->h, roi->roi_type);
+    /* A box that starts left of the picture or above it has wrapped round. */
+    if (is_wanted (collector, roi->roi_type)) {
+      add_region (collector, (gint32) roi->x, (gint32) roi->y, roi->w, roi->h,
+          roi->roi_type);
+    }
   }
 #ifdef HAVE_GST_ANALYTICS
   if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE)

@@ -63,5 +63,5 @@ void
 draw_region_metas (GRand *rand, Picture *picture)
 {
   for (gint count = draw_skewed (rand, 0, 3, 20); count > 0; count--)
-    picture_add_region (picture, draw_region (rand, 0, &picture->info));
+    picture_add_region (picture, draw_region (rand, -2, &picture->info));
 }

@@ -19,10 +19,10 @@ test('descriptors', executable('descriptors', 'descriptors.c', dependencies: sup
 
 gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 
-foreach name : ['frames', 'mean', 'measuring', 'metadata', 'properties', 'rotate',
-    'rotate-alpha', 'rotate-fields', 'rotate-framing', 'vectors']
+foreach name : ['frames', 'mean', 'measuring', 'metadata', 'properties', 'regions',
+    'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'vectors']
   program = executable(name, name + '.c',
-    dependencies: [pixels_dep, gst_controller_dep, analytics_dep])
+    dependencies: [pixels_dep, gst_controller_dep, analytics_dep, analytics_dep])
   foreach kind, force : usual_forces
     test(name + '-' + kind, program,
       env: test_env + {'GST_CL_FORCE': force, 'VECTORS': get_option('vectors')},

@@ -298,6 +298,13 @@ GST_START_TEST (bad_weights_are_an_error_at_start_and_a_warning_later)
 }
 GST_END_TEST;
 
+GST_START_TEST (bad_regions_are_an_error_at_start_and_a_warning_later)
+{
+  expect_bad_text ("cldilate region=1,2,9,5", "region", "1,2,9", "such as");
+  expect_bad_text ("cldilate region-meta=face", "region-meta", ",", "such as");
+}
+GST_END_TEST;
+
 static Suite *
 properties_suite (void)
 {
@@ -314,6 +321,7 @@ properties_suite (void)
   tcase_add_test (tcase, text_may_be_written_in_several_ways);
   tcase_add_test (tcase, a_bad_mask_is_an_error_at_start_and_a_warning_later);
   tcase_add_test (tcase, bad_weights_are_an_error_at_start_and_a_warning_later);
+  tcase_add_test (tcase, bad_regions_are_an_error_at_start_and_a_warning_later);
   return suite;
 }
 

@@ -1,0 +1,384 @@
+/* A filter reaches every pixel of its regions, and no other.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "reference/regions.h"
+#include "scenes.h"
+
+#ifdef HAVE_GST_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
+/* Makes 0 of every sample that it filters, and so shows which those are. */
+#define BLACK_OUT \
+  "cldilate operation=gradient kernel-width=1 components=luma+chroma"
+
+#define WIDTH 75
+#define HEIGHT 43
+
+typedef GstVideoRectangle Box;
+
+static Picture *
+new_bright (GstVideoFormat format)
+{
+  return scene_flat (format, WIDTH, HEIGHT, (const gint[4]){ 255, 254, 253 });
+}
+
+static void
+make_interlaced (Picture *picture)
+{
+  picture->info.interlace_mode = GST_VIDEO_INTERLACE_MODE_INTERLEAVED;
+  picture->interlaced = TRUE;
+}
+
+/* Takes @buffer, a bright GRAY8 frame. The @boxes end with an empty one. */
+static void
+expect_black (Rig *rig, GstBuffer *buffer, const Box *boxes)
+{
+  g_autoptr (Picture) expected = new_bright (GST_VIDEO_FORMAT_GRAY8);
+  g_autoptr (GstBuffer) output = rig_process (rig, buffer);
+  g_autoptr (Picture) actual = rig_unpack (rig, output);
+
+  for (; boxes->w > 0; boxes++)
+    scene_add_block (expected, 0, *boxes, 0);
+
+  g_autofree gchar *mismatch = picture_compare (actual, expected, 0);
+  if (mismatch)
+    rig_fail (rig, "%s", mismatch);
+}
+
+GST_START_TEST (a_rectangle_gets_its_margin_and_is_cut_to_the_picture)
+{
+  static const struct {
+    const gchar *settings;
+    Box black[5];
+  } cases[] = {
+    { "region=0,0,1,1;74,0,1,1;0,42,1,1;74,42,1,1",
+        { { 0, 0, 1, 1 }, { 74, 0, 1, 1 }, { 0, 42, 1, 1 },
+            { 74, 42, 1, 1 } } },
+    { "region=-5,-6,8,8;70,40,99,99", { { 0, 0, 3, 2 }, { 70, 40, 5, 3 } } },
+    { "region=75,0,9,9;0,-9,9,9" },
+    { "region=1,1,2147483647,2147483647", { { 1, 1, 74, 42 } } },
+    { "region=31,5,2,9;32,7,33,2;31,5,2,9",
+        { { 31, 5, 2, 9 }, { 32, 7, 33, 2 } } },
+    { "region=1,20,4,4 region-margin=3", { { 0, 17, 8, 10 } } },
+    { "region=77,9,4,4 region-margin=3", { { 74, 6, 1, 10 } } },
+    { "region=9,9,1,1 region-margin=4096", { { 0, 0, WIDTH, HEIGHT } } },
+    { "region=0,0,70,30;0,20,70,20 region-margin=1 region-invert=true",
+        { { 71, 0, 4, HEIGHT }, { 0, 41, WIDTH, 2 } } },
+    { "region-margin=3 region-invert=true", { { 0, 0, WIDTH, HEIGHT } } },
+    { "region-meta=* region-invert=true", { { 0, 0, WIDTH, HEIGHT } } },
+  };
+  g_autoptr (Picture) input = new_bright (GST_VIDEO_FORMAT_GRAY8);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Rig) rig = rig_new (BLACK_OUT " %s", cases[i].settings);
+
+    expect_black (rig, rig_pack (rig, input), cases[i].black);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (chroma_rounds_outward)
+{
+  static const Box luma = { 3, 7, 4, 2 };
+  static const struct {
+    GstVideoFormat format;
+    gboolean interlaced;
+    Box chroma;
+  } cases[] = {
+    { GST_VIDEO_FORMAT_I420, FALSE, { 1, 3, 3, 2 } },
+    { GST_VIDEO_FORMAT_NV12, FALSE, { 1, 3, 3, 2 } },
+    { GST_VIDEO_FORMAT_P010_10LE, FALSE, { 1, 3, 3, 2 } },
+    { GST_VIDEO_FORMAT_YUY2, FALSE, { 1, 7, 3, 2 } },
+    { GST_VIDEO_FORMAT_Y444, FALSE, { 3, 7, 4, 2 } },
+    { GST_VIDEO_FORMAT_I420, TRUE, { 1, 2, 3, 4 } },
+    { GST_VIDEO_FORMAT_UYVY, TRUE, { 1, 7, 3, 2 } },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Rig) rig = rig_new (BLACK_OUT " region=3,7,4,2");
+    g_autoptr (Picture) input = new_bright (cases[i].format);
+    g_autoptr (Picture) expected = new_bright (cases[i].format);
+
+    if (cases[i].interlaced) {
+      make_interlaced (input);
+      make_interlaced (expected);
+    }
+    for (gint c = 0; c < 3; c++)
+      scene_add_block (expected, c, c == 0 ? luma : cases[i].chroma, 0);
+    rig_expect (rig, input, expected, 0);
+  }
+}
+GST_END_TEST;
+
+/* Large enough that the regions lie in windows of their own. */
+GST_START_TEST (a_region_shows_what_the_whole_picture_would)
+{
+  static const gchar *const filters[] = { "clbilateral sigma-range=200",
+    "clbilateral sigma-spatial=8 sigma-range=200 components=chroma",
+    "cldilate kernel-width=8 iterations=3 components=luma+chroma",
+    "cldilate operation=blackhat shape=cross kernel-width=9 iterations=2",
+    "cldilate operation=erode kernel-width=1 kernel-height=12 border-value=0",
+    "cldilate mask=0000001/0000000/0000000/0000000/0000100 iterations=6",
+    "clmean kernel-width=31", "clmean kernel-width=4", NULL };
+  g_autoptr (Picture) input = picture_new (GST_VIDEO_FORMAT_NV12, 401, 260);
+
+  picture_fill (input, CONTENT_NOISE, 1);
+  if (__i__)
+    make_interlaced (input);
+
+  FOR_EACH_FILTER (filter, filters) {
+    g_autoptr (Rig) rig = rig_new ("%s region=%s", filter,
+        "0,0,9,9;393,255,8,7;193,121,30,22;211,131,13,29;65,221,15,3");
+
+    rig_check (rig, input);
+    rig_set (rig, "region=193,121,30,22");
+    rig_check (rig, input);
+    rig_set (rig, "region-invert=true");
+    rig_check (rig, input);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (only_a_face_is_blurred_and_its_meta_stays)
+{
+  g_autoptr (Rig) rig = rig_new ("clmean kernel-width=31 region-meta=*");
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_I420, 160, 120, 1);
+
+  picture_add_region (input, (Region){ 51, 33, 40, 50, "face" });
+  g_autoptr (GstBuffer) output = rig_process (rig, rig_pack (rig, input));
+
+  rig_verify (rig, input, output);
+  assert_equals_int (gst_buffer_get_n_meta (
+                         output, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE),
+      1);
+}
+GST_END_TEST;
+
+GST_START_TEST (labels_choose_among_the_metas)
+{
+  static const struct {
+    const gchar *settings;
+    Box black[5];
+  } cases[] = {
+    { "region-meta=face", { { 1, 1, 2, 2 } } },
+    { "region-meta=plate,face", { { 1, 1, 2, 2 }, { 11, 1, 2, 2 } } },
+    { "region-meta=fac,Face,faces" },
+    { "region-meta=*",
+        { { 1, 1, 2, 2 }, { 11, 1, 2, 2 }, { 21, 1, 2, 2 }, { 31, 1, 2, 2 } } },
+    { "region=5,9,1,1", { { 5, 9, 1, 1 } } },
+    { "region=5,9,1,1 region-meta=car region-margin=1",
+        { { 4, 8, 3, 3 }, { 20, 0, 4, 4 } } },
+  };
+  static const gchar *const labels[] = { "face", "plate", "car", NULL };
+  g_autoptr (Picture) input = new_bright (GST_VIDEO_FORMAT_GRAY8);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (labels); i++)
+    picture_add_region (
+        input, (Region){ 1 + 10 * (gint) i, 1, 2, 2, labels[i] });
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Rig) rig = rig_new (BLACK_OUT " %s", cases[i].settings);
+
+    expect_black (rig, rig_pack (rig, input), cases[i].black);
+  }
+}
+GST_END_TEST;
+
+/* A meta's numbers are unsigned, and a detector's are not. */
+GST_START_TEST (a_meta_may_start_outside_the_picture)
+{
+  g_autoptr (Rig) rig = rig_new (BLACK_OUT " region-meta=*");
+  g_autoptr (Picture) input = new_bright (GST_VIDEO_FORMAT_GRAY8);
+
+  picture_add_region (input, (Region){ -3, -4, 10, 10 });
+  picture_add_region (input, (Region){ 70, 40, G_MAXUINT, G_MAXUINT });
+  picture_add_region (input, (Region){ G_MAXINT, 20, G_MAXUINT, 1 });
+  picture_add_region (input, (Region){ 20, 20, 0, 0 });
+  expect_black (rig, rig_pack (rig, input),
+      (const Box[]){ { 0, 0, 7, 6 }, { 70, 40, 5, 3 }, { 0 } });
+}
+GST_END_TEST;
+
+GST_START_TEST (none_of_a_thousand_metas_is_left_out)
+{
+  g_autoptr (Rig) rig = rig_new (BLACK_OUT " region-meta=*");
+  g_autoptr (Picture) input = new_bright (GST_VIDEO_FORMAT_GRAY8);
+  Box dots[1001] = { 0 };
+
+  for (gint i = 0; i < 1000; i++) {
+    gint place = i * 1009 % (WIDTH * HEIGHT);
+
+    dots[i] = (Box){ place % WIDTH, place / WIDTH, 1, 1 };
+    picture_add_region (input, (Region){ dots[i].x, dots[i].y, 1, 1 });
+  }
+  expect_black (rig, rig_pack (rig, input), dots);
+}
+GST_END_TEST;
+
+GST_START_TEST (positions_count_from_the_corner_of_a_crop)
+{
+  static const Layout tight = { { 0 } };
+  g_autoptr (Rig) rig = rig_new (BLACK_OUT " region=0,0,3,3 region-meta=face");
+  g_autoptr (Picture) part = new_bright (GST_VIDEO_FORMAT_GRAY8);
+  g_autoptr (Picture) whole = scene_grey (WIDTH + 20, HEIGHT + 10, 9);
+
+  gst_buffer_unref (rig_pack (rig, part));
+  scene_add_block (whole, 0, (Box){ 13, 6, WIDTH, HEIGHT }, 255);
+
+  for (gint with_face = 0; with_face < 2; with_face++) {
+    GstBuffer *buffer = layout_pack (&tight, whole);
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (buffer);
+
+    crop->x = 13;
+    crop->y = 6;
+    crop->width = WIDTH;
+    crop->height = HEIGHT;
+    gst_buffer_add_video_region_of_interest_meta (
+        buffer, with_face ? "face" : "car", 70, 30, 9, 4);
+    expect_black (rig, buffer,
+        (const Box[]){ { 0, 0, 3, 3 }, { 70, 30, 5 * with_face, 4 }, { 0 } });
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (a_frame_with_no_region_passes_without_a_transfer)
+{
+  g_autoptr (Rig) rig = rig_new ("clbilateral region-meta=face");
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_I420, WIDTH, HEIGHT, 1);
+
+  picture_add_region (input, (Region){ 5, 5, 20, 20, "car" });
+  rig->pooled = __i__;
+  for (gint i = 0; i < 4; i++) {
+    GstBuffer *buffer = rig_pack (rig, input);
+    g_autoptr (GstBuffer) output = rig_process (rig, buffer);
+
+    fail_unless (output == buffer);
+    rig_verify (rig, input, output);
+  }
+  assert_equals_uint64 (rig_stat (rig, "uploads"), 0);
+  assert_equals_uint64 (rig_stat (rig, "downloads"), 0);
+}
+GST_END_TEST;
+
+/* The outputs are read late, so that several masks are in use at once. */
+GST_START_TEST (each_frame_gets_its_own_regions)
+{
+  g_autoptr (Rig) rig = rig_new ("cldilate operation=open region-meta=*");
+  g_autoptr (GPtrArray) inputs =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) picture_unref);
+  g_autoptr (GstBufferList) outputs = gst_buffer_list_new ();
+
+  rig->pooled = TRUE;
+  for (gint i = 0; i < 40; i++) {
+    Picture *input = picture_new_noise (GST_VIDEO_FORMAT_I420, 200, 120, i);
+
+    if (i % 7 != 3)
+      picture_add_region (input, (Region){ i * i % 23 * 7, 9, 5 + i % 3, 60 });
+    g_ptr_array_add (inputs, input);
+    gst_buffer_list_add (outputs, rig_process (rig, rig_pack (rig, input)));
+  }
+  for (guint i = 0; i < inputs->len; i++)
+    rig_verify (rig, inputs->pdata[i], gst_buffer_list_get (outputs, i));
+}
+GST_END_TEST;
+
+GST_START_TEST (each_property_changes_while_playing)
+{
+  static const gchar *const steps[] = { "region=3,3,20,9", "region=4,3,20,9",
+    "region-margin=2", "region-invert=true", "region-meta=face", "region=''",
+    "region-invert=false", "region-meta=plate", "region-meta=''", NULL };
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_I420, WIDTH, HEIGHT, 1);
+
+  picture_add_region (input, (Region){ 41, 21, 9, 9, "face" });
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
+    g_autoptr (Rig) rig = rig_new ("%s", filter);
+
+    if (!g_object_class_find_property (
+            G_OBJECT_GET_CLASS (rig->element), "region"))
+      continue;
+    rig_check (rig, input);
+    FOR_EACH_FILTER (step, steps) {
+      rig_set (rig, step);
+      rig_check (rig, input);
+    }
+  }
+}
+GST_END_TEST;
+
+#ifdef HAVE_GST_ANALYTICS
+GST_START_TEST (object_detections_are_regions)
+{
+  g_autoptr (Rig) rig = rig_new (BLACK_OUT " region-meta=face");
+  g_autoptr (Picture) input = new_bright (GST_VIDEO_FORMAT_GRAY8);
+  GQuark face = g_quark_from_static_string ("face");
+  GQuark car = g_quark_from_static_string ("car");
+  GstBuffer *buffer = rig_pack (rig, input);
+  GstAnalyticsRelationMeta *meta =
+      gst_buffer_add_analytics_relation_meta (buffer);
+
+  gst_analytics_relation_meta_add_od_mtd (meta, face, -2, -1, 9, 9, 1, NULL);
+  gst_analytics_relation_meta_add_one_cls_mtd (meta, 1, face, NULL);
+  gst_analytics_relation_meta_add_od_mtd (meta, car, 20, 20, 9, 9, 1, NULL);
+  gst_analytics_relation_meta_add_od_mtd (meta, face, 61, 31, 3, 5, 0, NULL);
+  gst_buffer_add_video_region_of_interest_meta (buffer, "face", 40, 1, 2, 2);
+  expect_black (rig, buffer,
+      (const Box[]){
+          { 0, 0, 7, 8 }, { 61, 31, 3, 5 }, { 40, 1, 2, 2 }, { 0 } });
+}
+GST_END_TEST;
+
+#if GST_CHECK_VERSION(1, 26, 0)
+GST_START_TEST (a_turned_detection_is_covered_whole)
+{
+  g_autoptr (Rig) rig = rig_new (BLACK_OUT " region-meta=*");
+  g_autoptr (Picture) input = new_bright (GST_VIDEO_FORMAT_GRAY8);
+  GstBuffer *buffer = rig_pack (rig, input);
+
+  gst_analytics_relation_meta_add_oriented_od_mtd (
+      gst_buffer_add_analytics_relation_meta (buffer), 0, 20, 18, 30, 4,
+      (gfloat) G_PI_2, 1, NULL);
+  g_autoptr (GstBuffer) output = rig_process (rig, buffer);
+  g_autoptr (Picture) actual = rig_unpack (rig, output);
+
+  for (gint y = 5; y < 35; y++) {
+    for (gint x = 33; x < 37; x++)
+      fail_if (PICTURE_AT (actual, 0, x, y), "%d,%d shows", x, y);
+  }
+  assert_equals_int (PICTURE_AT (actual, 0, 22, 20), 255);
+}
+GST_END_TEST;
+#endif
+#endif
+
+static Suite *
+regions_suite (void)
+{
+  Suite *suite = suite_create ("regions");
+  TCase *tcase = suite_add_case_with_device (suite, "regions");
+
+  tcase_add_test (tcase, a_rectangle_gets_its_margin_and_is_cut_to_the_picture);
+  tcase_add_test (tcase, chroma_rounds_outward);
+  tcase_add_loop_test (
+      tcase, a_region_shows_what_the_whole_picture_would, 0, 2);
+  tcase_add_test (tcase, only_a_face_is_blurred_and_its_meta_stays);
+  tcase_add_test (tcase, labels_choose_among_the_metas);
+  tcase_add_test (tcase, a_meta_may_start_outside_the_picture);
+  tcase_add_test (tcase, none_of_a_thousand_metas_is_left_out);
+  tcase_add_test (tcase, positions_count_from_the_corner_of_a_crop);
+  tcase_add_loop_test (
+      tcase, a_frame_with_no_region_passes_without_a_transfer, 0, 2);
+  tcase_add_test (tcase, each_frame_gets_its_own_regions);
+  tcase_add_test (tcase, each_property_changes_while_playing);
+#ifdef HAVE_GST_ANALYTICS
+  tcase_add_test (tcase, object_detections_are_regions);
+#if GST_CHECK_VERSION(1, 26, 0)
+  tcase_add_test (tcase, a_turned_detection_is_covered_whole);
+#endif
+#endif
+  return suite;
+}
+
+GST_CHECK_MAIN (regions);
