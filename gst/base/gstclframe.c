@@ -155,8 +155,8 @@ gst_cl_measure_video_plane (
   }
 }
 
-static GstClPlane
-field_of (const GstClPlane *plane, gint parity)
+GstClPlane
+gst_cl_plane_field (const GstClPlane *plane, gint parity)
 {
   GstClPlane field = *plane;
 
@@ -216,8 +216,8 @@ gst_cl_frame_filter (GstClLauncher *launcher, const GstClFrame *in,
         gst_cl_launcher_copy_plane (launcher, &from, &to);
     } else if (by_field && from.layout.height > 1) {
       for (gint parity = 0; parity < 2; parity++) {
-        GstClPlane from_field = field_of (&from, parity);
-        GstClPlane to_field = field_of (&to, parity);
+        GstClPlane from_field = gst_cl_plane_field (&from, parity);
+        GstClPlane to_field = gst_cl_plane_field (&to, parity);
 
         func (launcher, &from_field, &to_field, user_data);
       }

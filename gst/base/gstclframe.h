@@ -45,6 +45,9 @@ void gst_cl_frame_select_unwritten_lanes (GstClFrame *frame);
 void gst_cl_measure_video_plane (
     const GstVideoInfo *info, guint index, gsize *row_bytes, gint *rows);
 
+/* The rows of @plane that have @parity, 0 or 1. */
+GstClPlane gst_cl_plane_field (const GstClPlane *plane, gint parity);
+
 /* Must write all of @out, taking the lanes that it does not filter from @in. */
 typedef void (*GstClPlaneFunc) (GstClLauncher *launcher, const GstClPlane *in,
     const GstClPlane *out, gpointer user_data);
