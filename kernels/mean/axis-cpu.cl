@@ -3,6 +3,7 @@
 
 #include "../common/vectors-cpu.cl"
 #include "axis.cl"
+#include "lines-cpu.cl"
 
 /* Rows that are walked side by side. */
 #define ROWS_AT_ONCE 8
@@ -56,8 +57,8 @@ sum_weighted (INPUT (in), int top, int end, Floats pivot, WEIGHTS)
 #if SAMPLE_BYTES == 1
 /* The bytes that count in a vector of Words, and those whose sums fit 16 bits.
  */
-#define QUAD_BYTES (4 * PACK_SAMPLES)
-#define CHUNK_BYTES (256 * QUAD_BYTES)
+#define WORDS_BYTES (4 * PACK_SAMPLES)
+#define CHUNK_BYTES (256 * WORDS_BYTES)
 /* A CPU does not fetch across a page by itself. */
 #define PREFETCH_BYTES 4096
 
@@ -69,7 +70,7 @@ add_chunk (global const uchar *bytes, int count, uint16 sums[4])
   int x = 0;
 
 #pragma unroll 2
-  for (; x + QUAD_BYTES <= count; x += QUAD_BYTES) {
+  for (; x + WORDS_BYTES <= count; x += WORDS_BYTES) {
     PREFETCH (bytes + x + PREFETCH_BYTES);
     add_words (
         LOAD_VECTOR (uint, 16, (global const uint *) (bytes + x)), &even, &odd);
@@ -131,18 +132,10 @@ sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int as_bytes)
   }
 }
 
-/* Makes line @lines the mean of those before it. */
 BAND_KERNEL
 merge_rows (INPUT (in), RESULTS, int lines)
 {
-  float4 sum = 0;
-  float weight = 0;
-
-  for (int line = 0; line < lines; line++)
-    add_line (results, place, line, &sum, &weight);
-  if (lines > 0)
-    store_line (
-        results, place, lines, LOAD_VECTOR (float, 4, MEANS), sum, weight);
+  merge_lines (results, place, lines);
 }
 
 INLINE void

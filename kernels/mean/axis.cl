@@ -1,14 +1,11 @@
 /* Means along rows and columns: what the two shapes share.
- *
- * Sums are of differences from the plane's first pixel, the pivot, so that a
- * flat picture has exactly its own mean whatever the weights.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
-#include "packs.cl"
+#include "lines.cl"
 
-#define HAS_ALPHA (STEP == 4 && DEPTH == 8)
+#define HAS_ALPHA (STEP == 4 && (DEPTH == 8 || DEPTH == 16))
 
 /* The parameters for a table of weights: a pack of them for each pack of a row,
  * with zeros past the last pixel, then one for each row. @weight_sum is that of
@@ -17,17 +14,6 @@
 #define WEIGHTS_ACROSS(table) CONTENTS (Floats, table)
 #define WEIGHTS_DOWN(table, plane) \
   ((global const float *) (WEIGHTS_ACROSS (table) + row_packs (plane)))
-
-/* The parameters for a plane's results, which the host reads too. From @place.x
- * on, each line has a mean for each lane, and from @place.y on their weights.
- * A line without weight has the pivot as its mean. */
-#define RESULTS global float *restrict results, int2 place
-#define MEANS (CONTENTS (float, results) + place.x)
-#define MEAN_WEIGHTS (CONTENTS (float, results) + place.y)
-
-typedef struct {
-  Floats sum, weight;
-} Total;
 
 /* Biased. */
 INLINE Floats
@@ -55,34 +41,6 @@ INLINE bool
 weighs_by (int alpha)
 {
   return HAS_ALPHA && alpha >= 0;
-}
-
-/* Both add up elements of the same lane: those of a pack into four, and those
- * four into each. */
-#if PACK_WIDTH == 4
-#define FOLD_PACK(pack) (pack)
-#elif STEP == 3
-#define FOLD_PACK(pack) \
-  (pack.s0123 + pack.s3456 + pack.s6789 + pack.s9abc + pack.scdef)
-#else
-#define FOLD_PACK(pack) ((pack.s0123 + pack.s4567) + (pack.s89ab + pack.scdef))
-#endif
-
-#if STEP == 1
-#define FOLD_QUAD(quad) ((quad + quad.s2301) + (quad.s1032 + quad.s3210))
-#elif STEP == 2
-#define FOLD_QUAD(quad) (quad + quad.s2301)
-#else
-#define FOLD_QUAD(quad) (quad)
-#endif
-
-/* Adds up the pixels of a pack. */
-INLINE float4
-fold_pack (Floats pack)
-{
-  float4 quad = FOLD_PACK (pack);
-
-  return FOLD_QUAD (quad);
 }
 
 /* Unweighted bytes are summed as integers, in 16 bits for up to 256 of them.
@@ -118,7 +76,7 @@ lanes_of_places (Words first, Words second, Words third, Words fourth)
 
   uint4 places = (uint4) (a.x + a.y + a.z + a.w, b.x + b.y + b.z + b.w,
       c.x + c.y + c.z + c.w, d.x + d.y + d.z + d.w);
-  return FOLD_QUAD (places);
+  return FOLD_FOUR (places);
 }
 
 /* Makes the @sum of @count pixels one of differences. */
@@ -130,39 +88,12 @@ about_pivot (uint4 sum, int count, Floats pivot)
   return CONVERT_VECTOR (float, 4, as_int4 (sum) - count * first);
 }
 
-/* @pivot is not biased. */
-INLINE void
-store_line (RESULTS, int line, float4 pivot, float4 sum, float weight)
-{
-  float4 mean = weight > 0 ? pivot + sum / weight : pivot;
-  float lanes[4] = { mean.x, mean.y, mean.z, mean.w };
-
-#pragma unroll
-  for (int lane = 0; lane < STEP; lane++) {
-    MEANS[line * STEP + lane] = lanes[lane];
-    MEAN_WEIGHTS[line * STEP + lane] = weight;
-  }
-}
-
-/* Adds line @line to a sum about the mean of line 0. */
-INLINE void
-add_line (RESULTS, int line, float4 *sum, float *weight)
-{
-  float line_weight = MEAN_WEIGHTS[line * STEP];
-
-  *sum += line_weight *
-      (LOAD_VECTOR (float, 4, MEANS + line * STEP) -
-          LOAD_VECTOR (float, 4, MEANS));
-  *weight += line_weight;
-}
-
 /* Adds up the totals of one pack from all slices of the rows. */
 INLINE void
 merge_pack (INPUT (in), global const Total *partials, int slices,
     float weight_sum, int alpha, RESULTS, int pack)
 {
   Total total = { 0, weighs_by (alpha) ? 0 : weight_sum };
-  float means[PACK_WIDTH], weights[PACK_WIDTH];
 
 #pragma unroll 4
   for (int slice = 0; slice < slices; slice++) {
@@ -172,44 +103,7 @@ merge_pack (INPUT (in), global const Total *partials, int slices,
     if (weighs_by (alpha))
       total.weight += partial->weight;
   }
-
-  Floats change = total.weight > 0 ? total.sum / total.weight : 0;
-  STORE_VECTOR (
-      float, PACK_WIDTH, load_pivot (PASS (in)) - BIAS + change, means);
-  STORE_VECTOR (float, PACK_WIDTH, total.weight, weights);
-#pragma unroll
-  for (int i = 0; i < PACK_SAMPLES; i++) {
-    MEANS[pack * PACK_SAMPLES + i] = means[i];
-    MEAN_WEIGHTS[pack * PACK_SAMPLES + i] = weights[i];
-  }
-}
-
-/* What to put in a pack, and in which of its samples. */
-typedef struct {
-  Samples samples, lanes;
-} Paint;
-
-INLINE Paint
-paint_of (Plane plane, Floats means, Floats weights)
-{
-  return (Paint){ samples_of (means),
-    pack_lanes (plane) & CONVERT_PACK (SAMPLE_TYPE, weights > 0) };
-}
-
-INLINE Paint
-paint_of_line (Plane plane, RESULTS, int line)
-{
-  return paint_of (plane,
-      EVERY_PIXEL (LOAD_VECTOR (float, 4, MEANS + line * STEP)),
-      MEAN_WEIGHTS[line * STEP]);
-}
-
-INLINE Paint
-paint_of_columns (Plane plane, RESULTS, int pack)
-{
-  return paint_of (plane,
-      LOAD_VECTOR (float, PACK_WIDTH, MEANS + pack * PACK_SAMPLES),
-      LOAD_VECTOR (float, PACK_WIDTH, MEAN_WEIGHTS + pack * PACK_SAMPLES));
+  store_columns (results, place, pack, load_pivot (PASS (in)), total);
 }
 
 /* Whether nothing of the input shows through the paint of @line. Only alpha

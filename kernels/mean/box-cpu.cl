@@ -11,14 +11,14 @@
 #define COLUMN_TYPE uint
 #endif
 
-typedef COLUMN_TYPE Column;
+#define TOTAL_TYPE uint
+#include "box-line-cpu.cl"
+
 typedef JOIN (COLUMN_TYPE, VECTOR_SAMPLES) Columns;
 
 #define LOAD_COLUMNS(from) LOAD_VECTOR (COLUMN_TYPE, VECTOR_SAMPLES, from)
 #define STORE_COLUMNS(vector, to) \
   STORE_VECTOR (COLUMN_TYPE, VECTOR_SAMPLES, vector, to)
-#define LOAD_WIDENED(from) \
-  CONVERT_VECTOR (uint, 16, LOAD_VECTOR (COLUMN_TYPE, 16, from))
 
 /* Up to this width, adding every tap beats a running sum. */
 #define MAX_TAPS 8
@@ -31,11 +31,6 @@ typedef enum {
   TAPS,
   RUNNING_SUM,
 } Method;
-
-typedef union {
-  uint16 vector;
-  uint elements[16];
-} Sums;
 
 INLINE Columns
 load_samples (global const Sample *from)
@@ -73,26 +68,6 @@ advance_columns (INPUT (in), int y, int2 size, global Column *line)
   }
 }
 
-/* Writes @count copies of @pixel, rounded up to 8, on its @side: -1 or 1. */
-INLINE void
-replicate (global Column *pixel, int count, int side)
-{
-  global Column *to = side > 0 ? pixel + STEP : pixel - 8 * STEP;
-  Column copies[8 * STEP];
-
-#pragma unroll
-  for (int i = 0; i < 8 * STEP; i++)
-    copies[i] = pixel[i % STEP];
-
-  for (; count > 0; count -= 8, to += side * 8 * STEP) {
-#pragma unroll
-    for (int i = 0; i < 8 * STEP; i += 8) {
-      STORE_VECTOR (
-          COLUMN_TYPE, 8, LOAD_VECTOR (COLUMN_TYPE, 8, copies + i), to + i);
-    }
-  }
-}
-
 INLINE Columns
 sum_taps (global const Column *first, int width)
 {
@@ -104,61 +79,6 @@ sum_taps (global const Column *first, int width)
       sums += LOAD_COLUMNS (first + i * STEP);
   }
   return sums;
-}
-
-/* Moves each element up by @count places, with zeros below. */
-INLINE uint16
-shift_up (uint16 vector, int count)
-{
-  Sums from = { vector }, to;
-
-#pragma unroll
-  for (int i = 0; i < 16; i++)
-    to.elements[i] = i < count ? 0 : from.elements[i - count];
-  return to.vector;
-}
-
-/* For each element of the next vector, the last one of its lane in this. */
-INLINE uint16
-last_pixel (uint16 vector)
-{
-  Sums from = { vector }, to;
-
-#pragma unroll
-  for (int i = 0; i < 16; i++)
-    to.elements[i] = from.elements[16 - STEP + i % STEP];
-  return to.vector;
-}
-
-/* Each lane's running sum of @changes. @carry links one call to the next. */
-INLINE uint16
-accumulate (uint16 changes, uint16 *carry)
-{
-#pragma unroll
-  for (int count = STEP; count < 16; count *= 2)
-    changes += shift_up (changes, count);
-
-  uint16 sums = *carry + changes;
-
-  /* With the second form, the next call does not wait for a shuffle. */
-  *carry = 16 % STEP ? last_pixel (sums) : *carry + last_pixel (changes);
-  return sums;
-}
-
-/* The carry after the window that starts one pixel before @first. */
-INLINE uint16
-start_carry (global const Column *first, int width)
-{
-  const int16 places =
-      (int16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  int length = width * STEP;
-  uint16 carry = 0;
-
-  for (int x = length - div_up (length, 16) * 16; x < length; x += 16) {
-    accumulate (
-        LOAD_WIDENED (first - STEP + x) & as_uint16 (x + places >= 0), &carry);
-  }
-  return carry;
 }
 
 /* The means of the windows that start at @first and at the samples after it. */

@@ -8,6 +8,8 @@
  * of which each work-item keeps a slot. A slot is a power of two, at least 8.
  */
 #define SLOT (SPAN / GROUP_COLUMNS / (GROUP_ROWS == 3 ? 2 : GROUP_ROWS))
+/* The work-items that have one. */
+#define SLOTS (SPAN / SLOT)
 #define SLOT_WORDS (SLOT * PIXEL_BYTES / 4)
 
 /* The widest access that a slot allows, if the plane is aligned for it. */
@@ -95,7 +97,7 @@ add_rows (WordSums *columns, INPUT (in), int index, int first, int end)
 
 /* In each lane and for each work-item, the sums of its first 1 to SLOT columns.
  * Neighbouring work-items use neighbouring banks. */
-typedef uint Prefixes[STEP][SLOT][GROUP_ITEMS];
+typedef uint Prefixes[STEP][SLOT][SLOTS];
 
 /* @columns are those of the slot at @x, or of the nearest one in the row. */
 STAGE void
@@ -230,7 +232,8 @@ box (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int margin, int rows,
     if (!filters_all_lanes (in))
       own = load_slot (ROW (in, y), index, chunked);
 
-    share_columns (prefixes, item, columns, x, in);
+    if (SLOTS == GROUP_ITEMS || item < SLOTS)
+      share_columns (prefixes, item, columns, x, in);
     barrier (CLK_LOCAL_MEM_FENCE);
     if (!in_margin && x < in.width) {
       store_slot (average_slot (prefixes, item, size, divisor, own, in),

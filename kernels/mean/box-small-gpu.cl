@@ -10,23 +10,37 @@
 /* Words on either side of a work-item's own. */
 #define SIDE ((MAX_REACH * PIXEL_BYTES + 3) / 4)
 #define ROW_WORDS (2 * SIDE + 1)
+/* The first of a work-item's own samples, among those that it loads. */
+#define OWN (SIDE * WORD_SAMPLES)
 
-/* The word @index of a row whose end pixels repeat for ever. */
-INLINE uint
-gather_word (global const Sample *row, int index, int width)
+/* If @outside, sample @to of each row takes the value of sample @from. */
+INLINE void
+copy_sample (uint words[ROWS][ROW_WORDS], int from, int to, bool outside)
 {
-  /* Keeps the division's operand positive. */
-  const int lead = SIDE * WORD_SAMPLES;
-  uint word = 0;
+  uint mask = outside ? SAMPLE_MASK << (to % WORD_SAMPLES * SAMPLE_BITS) : 0;
+  int shift = (to % WORD_SAMPLES - from % WORD_SAMPLES) * SAMPLE_BITS;
 
 #pragma unroll
-  for (int i = 0; i < WORD_SAMPLES; i++) {
-    uint sample = lead * STEP + index * WORD_SAMPLES + i;
-    int x = clamp_index ((int) (sample / STEP) - lead, width);
+  for (int j = 0; j < ROWS; j++) {
+    uint source = words[j][from / WORD_SAMPLES];
+    uint moved = shift < 0 ? source >> -shift : source << shift;
 
-    word |= (uint) row[x * STEP + sample % STEP] << (i * SAMPLE_BITS);
+    words[j][to / WORD_SAMPLES] =
+        (words[j][to / WORD_SAMPLES] & ~mask) | (moved & mask);
   }
-  return word;
+}
+
+/* Repeats the end pixels of rows of @length samples, in which the work-item's
+ * own start at @first. */
+INLINE void
+replicate_ends (uint words[ROWS][ROW_WORDS], int first, int length)
+{
+#pragma unroll
+  for (int i = 1; i <= MAX_REACH * STEP; i++)
+    copy_sample (words, OWN - i + STEP, OWN - i, first < i);
+#pragma unroll
+  for (int i = 1; i < WORD_SAMPLES + MAX_REACH * STEP; i++)
+    copy_sample (words, OWN + i - STEP, OWN + i, first + i >= length);
 }
 
 /* The .x of spread () for a word that would start at @sample of @words. */
@@ -92,21 +106,15 @@ filter_tile (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int reach)
 #pragma unroll
   for (int j = 0; j < TILE_ROWS; j++)
     own[j] = words[MAX_REACH + j][SIDE];
-#pragma unroll
-  for (int i = 0; i < ROW_WORDS; i++) {
-    if ((uint) (x + i - SIDE) >= in.width * PIXEL_BYTES / 4) {
-#pragma unroll
-      for (int j = 0; j < ROWS; j++)
-        words[j][i] = gather_word (TILE_ROW (j), x + i - SIDE, in.width);
-    }
-  }
+  if (x < SIDE || x + SIDE >= in.width * PIXEL_BYTES / 4)
+    replicate_ends (words, x * WORD_SAMPLES, in.width * STEP);
 
 #pragma unroll
   for (int j = 0; j < ROWS; j++) {
     row_sums[j] = 0;
 #pragma unroll
     for (int dx = -MAX_REACH; dx <= MAX_REACH; dx++) {
-      int at = SIDE * WORD_SAMPLES + dx * STEP;
+      int at = OWN + dx * STEP;
 
       row_sums[j] += has_tap (size.x, dx, reach) *
           (WordSums) (pair_at (words[j], at), pair_at (words[j], at + 1));

@@ -9,7 +9,7 @@
 
 /* Bytes at either end of a CPU's line of sums: half of the widest window, and
  * what vectors reach beyond that. */
-#define LINE_MARGIN 4096
+#define LINE_MARGIN 8192
 
 /* A GPU adds every tap up to this size, for TILE_ROWS rows a work-item. */
 #define SMALL_SIZE 5
@@ -18,3 +18,32 @@
 /* Pixels of a row that a work-group sums. Each work-item keeps a slot of them,
  * which is shortest in the largest group. */
 #define SPAN 1024
+/* The same for sums that are weighted by alpha, which are wider. */
+#define ALPHA_SPAN 512
+
+typedef enum {
+  /* The mean of each row. */
+  GST_CL_MEAN_ACROSS = 1 << 0,
+  /* The mean of each column. */
+  GST_CL_MEAN_DOWN = 1 << 1,
+  GST_CL_MEAN_BOTH = GST_CL_MEAN_ACROSS | GST_CL_MEAN_DOWN,
+} GstClMeanAxes;
+
+/* A rectangle of a plane that has means of its own; see zones.cl. */
+typedef struct {
+  int x, y, width, height;
+  /* Where its results start, in floats. */
+  int means, weights;
+  /* Where its weights start in the table, in floats: a pack of them for each
+   * pack that it touches, with zeros outside, and one for each of its rows. */
+  int across, down;
+} GstClMeanZone;
+
+/* A share of the work on a zone: some of its rows or packs, from @first on. */
+typedef struct {
+  int zone, first;
+} GstClMeanTask;
+
+/* The size of a task. A GPU's has a row for each row of a work-group. */
+#define TASK_PACKS GST_CL_GROUP_COLUMNS
+#define CPU_TASK_ROWS 16

@@ -14,6 +14,9 @@
   for (int row = band_rows (count).x, end_ = band_rows (count).y; row < end_; \
        row++)
 #define FOR_MY_PACKS(pack, count) for (int pack = 0; pack < (count); pack++)
+/* Over the same share, as far as it lies from @first to before @end. */
+#define FOR_MY_PACKS_IN(pack, first, end) \
+  for (int pack = (first); pack < (end); pack++)
 
 #define PACK_INDICES \
   (int16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
@@ -41,6 +44,20 @@ INLINE Samples
 load_samples (global const Sample *row, int x)
 {
   return LOAD_VECTOR (SAMPLE_TYPE, 16, row + x);
+}
+
+INLINE Samples
+load_clipped (global const Sample *row, int x, int length)
+{
+  if (x + 16 <= length)
+    return load_samples (row, x);
+
+  Sample samples[16] = { 0 };
+
+#pragma unroll 1
+  for (int i = 0; x + i < length; i++)
+    samples[i] = row[x + i];
+  return LOAD_VECTOR (SAMPLE_TYPE, 16, samples);
 }
 
 /* A spare element spills into the next pack, which must be stored later. */

@@ -1,5 +1,6 @@
 /* How a GPU walks over packs: neighbouring work-items take neighbouring packs
- * of four samples. SPDX-License-Identifier: LGPL-2.1-or-later */
+ * of four samples.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
@@ -15,6 +16,12 @@
 #define FOR_MY_PACKS(pack, count) \
   for (int pack = get_global_id (0); pack < (count); \
        pack += get_global_size (0))
+/* Over the same share, as far as it lies from @first to before @end. The grid's
+ * width must be a power of two. */
+#define FOR_MY_PACKS_IN(pack, first, end) \
+  for (int step_ = get_global_size (0), \
+           pack = (first) + (((int) get_global_id (0) - (first)) & (step_ - 1)); \
+       pack < (end); pack += step_)
 
 #define PACK_INDICES (int4) (0, 1, 2, 3)
 
@@ -43,6 +50,21 @@ load_samples (global const Sample *row, int x)
   return as_uchar4 (words[0]);
 #else
   return as_ushort4 ((uint2) (words[0], words[1]));
+#endif
+}
+
+INLINE Samples
+load_clipped (global const Sample *row, int x, int length)
+{
+#if STEP == 3
+  return (uchar4) (row[x], x + 1 < length ? row[x + 1] : 0,
+      x + 2 < length ? row[x + 2] : 0, 0);
+#elif SAMPLE_BYTES == 1
+  return load_samples (row, x);
+#else
+  global const uint *words = (global const uint *) (row + x);
+
+  return as_ushort4 ((uint2) (words[0], x + 2 < length ? words[1] : 0));
 #endif
 }
 

@@ -1,5 +1,5 @@
-/* The arithmetic of clmean's modes, but for the box. It works on packs: vectors
- * of whole pixels, so that element i always holds lane i % STEP.
+/* The arithmetic of clmean's modes, but for the plain box. It works on packs:
+ * vectors of whole pixels, so that element i always holds lane i % STEP.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -35,6 +35,13 @@ load_pack (INPUT (in), int y, int pack)
   return load_samples (ROW (in, y), pack * PACK_SAMPLES);
 }
 
+/* Reads nothing beyond the row, where another work-item may be writing. */
+INLINE Samples
+reload_pack (OUTPUT (out), int y, int pack)
+{
+  return load_clipped (ROW (out, y), pack * PACK_SAMPLES, row_samples (out));
+}
+
 INLINE void
 store_pack (Samples samples, OUTPUT (out), int y, int pack)
 {
@@ -66,14 +73,18 @@ samples_of (Floats means)
       SAMPLE_TYPE, JOIN (as_int, PACK_WIDTH) (means + BIAS) << SHIFT);
 }
 
+/* @lanes has a bit for each lane. */
+INLINE Samples
+mask_of_lanes (int lanes)
+{
+  return CONVERT_PACK (SAMPLE_TYPE, -((Ints) lanes >> PACK_INDICES % STEP & 1));
+}
+
 /* Has ones in the samples to filter. */
 INLINE Samples
 pack_lanes (Plane plane)
 {
-  if (STEP == 1)
-    return (Samples) ((Sample) ~0);
-  return CONVERT_PACK (
-      SAMPLE_TYPE, -((Ints) plane.lanes >> PACK_INDICES % STEP & 1));
+  return STEP == 1 ? (Samples) ((Sample) ~0) : mask_of_lanes (plane.lanes);
 }
 
 INLINE Samples

@@ -4,8 +4,6 @@
 #include "draw.h"
 #include "reference/regions.h"
 
-#include <string.h>
-
 /* Mostly a small part of `limit`, so that a frame has several apart. */
 static void
 draw_span (GRand *rand, gint low, gint limit, gint64 *start, gint64 *length)
@@ -24,14 +22,6 @@ draw_region (GRand *rand, gint low, const GstVideoInfo *info)
   draw_span (rand, low, info->width, &region.x, &region.width);
   draw_span (rand, low, info->height, &region.y, &region.height);
   return region;
-}
-
-/* These modes of clmean have only their drawing limited. */
-static gboolean
-needs_invert (const gchar *settings)
-{
-  return strstr (settings, "mode=row") || strstr (settings, "mode=column") ||
-      strstr (settings, "mode=frame") || strstr (settings, "mode=time");
 }
 
 void
@@ -55,8 +45,7 @@ draw_regions (GString *text, GRand *rand, const GstVideoInfo *info)
           ? "\"*\" \"face\" \"plate,face\""
           : "\"\"");
   draw_choice (text, rand, "region-margin", "0 0 0 0 0 0 1 1 2 3 12 4096");
-  draw_choice (text, rand, "region-invert",
-      needs_invert (text->str) ? "true" : "false false false true");
+  draw_choice (text, rand, "region-invert", "false false false true");
 }
 
 void

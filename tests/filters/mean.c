@@ -38,6 +38,9 @@ draw_settings (
   else
     draw_weights (text, rand, draw_skewed (rand, 1, 5, 40));
   g_string_append_printf (text, " frames=%d", draw_skewed (rand, 0, 4, 128));
+  draw_choice (text, rand, "half-life", "0 0 0 0 0 0 1e-3 0.7 2.5 100000");
+  draw_choice (text, rand, "output", "mean mean mean difference");
+  draw_choice (text, rand, "threshold", "0 0 0 0.3 4 25 100.5 255");
   draw_choice (text, rand, "weight-by-alpha", "false true");
   draw_choice (text, rand, "draw", "true true true true false");
   draw_choice (text, rand, "message", "false true");
@@ -66,10 +69,13 @@ const Filter mean_filter = {
     { "kernel-width=31", OWN_KERNEL | KEEPS_FLAT },
     { "kernel-width=255", OWN_KERNEL | EXTREME },
     { "kernel-height=7", SET_LATE },
+    { "kernel-width=5 weight-by-alpha=true", OWN_KERNEL },
+    { "output=difference", OWN_KERNEL },
     { "mode=time frames=0", OWN_KERNEL },
     { "mode=time frames=2", OWN_KERNEL },
     { "mode=time frames=3", OWN_STATE | KEEPS_FLAT | ROUNDS },
     { "mode=time weights=1,2", OWN_KERNEL },
+    { "mode=time half-life=1.5", OWN_KERNEL | OWN_STATE | KEEPS_FLAT },
     { "mode=row", ROUNDS },
     { "mode=row message=true", OWN_STATE },
     { "mode=row weights=1,2", OWN_KERNEL },
@@ -80,11 +86,15 @@ const Filter mean_filter = {
     { "mode=column weight-by-alpha=true", OWN_KERNEL },
     { "mode=frame", OWN_KERNEL | KEEPS_FLAT },
     { "mode=frame draw=false message=true", OWN_STATE },
+    { "mode=frame weight-by-alpha=true region=\"3,1,19,7;17,4,30,9\"",
+      OWN_KERNEL },
+    { "mode=column region=\"3,1,19,7;17,4,30,9\"", OWN_KERNEL },
     { "mode=channel", OWN_KERNEL | ROUNDS },
   },
   .switches = {
     { "", "kernel-width=1", "kernel-width=3" },
     { "mode=time", "frames=1", "frames=2" },
+    { "kernel-width=1", "output=mean", "output=difference" },
     { "mode=frame", "draw=false", "draw=true" },
   },
   .animations = {

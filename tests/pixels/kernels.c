@@ -7,11 +7,11 @@
 #define WIDTH 37
 #define HEIGHT 11
 
-/* Between them: one to four samples a pixel, of one byte and of two, and alpha
- * both packed and in a plane of its own. */
+/* Between them: one to four samples a pixel, of one byte and of two, and
+ * alpha and colours both packed and in planes of their own. */
 static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_A420,
   GST_VIDEO_FORMAT_P010_10LE, GST_VIDEO_FORMAT_RGB, GST_VIDEO_FORMAT_RGBA,
-  GST_VIDEO_FORMAT_AYUV64 };
+  GST_VIDEO_FORMAT_AYUV64, GST_VIDEO_FORMAT_GBR };
 
 GST_START_TEST (small_frames_match_the_reference)
 {

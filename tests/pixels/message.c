@@ -26,6 +26,29 @@ rig_end_stream (Rig *rig)
 }
 
 void
+rig_verify_messages (Rig *rig)
+{
+  g_autoptr (GPtrArray) latest =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gst_structure_free);
+
+  for (GstStructure *message; (message = rig_pop_message (rig));) {
+    GstClockTime time = GST_CLOCK_TIME_NONE;
+
+    gst_structure_get_clock_time (message, "timestamp", &time);
+    if (time == (rig->n_packed - 1) * RIG_FRAME_DURATION)
+      g_ptr_array_add (latest, message);
+    else
+      gst_structure_free (message);
+  }
+
+  g_autofree gchar *mismatch = rig->reference
+      ? reference_compare_messages (rig->reference, latest)
+      : NULL;
+  if (mismatch)
+    rig_fail (rig, "%s", mismatch);
+}
+
+void
 rig_verify_means (Rig *rig, const GstStructure *message)
 {
   g_autofree gchar *mismatch =

@@ -87,18 +87,10 @@ check_frames (Rig *rig, GRand *rand, const GstVideoInfo *info,
 }
 
 static void
-check_last_message (Rig *rig)
+check_last_messages (Rig *rig)
 {
-  g_autoptr (GstStructure) last = NULL;
-
   rig_end_stream (rig);
-  for (GstStructure *next; (next = rig_pop_message (rig)); last = next)
-    gst_clear_structure (&last);
-
-  g_autofree gchar *mismatch =
-      rig->reference ? reference_compare_message (rig->reference, last) : NULL;
-  if (mismatch)
-    rig_fail (rig, "%s", mismatch);
+  rig_verify_messages (rig);
 }
 
 static void
@@ -141,7 +133,7 @@ run_case (const Filter *filter, guint32 seed)
     rig_set (rig, settings);
     check_frames (rig, rand, &info, filter, settings);
   }
-  check_last_message (rig);
+  check_last_messages (rig);
 }
 
 GST_START_TEST (random_cases_match_the_reference)

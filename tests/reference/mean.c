@@ -1,7 +1,7 @@
 /* The reference for clmean.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
-#include "model.h"
+#include "mean.h"
 
 enum {
   BOX,
@@ -12,23 +12,15 @@ enum {
   CHANNEL
 };
 
-typedef struct {
-  gdouble sum, weight;
-} Total;
-
-/* One component's means along an axis: one a row, one a column, or one. */
-typedef struct {
-  Total whole;
-  Total *lines;
-  gdouble *profile;
-} Measurement;
+/* The window of a history whose weights fade. */
+#define FADING (-1)
 
 typedef struct {
   gint mode;
   gint width, height;
-  gboolean draw;
-  GArray *weights;
-  Measurement measured[GST_VIDEO_MAX_COMPONENTS];
+  gboolean draw, by_alpha, difference;
+  gdouble threshold;
+  GArray *weights, *zones;
 } Mean;
 
 static void
@@ -36,12 +28,6 @@ add (Total *total, gdouble weight, gdouble value)
 {
   total->sum += weight * value;
   total->weight += weight;
-}
-
-static gdouble
-reported (Total total)
-{
-  return total.weight > 0 ? total.sum / total.weight : 0;
 }
 
 static void
@@ -83,35 +69,83 @@ line_at (const Mean *self, gint x, gint y)
   return self->mode == ROW ? y : x;
 }
 
-static void
-measure (Mean *self, const Picture *picture, gint c, gboolean by_alpha)
+/* The mean alpha of a sample's pixels, whose rows are `row_step` apart. */
+static gdouble
+alpha_at (const Picture *picture, gint c, gint x, gint y, gint row_step)
 {
   const Component *input = &picture->components[c];
-  Measurement *measured = &self->measured[c];
-  gint n_lines = line_at (self, input->width - 1, input->height - 1) + 1;
+  const Component *alpha = &picture->components[GST_VIDEO_COMP_A];
+  gint top = (y - y % row_step) * input->sub_y + y % row_step;
+  Total total = { 0, 0 };
 
-  measured->lines = g_new0 (Total, n_lines);
-  for (gint y = 0; y < input->height; y++)
-    for (gint x = 0; x < input->width; x++) {
-      gdouble weight =
-          by_alpha ? PICTURE_AT (picture, GST_VIDEO_COMP_A, x, y) : 1;
+  for (gint j = 0; j < input->sub_y; j++)
+    for (gint i = 0; i < input->sub_x; i++) {
+      gint column = x * input->sub_x + i, row = top + j * row_step;
+
+      if (column < alpha->width && row < alpha->height)
+        add (&total, 1, component_row (alpha, row)[column]);
+    }
+  return total.sum / total.weight;
+}
+
+static Measurement
+measure (const Mean *self, const Picture *picture, gint c, Region area)
+{
+  gint width = (gint) area.width, height = (gint) area.height;
+  Measurement measured = { area };
+
+  measured.n_lines = line_at (self, width - 1, height - 1) + 1;
+  measured.lines = g_new0 (Total, measured.n_lines);
+  for (gint j = 0; j < height; j++)
+    for (gint i = 0; i < width; i++) {
+      gint x = (gint) area.x + i, y = (gint) area.y + j;
+      gdouble weight = self->by_alpha ? alpha_at (picture, c, x, y, 1) : 1;
 
       if (self->mode != COLUMN)
-        weight *= stretched_weight (self, x, input->width);
+        weight *= stretched_weight (self, i, width);
       if (self->mode != ROW)
-        weight *= stretched_weight (self, y, input->height);
-      add (&measured->lines[line_at (self, x, y)], weight,
+        weight *= stretched_weight (self, j, height);
+      add (&measured.lines[line_at (self, i, j)], weight,
           PICTURE_AT (picture, c, x, y));
-      add (&measured->whole, weight, PICTURE_AT (picture, c, x, y));
+      add (&measured.whole, weight, PICTURE_AT (picture, c, x, y));
     }
-
-  measured->profile = g_new (gdouble, n_lines);
-  for (gint i = 0; i < n_lines; i++)
-    measured->profile[i] = reported (measured->lines[i]);
+  return measured;
 }
 
 static void
-remember (Reference *reference, gint window)
+add_zone (Mean *self, const Reference *reference, const Region *region)
+{
+  const Picture *input = reference->input;
+  Region all = { 0, 0, input->info.width, input->info.height };
+  Zone zone = { region };
+
+  for (gint c = 0; c < input->n_components; c++)
+    zone.components[c] = measure (self, input, c,
+        region_in_component (reference, region ? region : &all, c));
+  g_array_append_val (self->zones, zone);
+}
+
+static void
+clear_zone (gpointer zone)
+{
+  for (gint c = 0; c < GST_VIDEO_MAX_COMPONENTS; c++)
+    g_free (((Zone *) zone)->components[c].lines);
+}
+
+static void
+measure_zones (Mean *self, const Reference *reference)
+{
+  const GArray *regions = reference->invert ? NULL : reference->regions;
+
+  if (!regions)
+    add_zone (self, reference, NULL);
+  for (guint i = 0; regions && i < regions->len; i++)
+    add_zone (self, reference, &g_array_index (regions, Region, i));
+}
+
+/* Without a `window` above 0, earlier frames keep `decay` of their weight. */
+static void
+remember (Reference *reference, gint window, gdouble decay)
 {
   History *history = &reference->history;
   Picture *input = reference->input;
@@ -127,7 +161,7 @@ remember (Reference *reference, gint window)
     return;
   }
 
-  history->n_summed++;
+  history->weight = decay * history->weight + 1;
   for (gint c = 0; c < input->n_components; c++) {
     gsize size =
         (gsize) input->components[c].width * input->components[c].height;
@@ -135,7 +169,8 @@ remember (Reference *reference, gint window)
     if (!history->sums[c])
       history->sums[c] = g_new0 (gdouble, size);
     for (gsize i = 0; i < size; i++)
-      history->sums[c][i] += input->components[c].samples[i];
+      history->sums[c][i] =
+          decay * history->sums[c][i] + input->components[c].samples[i];
   }
 }
 
@@ -143,28 +178,33 @@ static void
 prepare (Reference *reference)
 {
   Mean *self = g_new0 (Mean, 1);
-  const Picture *input = reference->input;
-  gboolean by_alpha =
-      setting_choice (reference, "weight-by-alpha", "false true") &&
-      GST_VIDEO_INFO_HAS_ALPHA (&input->info);
+  gdouble half_life = setting_number (reference, "half-life");
 
   self->mode =
       setting_choice (reference, "mode", "box row column frame time channel");
+  self->by_alpha =
+      setting_choice (reference, "weight-by-alpha", "false true") &&
+      GST_VIDEO_INFO_HAS_ALPHA (&reference->input->info);
   self->draw = setting_choice (reference, "draw", "false true");
+  self->difference = setting_choice (reference, "output", "mean difference");
+  self->threshold = setting_number (reference, "threshold");
   self->weights = parse_weights (setting_text (reference, "weights"));
+  self->zones = g_array_new (FALSE, FALSE, sizeof (Zone));
+  g_array_set_clear_func (self->zones, clear_zone);
   setting_window (reference, &self->width, &self->height);
   reference->state = self;
 
   if (self->mode == ROW || self->mode == COLUMN || self->mode == FRAME)
-    for (gint c = 0; c < input->n_components; c++)
-      measure (self, input, c, by_alpha);
+    measure_zones (self, reference);
 
   if (self->mode != TIME)
     reference_flush (reference);
+  else if (half_life > 0)
+    remember (reference, FADING, pow (0.5, 1 / half_life));
   else if (self->weights->len > 0)
-    remember (reference, (gint) self->weights->len);
+    remember (reference, (gint) self->weights->len, 1);
   else
-    remember (reference, (gint) setting_number (reference, "frames"));
+    remember (reference, (gint) setting_number (reference, "frames"), 1);
 }
 
 static void
@@ -172,10 +212,7 @@ free_state (gpointer state)
 {
   Mean *self = state;
 
-  for (gint c = 0; c < GST_VIDEO_MAX_COMPONENTS; c++) {
-    g_free (self->measured[c].lines);
-    g_free (self->measured[c].profile);
-  }
+  g_array_unref (self->zones);
   g_array_unref (self->weights);
   g_free (self);
 }
@@ -188,27 +225,35 @@ box_size (gint size, gint subsampling)
   return 2 * (gint) ceil (floor (size / 2.0) / subsampling) + 1;
 }
 
+/* Leaves a sample of `row` alone where its window has no weight. */
 static void
-box_row (
-    const Mean *self, const Picture *picture, gint c, gint y, Expected *row)
+box_row (const Mean *self, const Picture *picture, gint c, gint y,
+    gboolean by_alpha, Expected *row)
 {
   const Component *input = &picture->components[c];
   gint width = box_size (self->width, input->sub_x);
   gint height = box_size (self->height, input->sub_y);
-  g_autofree gdouble *columns = g_new0 (gdouble, input->width);
+  gint row_step = picture->interlaced && input->height > 1 ? 2 : 1;
+  g_autofree Total *columns = g_new0 (Total, input->width);
 
   for (gint j = 0; j < height; j++) {
     const guint16 *taps = field_row_clamped (picture, c, y, j - height / 2);
+    gint tap_y = (gint) ((taps - input->samples) / input->width);
 
     for (gint x = 0; x < input->width; x++)
-      columns[x] += taps[x];
+      add (&columns[x],
+          by_alpha ? alpha_at (picture, c, x, tap_y, row_step) : 1, taps[x]);
   }
   for (gint x = 0; x < input->width; x++) {
-    gdouble sum = 0;
+    Total total = { 0, 0 };
 
-    for (gint i = 0; i < width; i++)
-      sum += columns[CLAMP (x + i - width / 2, 0, input->width - 1)];
-    row[x] = roughly (sum / (width * height));
+    for (gint i = 0; i < width; i++) {
+      Total column = columns[CLAMP (x + i - width / 2, 0, input->width - 1)];
+
+      total.sum += column.sum;
+      total.weight += column.weight;
+    }
+    draw (&row[x], total);
   }
 }
 
@@ -218,8 +263,8 @@ time_total (const Mean *self, const History *history, gint c, gsize index)
   Total total = { 0, 0 };
   gint place = history->window;
 
-  if (history->window == 0)
-    return (Total){ history->sums[c][index], (gdouble) history->n_summed };
+  if (history->window <= 0)
+    return (Total){ history->sums[c][index], history->weight };
   for (GList *link = history->newest_first.head; link; link = link->next) {
     const Picture *frame = link->data;
 
@@ -249,72 +294,83 @@ channel_sample (const Mean *self, const Picture *picture, gint c, gint x,
 }
 
 static void
+zones_row (
+    const Mean *self, const Picture *picture, gint c, gint y, Expected *row)
+{
+  for (guint i = 0; i < self->zones->len; i++) {
+    const Measurement *measured =
+        &g_array_index (self->zones, Zone, i).components[c];
+    gint left = (gint) measured->area.x, j = y - (gint) measured->area.y;
+
+    if (j < 0 || j >= measured->area.height)
+      continue;
+    for (gint x = left; x < left + measured->area.width; x++) {
+      row[x] = exactly (PICTURE_AT (picture, c, x, y));
+      draw (&row[x], measured->lines[line_at (self, x - left, j)]);
+    }
+  }
+}
+
+static Expected
+difference_of (
+    const Mean *self, const Component *input, gint value, Expected mean)
+{
+  gdouble difference = fabs (value - mean.values[0]);
+  gdouble excess = difference - self->threshold * input->max / 255;
+
+  if (input->kind == COMPONENT_CHROMA)
+    return exactly ((input->max + 1) / 2.0);
+  if (self->threshold == 0)
+    return mean.exact ? exactly (difference) : roughly (difference);
+  /* The element compares with the mean as it would have drawn it. */
+  if (!mean.exact && fabs (excess) < 1)
+    return (Expected){ TRUE, 2, { 0, input->max } };
+  return exactly (excess > 0 ? input->max : 0);
+}
+
+static void
 compute_row (Reference *reference, gint c, gint y, Expected *row)
 {
   const Mean *self = reference->state;
-  gint width = reference->input->components[c].width;
+  const Picture *picture = reference->input;
+  const Component *input = &picture->components[c];
 
   if (self->mode == BOX) {
-    box_row (self, reference->input, c, y, row);
-    return;
-  }
-  for (gint x = 0; x < width; x++) {
-    if (self->mode == TIME)
+    box_row (self, picture, c, y, FALSE, row);
+    if (self->by_alpha && input->kind != COMPONENT_ALPHA)
+      box_row (self, picture, c, y, TRUE, row);
+  } else if (self->mode == TIME) {
+    for (gint x = 0; x < input->width; x++)
       draw (&row[x],
-          time_total (self, &reference->history, c, (gsize) y * width + x));
-    else if (self->mode == CHANNEL)
-      channel_sample (self, reference->input, c, x, y, &row[x]);
-    else if (self->draw)
-      draw (&row[x], self->measured[c].lines[line_at (self, x, y)]);
+          time_total (
+              self, &reference->history, c, (gsize) y * input->width + x));
+  } else if (self->mode == CHANNEL) {
+    if (input->kind == COMPONENT_ALPHA)
+      return;
+    for (gint x = 0; x < input->width; x++)
+      channel_sample (self, picture, c, x, y, &row[x]);
+  } else {
+    if (!self->draw)
+      return;
+    zones_row (self, picture, c, y, row);
   }
+
+  for (gint x = 0; self->difference && x < input->width; x++)
+    row[x] = difference_of (self, input, PICTURE_AT (picture, c, x, y), row[x]);
 }
 
-gdouble
-reference_get_mean (const Reference *reference, gint component)
+const GArray *
+mean_get_zones (const Reference *reference)
 {
-  return reported (
-      ((const Mean *) reference->state)->measured[component].whole);
-}
-
-const gdouble *
-reference_get_profile (const Reference *reference, gint component)
-{
-  return ((const Mean *) reference->state)->measured[component].profile;
-}
-
-gdouble
-reference_get_brightness (const Reference *reference)
-{
-  const GstVideoInfo *info = &reference->input->info;
-  gint offset[GST_VIDEO_MAX_COMPONENTS], scale[GST_VIDEO_MAX_COMPONENTS];
-  gdouble luma = reference_get_mean (reference, 0);
-
-  if (GST_VIDEO_INFO_IS_RGB (info))
-    luma = 0.2126 * luma + 0.7152 * reference_get_mean (reference, 1) +
-        0.0722 * reference_get_mean (reference, 2);
-  gst_video_color_range_offsets (
-      info->colorimetry.range, info->finfo, offset, scale);
-  return CLAMP ((luma - offset[0]) / scale[0], 0, 1);
-}
-
-static gchar *
-compare_message (const Reference *reference, const GstStructure *message)
-{
-  const Mean *self = reference->state;
-  gboolean measures =
-      self->mode == ROW || self->mode == COLUMN || self->mode == FRAME;
-
-  return measures && setting_choice (reference, "message", "false true")
-      ? reference_compare_means (reference, message)
-      : NULL;
+  return ((const Mean *) reference->state)->zones;
 }
 
 const Model mean_model = {
-  .defaults = "mode=box kernel-width=3 kernel-height=0 frames=4 weights= "
-              "weight-by-alpha=false draw=true message=false "
-              "components=luma+chroma",
+  .defaults = "mode=box kernel-width=3 kernel-height=0 frames=4 half-life=0 "
+              "weights= weight-by-alpha=false output=mean threshold=0 "
+              "draw=true message=false components=luma+chroma",
   .prepare = prepare,
   .free_state = free_state,
   .compute_row = compute_row,
-  .compare_message = compare_message,
+  .compare_messages = mean_compare_messages,
 };

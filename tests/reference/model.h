@@ -26,9 +26,9 @@ struct _Model {
   /* `row` arrives holding the input's samples, unless the model moves them. */
   void (*compute_row) (Reference *reference, gint c, gint y, Expected *row);
   gboolean moves_samples;
-  /* Optional: what reference_compare_message() does. */
-  gchar *(*compare_message) (
-      const Reference *reference, const GstStructure *message);
+  /* Optional: what reference_compare_messages() does. */
+  gchar *(*compare_messages) (
+      const Reference *reference, const GPtrArray *messages);
 };
 
 /* Those too large for their descriptor's file. */
@@ -38,7 +38,8 @@ extern const Model rotate_model, dilate_model, mean_model;
 typedef struct {
   gint window;
   GQueue newest_first;
-  gint64 n_summed;
+  /* Of all frames so far: the sum of their weights, and weighted sums. */
+  gdouble weight;
   gdouble *sums[GST_VIDEO_MAX_COMPONENTS];
 } History;
 

@@ -35,7 +35,7 @@ reference_flush (Reference *reference)
   g_queue_clear_full (&history->newest_first, (GDestroyNotify) picture_unref);
   for (gint c = 0; c < GST_VIDEO_MAX_COMPONENTS; c++)
     g_clear_pointer (&history->sums[c], g_free);
-  history->n_summed = 0;
+  history->weight = 0;
 }
 
 void
@@ -251,13 +251,13 @@ reference_compare (Reference *reference, const Picture *actual, gint row_step)
 }
 
 gchar *
-reference_compare_message (
-    const Reference *reference, const GstStructure *message)
+reference_compare_messages (
+    const Reference *reference, const GPtrArray *messages)
 {
   const Model *model = reference->model;
 
-  return model->compare_message ? model->compare_message (reference, message)
-                                : NULL;
+  return model->compare_messages ? model->compare_messages (reference, messages)
+                                 : NULL;
 }
 
 Picture *

@@ -35,18 +35,15 @@ const GstVideoInfo *reference_get_output_info (const Reference *reference);
 gchar *reference_compare (
     Reference *reference, const Picture *actual, gint row_step);
 
-/* The same for the element's latest message, or NULL if it has posted none. */
-gchar *reference_compare_message (
-    const Reference *reference, const GstStructure *message);
+/* The same for the GstStructures that the element has posted for that frame. */
+gchar *reference_compare_messages (
+    const Reference *reference, const GPtrArray *messages);
 
 /* The whole output, rounded to nearest. */
 Picture *reference_render (Reference *reference);
 
-/* The fields of clmean's message in row, column and frame mode. */
+/* For clmean's row, column and frame mode, of its first or only picture. */
 gdouble reference_get_mean (const Reference *reference, gint component);
-gdouble reference_get_brightness (const Reference *reference);
-const gdouble *reference_get_profile (
-    const Reference *reference, gint component);
-/* Compares them all with a message, which must not be missing. */
+/* Compares every field with a message, which must not be missing. */
 gchar *reference_compare_means (
     const Reference *reference, const GstStructure *message);

@@ -2,11 +2,14 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "base/gstclsettings.h"
+#include "gstclmeanaxis.h"
 #include "gstclmeanbox.h"
-#include "gstclmeantime.h"
+#include "gstclmeanchannel.h"
+#include "gstclmeandifference.h"
 #include "gstclmeanmessage.h"
-#include "gstclmeanpacks.h"
+#include "gstclmeantime.h"
 #include "gstclmeanweights.h"
+#include "gstclmeanzones.h"
 
 GST_DEBUG_CATEGORY_STATIC (gst_cl_mean_debug);
 #define GST_CAT_DEFAULT gst_cl_mean_debug
@@ -20,7 +23,12 @@ typedef enum {
   MODE_CHANNEL,
 } Mode;
 
-#define N_COLOURS 3
+typedef enum {
+  OUTPUT_MEAN,
+  OUTPUT_DIFFERENCE,
+} Output;
+
+#define MAX_HALF_LIFE 100000
 
 G_DECLARE_FINAL_TYPE (GstClMean, gst_cl_mean, GST, CL_MEAN, GstClFilter)
 
@@ -28,18 +36,24 @@ struct _GstClMean {
   GstClFilter parent;
 
   Mode mode;
-  gboolean message;
+  Output output;
+  gboolean message, by_alpha;
   GstClockTime interval;
+  /* Has the lanes that can need a mean. */
+  GstClFrame averaged;
 
   /* What each mode is configured with. */
-  struct {
-    gint width, height;
-  } windows[GST_VIDEO_MAX_COMPONENTS];
-  cl_float4 colour_shares;
+  GstClMeanBox box;
   GstClMeanResults results;
+  gboolean uses_zones;
+  GstClMeanAxis axis;
+  GstClMeanZones *zones;
   GstClMeanHistory *history;
+  GstClMeanChannel channel;
+  GstClMeanDifference difference;
 
   GstClockTime last_message;
+  gboolean warned_of_message, warned_of_weights;
 };
 
 #define parent_class gst_cl_mean_parent_class
@@ -57,13 +71,10 @@ static const GEnumValue modes[] = {
   { 0 },
 };
 
-static const gchar *const programs[] = {
-  [MODE_BOX] = "mean/box",
-  [MODE_ROW] = "mean/axis",
-  [MODE_COLUMN] = "mean/axis",
-  [MODE_FRAME] = "mean/axis",
-  [MODE_TIME] = "mean/time",
-  [MODE_CHANNEL] = "mean/channel",
+static const GEnumValue outputs[] = {
+  { OUTPUT_MEAN, "The mean", "mean" },
+  { OUTPUT_DIFFERENCE, "How far the input is from the mean", "difference" },
+  { 0 },
 };
 
 static gboolean
@@ -74,13 +85,17 @@ check_weights (const gchar *text, const GstStructure *settings, GError **error)
       settings ? gst_structure_get_value (settings, "mode") : NULL;
   Mode mode = value ? g_value_get_enum (value) : MODE_BOX;
   gint count = gst_cl_weights_count (weights);
+  gdouble half_life = 0;
 
-  if (mode == MODE_CHANNEL && count != N_COLOURS) {
+  if (settings)
+    gst_structure_get_double (settings, "half-life", &half_life);
+
+  if (mode == MODE_CHANNEL && count != GST_CL_MEAN_N_COLOURS) {
     g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SETTINGS,
         "mode=channel takes three numbers, for R, G and B, not %d.", count);
     return FALSE;
   }
-  if (mode == MODE_TIME && count > GST_CL_MEAN_MAX_FRAMES) {
+  if (mode == MODE_TIME && half_life == 0 && count > GST_CL_MEAN_MAX_FRAMES) {
     g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SETTINGS,
         "mode=time takes at most %d numbers, one for each frame, not %d.",
         GST_CL_MEAN_MAX_FRAMES, count);
@@ -89,50 +104,122 @@ check_weights (const gchar *text, const GstStructure *settings, GError **error)
   return weights != NULL;
 }
 
-static gint
-subsample_window (gint size, gint subsampling)
+static gboolean
+measures (Mode mode)
 {
-  return subsampling == 1 ? size
-                          : 2 * gst_cl_div_up (size / 2, subsampling) + 1;
+  return mode == MODE_ROW || mode == MODE_COLUMN || mode == MODE_FRAME;
+}
+
+/* Warns once for as long as a setting stays without effect. */
+static void
+warn_of_idle_settings (GstClMean *self, gboolean has_weights)
+{
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->in_info;
+  gboolean idle_message = self->message && !measures (self->mode);
+  gboolean idle_weights = has_weights && self->mode == MODE_CHANNEL &&
+      !GST_VIDEO_INFO_IS_RGB (info);
+
+  if (idle_message && !self->warned_of_message) {
+    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+        ("\"message\" does nothing, because mode=%s posts none. Set \"mode\" "
+         "to row, column or frame.",
+            modes[self->mode].value_nick),
+        (NULL));
+  }
+  if (idle_weights && !self->warned_of_weights) {
+    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+        ("\"weights\" do nothing in mode=channel, because %s video has no R, G "
+         "and B. Put \"videoconvert ! video/x-raw,format=RGBx\" before clmean.",
+            GST_VIDEO_INFO_NAME (info)),
+        (NULL));
+  }
+  self->warned_of_message = idle_message;
+  self->warned_of_weights = idle_weights;
+}
+
+static GstClFrame
+with_lanes_of (const GstClFrame *frame, const GstClFrame *allowed)
+{
+  GstClFrame narrowed = *frame;
+
+  for (guint i = 0; i < frame->n_planes; i++)
+    narrowed.planes[i].layout.lanes &= allowed->planes[i].layout.lanes;
+  return narrowed;
+}
+
+static void
+keep_components (GstClMean *self, GstClFrame *frame, GstClComponents components)
+{
+  GstClFrame allowed;
+
+  gst_cl_frame_init (&allowed, &GST_VIDEO_FILTER (self)->in_info, components);
+  *frame = with_lanes_of (frame, &allowed);
+}
+
+/* For a mode whose mean may be the input itself. */
+static GstClEffect
+draw_if (GstClMean *self, gboolean mean_differs)
+{
+  return mean_differs || self->output == OUTPUT_DIFFERENCE ? GST_CL_EFFECT_DRAW
+                                                           : GST_CL_EFFECT_NONE;
 }
 
 static GstClEffect
-configure_box (GstClMean *self, const GstClFrame *frame)
+configure_box (
+    GstClMean *self, GstClLauncher *launcher, const GstClFrame *frame)
 {
   gint width, height;
 
   gst_cl_filter_get_window (GST_CL_FILTER (self), &width, &height);
-  for (guint i = 0; i < frame->n_planes; i++) {
-    self->windows[i].width = subsample_window (width, frame->planes[i].sub_x);
-    self->windows[i].height = subsample_window (height, frame->planes[i].sub_y);
-  }
-  return width > 1 || height > 1 ? GST_CL_EFFECT_DRAW : GST_CL_EFFECT_NONE;
+  gst_cl_mean_box_configure (&self->box, GST_CL_FILTER (self), launcher, frame,
+      width, height, self->by_alpha);
+  return draw_if (self, width > 1 || height > 1);
 }
 
-/* Of YUV and grey, only chroma changes. Alpha never does. */
 static GstClEffect
-configure_channel (GstClMean *self, GstClFrame *frame, GBytes *weights)
+configure_time (GstClMean *self, GstClLauncher *launcher,
+    const GstClFrame *frame, GBytes *weights)
+{
+  gdouble half_life;
+  gint window;
+
+  gst_cl_filter_get (
+      GST_CL_FILTER (self), "frames", &window, "half-life", &half_life, NULL);
+  window = weights ? gst_cl_weights_count (weights) : window;
+  gst_cl_filter_keep_history (GST_CL_FILTER (self));
+  gst_cl_mean_history_configure (self->history, launcher,
+      &GST_VIDEO_FILTER (self)->in_info, frame, window, weights, half_life);
+  return draw_if (self, window != 1 || half_life > 0);
+}
+
+/* Alpha never changes, and the luma of YUV and grey is its own mean. */
+static GstClEffect
+configure_channel (GstClMean *self, GstClLauncher *launcher, GstClFrame *frame,
+    GBytes *weights)
 {
   const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->in_info;
-  gboolean rgb = GST_VIDEO_INFO_IS_RGB (info);
-  gdouble shares[N_COLOURS];
-  GstClFrame colours;
+  GstClComponents colours = GST_VIDEO_INFO_IS_RGB (info)
+      ? GST_CL_COMPONENTS_LUMA
+      : GST_CL_COMPONENTS_CHROMA;
 
-  gst_cl_frame_init (
-      &colours, info, rgb ? GST_CL_COMPONENTS_LUMA : GST_CL_COMPONENTS_CHROMA);
-  for (guint i = 0; i < frame->n_planes; i++)
-    frame->planes[i].layout.lanes &= colours.planes[i].layout.lanes;
-
-  for (gint i = 0; i < N_COLOURS; i++)
-    shares[i] = gst_cl_weights_at (weights, i, N_COLOURS);
-  gst_cl_weights_normalize (shares, N_COLOURS);
-  for (gint lane = 0; lane < GST_CL_MAX_STEP; lane++) {
-    self->colour_shares.s[lane] =
-        rgb && (frame->planes[0].layout.lanes & 1 << lane)
-        ? (cl_float) shares[frame->planes[0].components[lane]]
-        : 0;
-  }
+  keep_components (self, &self->averaged, colours);
+  keep_components (self, frame,
+      self->output == OUTPUT_MEAN ? colours : colours | GST_CL_COMPONENTS_LUMA);
+  gst_cl_filter_add_reach (GST_CL_FILTER (self), frame->planes, 0, 0);
+  gst_cl_mean_channel_configure (
+      &self->channel, launcher, info, frame, weights);
   return GST_CL_EFFECT_DRAW;
+}
+
+static gboolean
+measures_regions (GstClMean *self)
+{
+  const gchar *rectangles, *labels;
+  gboolean invert;
+
+  gst_cl_filter_get (GST_CL_FILTER (self), "region", &rectangles, "region-meta",
+      &labels, "region-invert", &invert, NULL);
+  return (rectangles || labels) && !invert;
 }
 
 static GstClEffect
@@ -144,17 +231,25 @@ configure_axes (GstClMean *self, GstClLauncher *launcher,
     [MODE_COLUMN] = GST_CL_MEAN_DOWN,
     [MODE_FRAME] = GST_CL_MEAN_BOTH,
   };
-  gboolean draw, by_alpha;
+  gint alpha = gst_cl_mean_find_alpha (frame, self->by_alpha).lane;
+  gboolean draw;
 
-  gst_cl_filter_get (GST_CL_FILTER (self), "draw", &draw, "weight-by-alpha",
-      &by_alpha, "message", &self->message, "interval", &self->interval, NULL);
-  draw = draw && gst_cl_frame_has_lanes (frame);
-  if (!draw && !self->message)
-    return GST_CL_EFFECT_NONE;
+  gst_cl_filter_get (
+      GST_CL_FILTER (self), "draw", &draw, "interval", &self->interval, NULL);
+  self->results.axes = axes[self->mode];
+  self->uses_zones =
+      measures_regions (self) || (alpha >= 0 && frame->n_planes > 1);
+  if (self->uses_zones) {
+    gst_cl_mean_zones_configure (self->zones, launcher,
+        &GST_VIDEO_FILTER (self)->in_info, weights, self->by_alpha);
+  } else {
+    gst_cl_mean_axis_configure (
+        &self->axis, launcher, frame, weights, alpha, &self->results);
+  }
 
-  gst_cl_mean_results_init (
-      &self->results, launcher, frame, axes[self->mode], weights, by_alpha);
-  return draw ? GST_CL_EFFECT_DRAW : GST_CL_EFFECT_MEASURE;
+  if (draw && gst_cl_frame_has_lanes (frame))
+    return GST_CL_EFFECT_DRAW;
+  return self->message ? GST_CL_EFFECT_MEASURE : GST_CL_EFFECT_NONE;
 }
 
 static GstClEffect
@@ -163,26 +258,37 @@ gst_cl_mean_configure (
 {
   GstClMean *self = GST_CL_MEAN (filter);
   const gchar *text;
-  gint window;
+  gdouble threshold;
 
-  gst_cl_filter_get (
-      filter, "mode", &self->mode, "weights", &text, "frames", &window, NULL);
+  gst_cl_filter_get (filter, "mode", &self->mode, "weights", &text,
+      "weight-by-alpha", &self->by_alpha, "message", &self->message, "output",
+      &self->output, "threshold", &threshold, NULL);
   GST_DEBUG_OBJECT (self, "mode %s", modes[self->mode].value_nick);
-  gst_cl_frame_load (frame, launcher, programs[self->mode]);
+  warn_of_idle_settings (self, text != NULL);
   if (self->mode != MODE_TIME)
     gst_cl_mean_history_forget (self->history);
+  if (!measures (self->mode) || !measures_regions (self))
+    gst_cl_mean_zones_forget (self->zones);
+
+  self->averaged = *frame;
+  if (self->output == OUTPUT_DIFFERENCE) {
+    gst_cl_mean_difference_configure (&self->difference, launcher,
+        &GST_VIDEO_FILTER (self)->in_info, threshold);
+    /* Chroma goes neutral, but a history keeps it for a change of "output". */
+    if (self->mode != MODE_TIME) {
+      keep_components (self, &self->averaged,
+          GST_CL_COMPONENTS_LUMA | GST_CL_COMPONENTS_ALPHA);
+    }
+  }
 
   g_autoptr (GBytes) weights = text ? gst_cl_weights_parse (text, NULL) : NULL;
   switch (self->mode) {
     case MODE_BOX:
-      return configure_box (self, frame);
+      return configure_box (self, launcher, frame);
     case MODE_TIME:
-      window = weights ? gst_cl_weights_count (weights) : window;
-      gst_cl_mean_history_configure (self->history, launcher,
-          &GST_VIDEO_FILTER (self)->in_info, frame, window, weights);
-      return window != 1 ? GST_CL_EFFECT_DRAW : GST_CL_EFFECT_NONE;
+      return configure_time (self, launcher, frame, weights);
     case MODE_CHANNEL:
-      return configure_channel (self, frame, weights);
+      return configure_channel (self, launcher, frame, weights);
     default:
       return configure_axes (self, launcher, frame, weights);
   }
@@ -192,22 +298,7 @@ static void
 gst_cl_mean_filter_plane (GstClFilter *filter, GstClLauncher *launcher,
     const GstClPlane *in, const GstClPlane *out)
 {
-  GstClMean *self = GST_CL_MEAN (filter);
-
-  gst_cl_mean_box (launcher, in, out, self->windows[in->index].width,
-      self->windows[in->index].height);
-}
-
-static void
-mix_channels (GstClLauncher *launcher, const GstClPlane *in,
-    const GstClPlane *out, gpointer filter)
-{
-  gboolean rgb = GST_VIDEO_INFO_IS_RGB (&GST_VIDEO_FILTER (filter)->in_info);
-
-  gst_cl_launch (launcher, "mix_lanes", gst_cl_mean_grid_columns (launcher, in),
-      in->layout.height, GST_CL_IN (in), GST_CL_OUT (out),
-      GST_CL_VALUE (GST_CL_MEAN (filter)->colour_shares),
-      GST_CL_FLOAT (rgb ? 0 : 1 << (in->type.depth - 1)));
+  gst_cl_mean_box_draw (&GST_CL_MEAN (filter)->box, launcher, in, out);
 }
 
 static void
@@ -217,21 +308,33 @@ process_axes (GstClMean *self, GstClLauncher *launcher, GstBuffer *buffer,
   gboolean post = self->message &&
       gst_cl_mean_message_is_due (
           GST_VIDEO_FILTER (self), buffer, self->interval, &self->last_message);
-  GstClMeanResults results = self->results;
+  GstClMeanResults *results = &self->results;
 
   if (!post && !out)
     return;
+  if (self->uses_zones &&
+      !gst_cl_mean_zones_lay_out (self->zones, launcher,
+          gst_cl_filter_get_regions (GST_CL_FILTER (self))))
+    return;
 
-  if (post)
+  if (post) {
     gst_cl_mean_message_prepare (
-        GST_VIDEO_FILTER (self), launcher, buffer, &results);
-  else
-    results.block = gst_cl_launcher_new_block (
-        launcher, GST_CL_BLOCK_SCRATCH, results.size);
+        GST_VIDEO_FILTER (self), launcher, buffer, in, results);
+  } else {
+    results->offset = 0;
+    results->block = gst_cl_launcher_new_block (
+        launcher, GST_CL_BLOCK_SCRATCH, results->size);
+  }
 
-  gst_cl_mean_measure (launcher, in, post, &results);
-  if (out)
-    gst_cl_mean_draw (launcher, in, out, &results);
+  if (self->uses_zones) {
+    gst_cl_mean_zones_measure (self->zones, launcher, in, post);
+    if (out)
+      gst_cl_mean_zones_draw (self->zones, launcher, in, out);
+  } else {
+    gst_cl_mean_axis_measure (&self->axis, launcher, in, post);
+    if (out)
+      gst_cl_mean_axis_draw (&self->axis, launcher, in, out);
+  }
 }
 
 static void
@@ -239,35 +342,47 @@ gst_cl_mean_process (GstClFilter *filter, GstClLauncher *launcher,
     GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out)
 {
   GstClMean *self = GST_CL_MEAN (filter);
+  GstClFrame averaged = with_lanes_of (in, &self->averaged);
 
   switch (self->mode) {
     case MODE_BOX:
+      gst_cl_mean_box_begin_frame (&self->box, &averaged);
       GST_CL_FILTER_CLASS (parent_class)
-          ->process (filter, launcher, buffer, in, out);
+          ->process (filter, launcher, buffer, &averaged, out);
       break;
     case MODE_TIME:
-      gst_cl_mean_history_push (self->history, launcher, in, out);
+      gst_cl_mean_history_push (self->history, launcher, &averaged, out);
       break;
     case MODE_CHANNEL:
-      gst_cl_frame_filter (launcher, in, out, FALSE, mix_channels, self);
+      gst_cl_mean_channel_draw (&self->channel, launcher, &averaged, out);
       break;
     default:
-      process_axes (self, launcher, buffer, in, out);
+      process_axes (self, launcher, buffer, &averaged, out);
       break;
   }
+
+  if (out && self->output == OUTPUT_DIFFERENCE)
+    gst_cl_mean_difference_draw (&self->difference, launcher, in, out);
 }
 
 static void
 gst_cl_mean_reset (GstClFilter *filter)
 {
-  gst_cl_mean_history_forget (GST_CL_MEAN (filter)->history);
-  GST_CL_MEAN (filter)->last_message = GST_CLOCK_TIME_NONE;
+  GstClMean *self = GST_CL_MEAN (filter);
+
+  gst_cl_mean_history_forget (self->history);
+  gst_cl_mean_zones_forget (self->zones);
+  self->last_message = GST_CLOCK_TIME_NONE;
 }
 
 static void
 gst_cl_mean_finalize (GObject *object)
 {
-  gst_cl_mean_history_free (GST_CL_MEAN (object)->history);
+  GstClMean *self = GST_CL_MEAN (object);
+
+  gst_cl_mean_history_free (self->history);
+  gst_cl_mean_zones_free (self->zones);
+  g_array_unref (self->results.pictures);
   G_OBJECT_CLASS (parent_class)->finalize (object);
 }
 
@@ -283,15 +398,29 @@ install_properties (GstClFilterClass *filter_class)
       g_param_spec_int ("frames", "Frames",
           "Number of frames to average in time mode (0 = all so far)", 0,
           GST_CL_MEAN_MAX_FRAMES, 4, GST_CL_PARAM_FLAGS));
+  gst_cl_filter_class_install_property (filter_class,
+      g_param_spec_double ("half-life", "Half-life",
+          "In time mode, average all frames with weights that halve every so "
+          "many frames (0 = off)",
+          0, MAX_HALF_LIFE, 0, GST_CL_PARAM_FLAGS));
   gst_cl_filter_class_install_text (filter_class, "weights", "Weights",
       "Numbers such as \"1 2 1\": stretched along the axis, one for each "
-      "frame "
-      "in time mode (oldest first), or for R, G and B in channel mode",
+      "frame in time mode (oldest first), or for R, G and B in channel mode",
       check_weights);
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_boolean ("weight-by-alpha", "Weight by alpha",
-          "Weigh each pixel by its alpha too, in row, column and frame mode",
+          "Weigh each pixel by its alpha too, in box, row, column and frame "
+          "mode",
           FALSE, GST_CL_PARAM_FLAGS));
+  gst_cl_filter_class_install_property (filter_class,
+      g_param_spec_enum ("output", "Output", "What to draw",
+          gst_cl_register_enum ("GstClMeanOutput", outputs), OUTPUT_MEAN,
+          GST_CL_PARAM_FLAGS));
+  gst_cl_filter_class_install_property (filter_class,
+      g_param_spec_double ("threshold", "Threshold",
+          "Draw a difference above this as the largest value and the rest as "
+          "0, in 8-bit code values (0 = off)",
+          0, 255, 0, GST_CL_PARAM_FLAGS));
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_boolean ("draw", "Draw",
           "Draw the means in row, column and frame mode (false = only measure)",
@@ -334,6 +463,9 @@ gst_cl_mean_class_init (GstClMeanClass *klass)
 static void
 gst_cl_mean_init (GstClMean *self)
 {
+  self->results.pictures =
+      g_array_new (FALSE, FALSE, sizeof (GstClMeanPicture));
+  self->zones = gst_cl_mean_zones_new (&self->results);
   self->history = gst_cl_mean_history_new ();
   self->last_message = GST_CLOCK_TIME_NONE;
 }

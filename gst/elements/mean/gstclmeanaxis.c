@@ -1,14 +1,7 @@
-/* clmean's means of rows, of columns and of the whole frame.
+/* clmean's means of the rows, the columns or all of a whole picture.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclmeanaxis.h"
-#include "gstclmeanpacks.h"
-#include "gstclmeanweights.h"
-
-/* The weights along an axis add up to WEIGHT_SUM, and none but 0 is below
- * MIN_WEIGHT. So the products of two, and their sums, fit in a float. */
-#define WEIGHT_SUM 0x1p48
-#define MIN_WEIGHT 0x1p-60
 
 static const struct {
   /* Rows to each part of the frame's mean. 0 is a work-group's rows. */
@@ -21,129 +14,97 @@ static const struct {
   [GST_CL_SHAPE_CPU] = { 16, 0, TRUE },
 };
 
-/* Fills @stretched, and returns its sum. */
-static gfloat
-stretch (GBytes *weights, gint length, cl_float *stretched)
-{
-  g_autofree gdouble *shares = g_new (gdouble, length);
-  gdouble sum = 0;
-
-  for (gint i = 0; i < length; i++)
-    shares[i] = gst_cl_weights_at (weights, i, length);
-  gst_cl_weights_normalize (shares, length);
-
-  /* Ones keep the sums of whole numbers exact. */
-  for (gint i = 0; i < length; i++) {
-    gdouble weight =
-        shares[i] > 0 ? MAX (shares[i] * WEIGHT_SUM, MIN_WEIGHT) : 0;
-
-    stretched[i] = weights ? (cl_float) weight : 1;
-    sum += stretched[i];
-  }
-  return (gfloat) sum;
-}
-
 /* See WEIGHTS in kernels/mean/axis.cl. */
 static GstClBlock *
 create_table (GstClLauncher *launcher, const GstClPlane *plane,
     GstClMeanAxes axes, GBytes *weights, gfloat *sum)
 {
   GstClMeanPacks packs = gst_cl_mean_packs_of (launcher, plane);
-  gint width = plane->layout.width, height = plane->layout.height;
+  GstVideoRectangle all = { 0, 0, plane->layout.width, plane->layout.height };
   gsize first_row = (gsize) packs.per_row * packs.width;
-  g_autofree cl_float *table = g_new0 (cl_float, first_row + height);
-  g_autofree cl_float *across = g_new (cl_float, width);
-  gfloat sum_across =
-      stretch (axes & GST_CL_MEAN_ACROSS ? weights : NULL, width, across);
-  gfloat sum_down = stretch (
-      axes & GST_CL_MEAN_DOWN ? weights : NULL, height, table + first_row);
+  g_autofree cl_float *table = g_new0 (cl_float, first_row + all.h);
 
-  for (gint x = 0; x < width * plane->type.step; x++) {
-    table[x / packs.samples * packs.width + x % packs.samples] =
-        across[x / plane->type.step];
-  }
-
-  *sum = axes & GST_CL_MEAN_ACROSS ? sum_across : sum_down;
+  *sum = gst_cl_mean_stretch_weights (
+      launcher, plane, all, axes, weights, table, table + first_row);
   return gst_cl_launcher_new_table (
-      launcher, table, (first_row + height) * sizeof *table);
+      launcher, table, (first_row + all.h) * sizeof *table);
 }
 
-static gint
-alpha_lane (const GstClPlane *plane)
+static GstClMeanMethod
+choose_method (const GstClDevice *device, const GstClPlane *plane,
+    GstClMeanAxes axes, gboolean weighted, gint alpha)
 {
-  for (gint lane = 0; lane < plane->type.step; lane++) {
-    if (plane->components[lane] == GST_VIDEO_COMP_A)
-      return lane;
-  }
-  return -1;
-}
+  GstClMeanMethod method = { .alpha = alpha, .rows = 1 };
 
-static GstClMeanLines
-choose_lines (const GstClDevice *device, const GstClPlane *plane,
-    GstClMeanAxes axes, gboolean weighted, gboolean by_alpha)
-{
-  GstClMeanLines lines = { .step = plane->type.step,
-    .alpha = by_alpha ? alpha_lane (plane) : -1,
-    .rows = 1 };
-
-  memcpy (lines.components, plane->components, sizeof lines.components);
-  lines.as_bytes = !weighted && lines.alpha < 0 && plane->type.depth == 8 &&
-      (shapes[device->shape].sums_triples_as_bytes || lines.step != 3);
+  method.as_bytes = !weighted && alpha < 0 && plane->type.depth == 8 &&
+      (shapes[device->shape].sums_triples_as_bytes || plane->type.step != 3);
 
   if (axes == GST_CL_MEAN_BOTH && shapes[device->shape].line_rows)
-    lines.rows = shapes[device->shape].line_rows;
-  else if (axes == GST_CL_MEAN_BOTH && lines.as_bytes)
-    lines.rows = (gint) device->group_rows;
-
-  lines.count = axes == GST_CL_MEAN_DOWN
-      ? plane->layout.width
-      : gst_cl_div_up (plane->layout.height, lines.rows);
-  return lines;
+    method.rows = shapes[device->shape].line_rows;
+  else if (axes == GST_CL_MEAN_BOTH && method.as_bytes)
+    method.rows = (gint) device->group_rows;
+  return method;
 }
 
 void
-gst_cl_mean_results_init (GstClMeanResults *results, GstClLauncher *launcher,
-    const GstClFrame *frame, GstClMeanAxes axes, GBytes *weights,
-    gboolean by_alpha)
+gst_cl_mean_axis_configure (GstClMeanAxis *axis, GstClLauncher *launcher,
+    const GstClFrame *frame, GBytes *weights, gint alpha,
+    GstClMeanResults *results)
 {
+  GstClMeanPicture picture = { 0 };
   gint floats = 0;
 
-  *results = (GstClMeanResults){ .axes = axes, .n_planes = frame->n_planes };
+  gst_cl_frame_load (frame, launcher, "mean/axis");
   for (guint i = 0; i < frame->n_planes; i++) {
-    GstClMeanLines lines = choose_lines (gst_cl_launcher_get_device (launcher),
-        &frame->planes[i], axes, weights != NULL, by_alpha);
+    const GstClPlane *plane = &frame->planes[i];
+    GstClMeanMethod method =
+        choose_method (gst_cl_launcher_get_device (launcher), plane,
+            results->axes, weights != NULL, alpha);
+    gint count = results->axes == GST_CL_MEAN_DOWN
+        ? plane->layout.width
+        : gst_cl_div_up (plane->layout.height, method.rows);
     /* With room for the frame's own line, or for the rest of a last pack. */
-    gint length = lines.count * lines.step + 2 * CPU_PACK_WIDTH;
+    gint length = count * plane->type.step + 2 * CPU_PACK_WIDTH;
 
-    lines.table = create_table (
-        launcher, &frame->planes[i], axes, weights, &lines.weight_sum);
-    lines.means = floats;
-    lines.weights = floats + length;
+    method.table = create_table (
+        launcher, plane, results->axes, weights, &method.weight_sum);
+    axis->planes[i] = method;
+    picture.planes[i] = (GstClMeanLines){ count, floats, floats + length };
     floats += 2 * length;
-    results->planes[i] = lines;
   }
+
+  axis->results = results;
   results->size = floats * sizeof (cl_float);
+  g_array_set_size (results->pictures, 0);
+  g_array_append_val (results->pictures, picture);
+}
+
+static const GstClMeanLines *
+lines_of (const GstClMeanAxis *axis, const GstClPlane *plane)
+{
+  return &g_array_index (axis->results->pictures, GstClMeanPicture, 0)
+              .planes[plane->index];
 }
 
 static cl_int
-in_block (const GstClMeanResults *results, gint index)
+in_block (const GstClMeanAxis *axis, gint index)
 {
-  return (cl_int) (results->offset / sizeof (cl_float)) + index;
+  return (cl_int) (axis->results->offset / sizeof (cl_float)) + index;
 }
 
 /* The arguments for WEIGHTS and RESULTS. */
-#define WEIGHTS(results, plane) \
-  GST_CL_BLOCK_IN ((results)->planes[(plane)->index].table), \
-      GST_CL_FLOAT ((results)->planes[(plane)->index].weight_sum), \
-      GST_CL_INT ((results)->planes[(plane)->index].alpha)
-#define RESULTS(access, results, plane) \
-  access ((results)->block), \
-      GST_CL_INT (in_block (results, (results)->planes[(plane)->index].means), \
-          in_block (results, (results)->planes[(plane)->index].weights))
+#define WEIGHTS(axis, plane) \
+  GST_CL_BLOCK_IN ((axis)->planes[(plane)->index].table), \
+      GST_CL_FLOAT ((axis)->planes[(plane)->index].weight_sum), \
+      GST_CL_INT ((axis)->planes[(plane)->index].alpha)
+#define RESULTS(access, axis, plane) \
+  access ((axis)->results->block), \
+      GST_CL_INT (in_block (axis, lines_of (axis, plane)->means), \
+          in_block (axis, lines_of (axis, plane)->weights))
 
 static void
-measure_columns (GstClLauncher *launcher, const GstClPlane *in,
-    const GstClMeanResults *results)
+measure_columns (
+    const GstClMeanAxis *axis, GstClLauncher *launcher, const GstClPlane *in)
 {
   const GstClDevice *device = gst_cl_launcher_get_device (launcher);
   GstClMeanPacks packs = gst_cl_mean_packs_of (launcher, in);
@@ -156,41 +117,39 @@ measure_columns (GstClLauncher *launcher, const GstClPlane *in,
           2 * sizeof (cl_float) * packs.width * packs.per_row * slices);
 
   gst_cl_launch (launcher, "sum_columns", packs.per_row, slices, GST_CL_IN (in),
-      WEIGHTS (results, in), GST_CL_BLOCK_OUT (partials),
-      GST_CL_INT (slice_rows));
+      WEIGHTS (axis, in), GST_CL_BLOCK_OUT (partials), GST_CL_INT (slice_rows));
   gst_cl_launch (launcher, "merge_columns", packs.per_row, 1, GST_CL_IN (in),
-      WEIGHTS (results, in), GST_CL_BLOCK_IN (partials), GST_CL_INT (slices),
-      RESULTS (GST_CL_BLOCK_OUT, results, in));
+      WEIGHTS (axis, in), GST_CL_BLOCK_IN (partials), GST_CL_INT (slices),
+      RESULTS (GST_CL_BLOCK_OUT, axis, in));
 }
 
 static void
-measure_rows (GstClLauncher *launcher, const GstClPlane *in,
-    const GstClMeanResults *results)
+measure_rows (
+    const GstClMeanAxis *axis, GstClLauncher *launcher, const GstClPlane *in)
 {
-  const GstClMeanLines *lines = &results->planes[in->index];
+  const GstClMeanMethod *method = &axis->planes[in->index];
   /* Floats take a GPU's whole work-group for each row. */
-  gint spread = lines->as_bytes
+  gint spread = method->as_bytes
       ? 1
       : (gint) gst_cl_launcher_get_device (launcher)->group_rows;
 
   gst_cl_launch (launcher, "sum_rows", 1, in->layout.height * spread,
-      GST_CL_IN (in), WEIGHTS (results, in),
-      RESULTS (GST_CL_BLOCK_OUT, results, in), GST_CL_INT (lines->rows),
-      GST_CL_INT (lines->as_bytes));
+      GST_CL_IN (in), WEIGHTS (axis, in), RESULTS (GST_CL_BLOCK_OUT, axis, in),
+      GST_CL_INT (method->rows), GST_CL_INT (method->as_bytes));
 }
 
 void
-gst_cl_mean_measure (GstClLauncher *launcher, const GstClFrame *in,
-    gboolean all, const GstClMeanResults *results)
+gst_cl_mean_axis_measure (const GstClMeanAxis *axis, GstClLauncher *launcher,
+    const GstClFrame *in, gboolean all)
 {
   for (guint i = 0; i < in->n_planes; i++) {
     if (!all && !in->planes[i].layout.lanes)
       continue;
 
-    if (results->axes == GST_CL_MEAN_DOWN)
-      measure_columns (launcher, &in->planes[i], results);
+    if (axis->results->axes == GST_CL_MEAN_DOWN)
+      measure_columns (axis, launcher, &in->planes[i]);
     else
-      measure_rows (launcher, &in->planes[i], results);
+      measure_rows (axis, launcher, &in->planes[i]);
   }
 }
 
@@ -198,31 +157,31 @@ static void
 draw_plane (GstClLauncher *launcher, const GstClPlane *in,
     const GstClPlane *out, gpointer user_data)
 {
-  const GstClMeanResults *results = user_data;
-  gboolean whole = results->axes == GST_CL_MEAN_BOTH;
-  gint lines = results->planes[in->index].count, rows = in->layout.height;
+  const GstClMeanAxis *axis = user_data;
+  gboolean whole = axis->results->axes == GST_CL_MEAN_BOTH;
+  gint lines = lines_of (axis, in)->count, rows = in->layout.height;
 
-  if (results->axes == GST_CL_MEAN_DOWN) {
+  if (axis->results->axes == GST_CL_MEAN_DOWN) {
     gst_cl_launch (launcher, "paint_columns",
         gst_cl_mean_packs_of (launcher, in).per_row,
         gst_cl_div_up (rows, GST_CL_MEAN_ITEM_PACKS), GST_CL_IN (in),
-        GST_CL_OUT (out), RESULTS (GST_CL_BLOCK_IN, results, in));
+        GST_CL_OUT (out), RESULTS (GST_CL_BLOCK_IN, axis, in));
     return;
   }
 
   if (whole) {
     gst_cl_launch (launcher, "merge_rows", 1, 1, GST_CL_IN (in),
-        RESULTS (GST_CL_BLOCK_OUT, results, in), GST_CL_INT (lines));
+        RESULTS (GST_CL_BLOCK_OUT, axis, in), GST_CL_INT (lines));
   }
   gst_cl_launch (launcher, "paint_rows",
       gst_cl_mean_grid_columns (launcher, in), rows, GST_CL_IN (in),
-      GST_CL_OUT (out), RESULTS (GST_CL_BLOCK_IN, results, in),
+      GST_CL_OUT (out), RESULTS (GST_CL_BLOCK_IN, axis, in),
       GST_CL_INT (whole ? lines : 0, !whole));
 }
 
 void
-gst_cl_mean_draw (GstClLauncher *launcher, const GstClFrame *in,
-    const GstClFrame *out, GstClMeanResults *results)
+gst_cl_mean_axis_draw (GstClMeanAxis *axis, GstClLauncher *launcher,
+    const GstClFrame *in, const GstClFrame *out)
 {
-  gst_cl_frame_filter (launcher, in, out, FALSE, draw_plane, results);
+  gst_cl_frame_filter (launcher, in, out, FALSE, draw_plane, axis);
 }

@@ -1,54 +1,36 @@
-/* clmean's means of rows, of columns and of the whole frame.
+/* clmean's means of the rows, the columns or all of a whole picture.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
-#include "base/gstclframe.h"
+#include "gstclmeanlines.h"
 
-typedef enum {
-  /* The mean of each row. */
-  GST_CL_MEAN_ACROSS = 1 << 0,
-  /* The mean of each column. */
-  GST_CL_MEAN_DOWN = 1 << 1,
-  GST_CL_MEAN_BOTH = GST_CL_MEAN_ACROSS | GST_CL_MEAN_DOWN,
-} GstClMeanAxes;
-
-/* A plane's results, as floats: for each line and lane, a mean from index
- * @means on, and its weight from @weights on. Lines are rows or columns; along
- * both axes they are parts of the frame. */
+/* How a plane is measured. */
 typedef struct {
-  gint count, step;
-  gint means, weights;
-  gint components[GST_CL_MAX_STEP];
-
-  /* How they are measured: the lane that weighs too or -1, whether bytes are
-   * summed as integers, and the rows of a line. */
+  /* The lane that weighs too or -1, whether bytes are summed as integers, and
+   * the rows of a line. */
   gint alpha;
   gboolean as_bytes;
   gint rows;
   /* The weights on the device, and their sum along a line. */
   GstClBlock *table;
   gfloat weight_sum;
-} GstClMeanLines;
+} GstClMeanMethod;
 
 typedef struct {
-  GstClMeanAxes axes;
-  guint n_planes;
-  GstClMeanLines planes[GST_VIDEO_MAX_COMPONENTS];
-  /* Where the floats are, in bytes. */
-  GstClBlock *block;
-  gsize offset, size;
-} GstClMeanResults;
+  GstClMeanResults *results;
+  GstClMeanMethod planes[GST_VIDEO_MAX_COMPONENTS];
+} GstClMeanAxis;
 
-/* For configuring: lays out the results, with no block yet. @weights may be
- * NULL. */
-void gst_cl_mean_results_init (GstClMeanResults *results,
-    GstClLauncher *launcher, const GstClFrame *frame, GstClMeanAxes axes,
-    GBytes *weights, gboolean by_alpha);
+/* For configuring: lays out @results along their axes, with no block yet.
+ * @weights may be NULL. Only an @alpha lane of the same plane can weigh. */
+void gst_cl_mean_axis_configure (GstClMeanAxis *axis, GstClLauncher *launcher,
+    const GstClFrame *frame, GBytes *weights, gint alpha,
+    GstClMeanResults *results);
 
 /* Measures the planes that have lanes to filter, or @all of them. */
-void gst_cl_mean_measure (GstClLauncher *launcher, const GstClFrame *in,
-    gboolean all, const GstClMeanResults *results);
+void gst_cl_mean_axis_measure (const GstClMeanAxis *axis,
+    GstClLauncher *launcher, const GstClFrame *in, gboolean all);
 
-void gst_cl_mean_draw (GstClLauncher *launcher, const GstClFrame *in,
-    const GstClFrame *out, GstClMeanResults *results);
+void gst_cl_mean_axis_draw (GstClMeanAxis *axis, GstClLauncher *launcher,
+    const GstClFrame *in, const GstClFrame *out);

@@ -3,9 +3,28 @@
 
 #pragma once
 
-#include "cl/gstcllauncher.h"
+#include "base/gstclfilter.h"
+#include "gstclmeanalpha.h"
 
-/* The window is @width by @height of the plane's own pixels, 1 to 255 each way,
- * and starts half of that, rounded down, before the pixel that it makes. */
-void gst_cl_mean_box (GstClLauncher *launcher, const GstClPlane *in,
-    const GstClPlane *out, gint width, gint height);
+typedef struct {
+  /* In each plane's own pixels. A window starts half of its size, rounded down,
+   * before the pixel that it makes. */
+  struct {
+    gint width, height;
+  } windows[GST_VIDEO_MAX_COMPONENTS];
+  gboolean by_alpha;
+
+  /* The frame in hand, if @by_alpha. */
+  GstClFrame frame;
+} GstClMeanBox;
+
+/* @width and @height are in luma pixels, 1 to 255. */
+void gst_cl_mean_box_configure (GstClMeanBox *box, GstClFilter *filter,
+    GstClLauncher *launcher, const GstClFrame *frame, gint width, gint height,
+    gboolean by_alpha);
+
+void gst_cl_mean_box_begin_frame (GstClMeanBox *box, const GstClFrame *in);
+
+/* @in is a plane of the frame that was begun, or a field of one. */
+void gst_cl_mean_box_draw (const GstClMeanBox *box, GstClLauncher *launcher,
+    const GstClPlane *in, const GstClPlane *out);

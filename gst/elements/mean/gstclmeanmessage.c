@@ -3,13 +3,19 @@
 
 #include "gstclmeanmessage.h"
 
-/* All that a message needs to know of its frame. */
+#include <string.h>
+
+/* All that the messages need to know of their frame. */
 typedef struct {
   GstElement *element;
   GstClockTime timestamp, stream_time, running_time, duration;
   const GstVideoFormatInfo *format;
   GstVideoColorRange range;
-  GstClMeanResults results;
+  /* Only for its lanes: its blocks may be gone. */
+  GstClFrame frame;
+  gboolean has_profile;
+  guint n_pictures;
+  GstClMeanPicture pictures[];
 } Report;
 
 /* One component's results, @step floats apart. */
@@ -45,16 +51,17 @@ gst_cl_mean_message_is_due (GstVideoFilter *filter, GstBuffer *buffer,
 }
 
 static Component
-find_component (
-    const GstClMeanResults *results, const cl_float *floats, gint index)
+find_component (const GstClFrame *frame, const GstClMeanPicture *picture,
+    const cl_float *floats, gint index)
 {
-  for (guint i = 0; i < results->n_planes; i++) {
-    const GstClMeanLines *lines = &results->planes[i];
+  for (guint i = 0; i < frame->n_planes; i++) {
+    const GstClMeanLines *lines = &picture->planes[i];
+    gint step = frame->planes[i].type.step;
 
-    for (gint lane = 0; lane < lines->step; lane++) {
-      if (lines->components[lane] == index) {
+    for (gint lane = 0; lane < step; lane++) {
+      if (frame->planes[i].components[lane] == index) {
         return (Component){ floats + lines->means + lane,
-          floats + lines->weights + lane, lines->count, lines->step };
+          floats + lines->weights + lane, lines->count, step };
       }
     }
   }
@@ -112,11 +119,26 @@ brightness_of (const Report *report, const gdouble *means)
 }
 
 static void
-post_report (gconstpointer floats, gpointer user_data)
+describe_region (GstStructure *structure, const GstClRegion *region)
 {
-  const Report *report = user_data;
+  gst_structure_set (structure, "x", G_TYPE_INT, region->x, "y", G_TYPE_INT,
+      region->y, "width", G_TYPE_INT, region->width, "height", G_TYPE_INT,
+      region->height, NULL);
+  if (region->label) {
+    /* A structure takes nothing but UTF-8. */
+    g_autofree gchar *label =
+        g_utf8_make_valid (g_quark_to_string (region->label), -1);
+
+    gst_structure_set (structure, "label", G_TYPE_STRING, label, NULL);
+  }
+}
+
+static void
+post_picture (const Report *report, const GstClMeanPicture *picture,
+    const cl_float *floats)
+{
   const GstVideoFormatInfo *format = report->format;
-  gboolean has_profile = report->results.axes != GST_CL_MEAN_BOTH;
+  gboolean has_profile = report->has_profile;
   gdouble means[GST_VIDEO_MAX_COMPONENTS] = { 0 };
   GValue mean = G_VALUE_INIT, profiles = G_VALUE_INIT;
 
@@ -125,7 +147,8 @@ post_report (gconstpointer floats, gpointer user_data)
     gst_value_array_init (&profiles, format->n_components);
 
   for (guint i = 0; i < format->n_components; i++) {
-    Component component = find_component (&report->results, floats, (gint) i);
+    Component component =
+        find_component (&report->frame, picture, floats, (gint) i);
 
     means[i] = mean_of (component);
     append_mean (&mean, means[i], format->depth[i]);
@@ -144,16 +167,28 @@ post_report (gconstpointer floats, gpointer user_data)
   gst_structure_take_value (structure, "mean", &mean);
   if (has_profile)
     gst_structure_take_value (structure, "profile", &profiles);
+  if (picture->region.width > 0)
+    describe_region (structure, &picture->region);
 
   gst_element_post_message (report->element,
       gst_message_new_element (GST_OBJECT (report->element), structure));
 }
 
+static void
+post_report (gconstpointer floats, gpointer user_data)
+{
+  const Report *report = user_data;
+
+  for (guint i = 0; i < report->n_pictures; i++)
+    post_picture (report, &report->pictures[i], floats);
+}
+
 void
 gst_cl_mean_message_prepare (GstVideoFilter *filter, GstClLauncher *launcher,
-    GstBuffer *buffer, GstClMeanResults *results)
+    GstBuffer *buffer, const GstClFrame *frame, GstClMeanResults *results)
 {
-  Report *report = g_new (Report, 1);
+  gsize pictures_size = results->pictures->len * sizeof (GstClMeanPicture);
+  Report *report = g_malloc (sizeof (Report) + pictures_size);
 
   *report = (Report){
     .element = GST_ELEMENT (filter),
@@ -163,8 +198,11 @@ gst_cl_mean_message_prepare (GstVideoFilter *filter, GstClLauncher *launcher,
     .duration = GST_BUFFER_DURATION (buffer),
     .format = filter->in_info.finfo,
     .range = filter->in_info.colorimetry.range,
-    .results = *results,
+    .frame = *frame,
+    .has_profile = results->axes != GST_CL_MEAN_BOTH,
+    .n_pictures = results->pictures->len,
   };
+  memcpy (report->pictures, results->pictures->data, pictures_size);
   results->block = gst_cl_launcher_new_result (
       launcher, results->size, &results->offset, post_report, report);
 }

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstclmeanaxis.h"
+#include "gstclmeanlines.h"
 
 #include <gst/video/gstvideofilter.h>
 
@@ -12,6 +12,8 @@
 gboolean gst_cl_mean_message_is_due (GstVideoFilter *filter, GstBuffer *buffer,
     GstClockTime interval, GstClockTime *last);
 
-/* Gives @results a block from which the message for @buffer will be posted. */
+/* Gives @results a block from which the messages for @buffer will be posted,
+ * one for each picture. */
 void gst_cl_mean_message_prepare (GstVideoFilter *filter,
-    GstClLauncher *launcher, GstBuffer *buffer, GstClMeanResults *results);
+    GstClLauncher *launcher, GstBuffer *buffer, const GstClFrame *frame,
+    GstClMeanResults *results);

@@ -6,11 +6,21 @@
 #include "gstclmeanpacks.h"
 #include "gstclmeanweights.h"
 
+#include <math.h>
+
+/* The window of a mean whose weights fade. */
+#define FADING (-1)
+
+/* Its multiples, modulo 2^32, are spread evenly over any stretch of frames. */
+#define GOLDEN_SECTION 0x9e3779b9U
+
 typedef struct {
   /* Blocks; NULL while the plane is not filtered. */
   GPtrArray *strips;
   gint strip_rows;
   guint64 seen;
+  /* The sum of the faded weights of those frames. */
+  gdouble weight;
 } PlaneHistory;
 
 struct _GstClMeanHistory {
@@ -20,6 +30,8 @@ struct _GstClMeanHistory {
 
   /* NULL without weights. */
   GstClBlock *shares;
+  /* What is left of a fading weight after one frame. */
+  gdouble decay;
   gboolean has_room;
 };
 
@@ -34,6 +46,7 @@ forget_plane (PlaneHistory *plane)
 {
   g_clear_pointer (&plane->strips, g_ptr_array_unref);
   plane->seen = 0;
+  plane->weight = 0;
 }
 
 void
@@ -50,16 +63,34 @@ gst_cl_mean_history_free (GstClMeanHistory *history)
   g_free (history);
 }
 
-/* See kernels/mean/time.cl: a sum is as large as two samples. */
+/* See time.cl and decay.cl in kernels/mean. */
+static guint64
+bytes_per_sample (const GstClPlane *plane, gint window)
+{
+  if (window == FADING)
+    return sizeof (cl_int);
+  if (window == 0)
+    return sizeof (cl_ulong);
+  /* A sum is as large as two samples. */
+  return (guint64) (window + 2) * gst_cl_div_up (plane->type.depth, 8);
+}
+
 static guint64
 row_bytes (GstClLauncher *launcher, const GstClPlane *plane, gint window)
 {
   GstClMeanPacks packs = gst_cl_mean_packs_of (launcher, plane);
-  guint64 element_bytes = window == 0
-      ? sizeof (cl_ulong)
-      : (guint64) (window + 2) * gst_cl_div_up (plane->type.depth, 8);
 
-  return element_bytes * packs.width * packs.per_row;
+  return bytes_per_sample (plane, window) * packs.width * packs.per_row;
+}
+
+static gchar *
+describe_window (const GstClMeanHistory *history)
+{
+  if (history->window == FADING)
+    return g_strdup ("a \"half-life\"");
+  return g_strdup_printf ("%s %d",
+      history->shares ? "\"weights\" of length" : "\"frames\" at",
+      history->window);
 }
 
 static gboolean
@@ -81,14 +112,14 @@ check_room (
   if (needed <= room)
     return TRUE;
 
+  g_autofree gchar *window_text = describe_window (history);
   g_autofree gchar *needed_text = g_format_size (needed);
   g_autofree gchar *room_text = g_format_size (room);
   gst_cl_launcher_fail (launcher, GST_CL_ERROR_NO_MEMORY,
-      "With %s%d, the history of %dx%d video needs %s, but %s has room for %s. "
+      "With %s, the history of %dx%d video needs %s, but %s has room for %s. "
       "Average a few frames only, or use a smaller size or another device.",
-      history->shares ? "\"weights\" of length " : "\"frames\" at ",
-      history->window, history->width, history->height, needed_text,
-      device->name, room_text);
+      window_text, history->width, history->height, needed_text, device->name,
+      room_text);
   return FALSE;
 }
 
@@ -141,9 +172,17 @@ create_shares (GstClLauncher *launcher, GBytes *weights, gint window)
 void
 gst_cl_mean_history_configure (GstClMeanHistory *history,
     GstClLauncher *launcher, const GstVideoInfo *info, const GstClFrame *frame,
-    gint window, GBytes *weights)
+    gint window, GBytes *weights, gdouble half_life)
 {
   GstClFrame merged = gst_cl_frame_merge_planes (frame);
+
+  if (half_life > 0) {
+    window = FADING;
+    weights = NULL;
+    history->decay = exp2 (-1 / half_life);
+  }
+  gst_cl_frame_load (
+      &merged, launcher, window == FADING ? "mean/decay" : "mean/time");
 
   if (history->format != GST_VIDEO_INFO_FORMAT (info) ||
       history->width != info->width || history->height != info->height ||
@@ -170,6 +209,17 @@ push_strip (GstClMeanHistory *history, PlaneHistory *plane,
   gint columns = gst_cl_mean_grid_columns (launcher, in),
        rows = in->layout.height;
   gint window = history->window;
+
+  if (window == FADING) {
+    guint32 dither = (guint32) plane->seen * GOLDEN_SECTION;
+
+    gst_cl_launch (launcher, "fading_mean", columns, rows, GST_CL_IN (in),
+        GST_CL_OUT (out), GST_CL_BLOCK_OUT (strip),
+        GST_CL_INT (plane->seen == 0),
+        GST_CL_FLOAT ((cl_float) (1 / plane->weight)),
+        GST_CL_FLOAT ((cl_float) (dither >> 8) * 0x1p-24f));
+    return;
+  }
 
   if (window == 0) {
     gst_cl_launch (launcher, "mean_of_all", columns, rows, GST_CL_IN (in),
@@ -215,6 +265,7 @@ push_plane (GstClLauncher *launcher, const GstClPlane *in,
   if (!plane->strips && !allocate_strips (plane, launcher, in, history->window))
     return;
 
+  plane->weight = plane->weight * history->decay + 1;
   for (guint i = 0; i < plane->strips->len; i++) {
     gint top = (gint) i * plane->strip_rows;
     GstClPlane from = strip_of (in, top, plane->strip_rows);

@@ -16,10 +16,11 @@ void gst_cl_mean_history_free (GstClMeanHistory *history);
 void gst_cl_mean_history_forget (GstClMeanHistory *history);
 
 /* Averages @window frames, or all of them if that is 0. @weights is NULL or as
- * long as the window. Keeps the frames so far if they still suit. */
+ * long as the window. With a @half_life above 0, both are unused. Keeps the
+ * frames so far if they still suit. */
 void gst_cl_mean_history_configure (GstClMeanHistory *history,
     GstClLauncher *launcher, const GstVideoInfo *info, const GstClFrame *frame,
-    gint window, GBytes *weights);
+    gint window, GBytes *weights, gdouble half_life);
 
 /* Adds @in, and draws the mean. */
 void gst_cl_mean_history_push (GstClMeanHistory *history,

@@ -1,0 +1,118 @@
+/* The means of lines, which are rows or columns: from totals to paint.
+ *
+ * Sums are of differences from the picture's first pixel, the pivot, so that a
+ * flat picture has exactly its own mean whatever the weights.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "packs.cl"
+
+/* The parameters for a plane's results, which the host reads too. From @place.x
+ * on, each line has a mean for each lane, and from @place.y on their weights.
+ * A line without weight has the pivot as its mean. */
+#define RESULTS global float *restrict results, int2 place
+#define MEANS (CONTENTS (float, results) + place.x)
+#define MEAN_WEIGHTS (CONTENTS (float, results) + place.y)
+
+typedef struct {
+  Floats sum, weight;
+} Total;
+
+/* Both add up elements of the same lane: those of a pack into four, and those
+ * four into each. */
+#if PACK_WIDTH == 4
+#define FOLD_PACK(pack) (pack)
+#elif STEP == 3
+#define FOLD_PACK(pack) \
+  (pack.s0123 + pack.s3456 + pack.s6789 + pack.s9abc + pack.scdef)
+#else
+#define FOLD_PACK(pack) ((pack.s0123 + pack.s4567) + (pack.s89ab + pack.scdef))
+#endif
+
+#if STEP == 1
+#define FOLD_FOUR(four) ((four + four.s2301) + (four.s1032 + four.s3210))
+#elif STEP == 2
+#define FOLD_FOUR(four) (four + four.s2301)
+#else
+#define FOLD_FOUR(four) (four)
+#endif
+
+/* Adds up the pixels of a pack. */
+INLINE float4
+fold_pack (Floats pack)
+{
+  float4 four = FOLD_PACK (pack);
+
+  return FOLD_FOUR (four);
+}
+
+/* @pivot is not biased. */
+INLINE void
+store_line (RESULTS, int line, float4 pivot, float4 sum, float weight)
+{
+  float4 mean = weight > 0 ? pivot + sum / weight : pivot;
+  float lanes[4] = { mean.x, mean.y, mean.z, mean.w };
+
+#pragma unroll
+  for (int lane = 0; lane < STEP; lane++) {
+    MEANS[line * STEP + lane] = lanes[lane];
+    MEAN_WEIGHTS[line * STEP + lane] = weight;
+  }
+}
+
+/* Adds line @line to a sum about the mean of line 0. */
+INLINE void
+add_line (RESULTS, int line, float4 *sum, float *weight)
+{
+  float line_weight = MEAN_WEIGHTS[line * STEP];
+
+  *sum += line_weight *
+      (LOAD_VECTOR (float, 4, MEANS + line * STEP) -
+          LOAD_VECTOR (float, 4, MEANS));
+  *weight += line_weight;
+}
+
+/* Each pixel of @total is a line. @pivot is biased. */
+INLINE void
+store_columns (RESULTS, int pack, Floats pivot, Total total)
+{
+  Floats change = total.weight > 0 ? total.sum / total.weight : 0;
+  float means[PACK_WIDTH], weights[PACK_WIDTH];
+
+  STORE_VECTOR (float, PACK_WIDTH, pivot - BIAS + change, means);
+  STORE_VECTOR (float, PACK_WIDTH, total.weight, weights);
+#pragma unroll
+  for (int i = 0; i < PACK_SAMPLES; i++) {
+    MEANS[pack * PACK_SAMPLES + i] = means[i];
+    MEAN_WEIGHTS[pack * PACK_SAMPLES + i] = weights[i];
+  }
+}
+
+/* What to put in a pack, and in which of its samples. */
+typedef struct {
+  Samples samples, lanes;
+} Paint;
+
+INLINE Paint
+paint_of (Plane plane, Floats means, Floats weights)
+{
+  return (Paint){ samples_of (means),
+    pack_lanes (plane) & CONVERT_PACK (SAMPLE_TYPE, weights > 0) };
+}
+
+INLINE Paint
+paint_of_line (Plane plane, RESULTS, int line)
+{
+  return paint_of (plane,
+      EVERY_PIXEL (LOAD_VECTOR (float, 4, MEANS + line * STEP)),
+      MEAN_WEIGHTS[line * STEP]);
+}
+
+INLINE Paint
+paint_of_columns (Plane plane, RESULTS, int pack)
+{
+  return paint_of (plane,
+      LOAD_VECTOR (float, PACK_WIDTH, MEANS + pack * PACK_SAMPLES),
+      LOAD_VECTOR (float, PACK_WIDTH, MEAN_WEIGHTS + pack * PACK_SAMPLES));
+}
