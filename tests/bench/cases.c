@@ -237,6 +237,19 @@ add_shrinking_turn (List *list)
                   small.width, small.height)) });
 }
 
+/* A sixteenth of the frame, on no boundary that would suit the kernels. */
+static void
+add_region (List *list)
+{
+  Setup whole = kernels_of (list, "clbilateral", NV12), part = whole;
+
+  part.filter = text ("clbilateral region=%d,%d,%d,%d", whole.width / 3 | 1,
+      whole.height / 3 | 1, whole.width / 4, whole.height / 4);
+  add (list,
+      (Case){ "growth/bilateral-region", METHOD_SPEED, list->for_gpu ? 0 : 6,
+          part, "the whole frame", whole });
+}
+
 /* Compares two sizes or formats of one filter, byte for byte. */
 static void
 add_per_byte (List *list, const gchar *name, gdouble target, Setup setup,
@@ -398,6 +411,7 @@ cases_new (gboolean for_gpu, gint shrink)
     add_shrinking_turn (&list);
   }
   add_growth (&list);
+  add_region (&list);
   add_formats (&list);
   add_settings (&list);
   add (&list,
