@@ -51,6 +51,20 @@ def check_live_camera(program):
     assert process.returncode == 0
 
 
+def check_blur_regions(program):
+    caps = "video/x-raw,format=GRAY8,width=320,height=240,framerate=2/1"
+    source = f"videotestsrc num-buffers=3 pattern=checkers-1 ! {caps}"
+    video = subprocess.check_output([program, source, f"{caps} ! fdsink"])
+
+    for frame, (left, right) in enumerate([(0, 92), (38, 142), (88, 192)]):
+        start = frame * 320 * 240
+        # The checkers are of two values, and their blur is of neither.
+        sharp = {video[start], video[start + 1]}
+        blurred = {i for i in range(320 * 240) if video[start + i] not in sharp}
+        face = {320 * y + x for y in range(48, 172) for x in range(left, right)}
+        assert blurred == face, f"frame {frame}: {len(blurred)} pixels are blurred"
+
+
 def find_python_with_bindings(gst_version):
     """Not every Python has bindings, or those of the plugin's GStreamer."""
     probe = (
@@ -76,6 +90,7 @@ def check_numpy_frames(program, gst_version):
 
 
 CHECKS = {
+    "blur-regions": check_blur_regions,
     "push-frames": check_push_frames,
     "live-camera": check_live_camera,
     "numpy_frames": check_numpy_frames,

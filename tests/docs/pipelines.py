@@ -36,8 +36,16 @@ INPUT_FILES = {
 OPTIONAL_ELEMENTS = {"jpegparse", "x264enc"}
 # What a section's pipelines must print or write first, beyond running to their
 # end. A size is read from a file, since gst-launch-1.0 -v can miss a caps change.
-ENCODERS = {"Put phone clips upright": ["y4menc", "!"]}
+TOP_ROW = "videoconvert ! videoscale ! video/x-raw,format=GRAY8,width=60 !".split()
+ENCODERS = {
+    "Put phone clips upright": ["y4menc", "!"],
+    "Hide fixed places": TOP_ROW,
+    "Even out the light on a scanned page": ["pngdec", "!", *TOP_ROW],
+}
 EXPECTED = {
+    # The bars of the test pattern are gone.
+    "Hide fixed places": r"\bb'(\\x..|[^\\])\1{30}",
+    "Even out the light on a scanned page": r"b'(\\xf[c-f]){60}'",
     "Put phone clips upright": r"YUV4MPEG2 .*W120 H160 ",
     "Level a horizon into a 720p encoder": r"h264, .*width=\D+1280, height=\D+720",
     "Orientation tags": r"IHDR(\\x00){3}x(\\x00){3}\\xa0",
@@ -91,6 +99,13 @@ def succeeds(line, **options):
 @functools.cache
 def has_device(device):
     return succeeds(f"fakesrc num-buffers=0 ! clbilateral device={device} ! fakesink")
+
+
+def can_detect_faces():
+    """The element can be installed without its data, and then only warns."""
+    line = "videotestsrc num-buffers=1 ! videoconvert ! facedetect ! fakesink"
+    with launch(line.split()) as process:
+        return "WARNING" not in process.communicate()[0] and process.returncode == 0
 
 
 def find_missing(commands):
@@ -148,6 +163,8 @@ class Stage:
         elif name in ("autovideosink", "filesink"):
             name, settings = "filesink", {"location": self.name_output()}
             before = self.encoder
+        elif name == "facedetect" and not can_detect_faces():
+            name, settings = "identity", {}
         elif name == "udpsrc":
             settings.update(address=LOOPBACK, port=self.reserve_port(settings["port"]))
             # The first receiver is the end of the line, and ends the test.
