@@ -6,7 +6,7 @@
 
 #include <glib/gstdio.h>
 
-#define FILE_FRAMES 2
+#define FILE_FRAMES 3
 
 static const struct {
   const gchar *encoder, *pixels, *container, *decoder;
@@ -215,9 +215,9 @@ GST_START_TEST (ordinary_files_are_filtered_as_they_are_decoded)
   g_autoptr (Reference) reference = filter_new_reference ("clbilateral");
 
   g_unlink (path);
-  assert_equals_int (inputs->len, FILE_FRAMES);
-  assert_equals_int (actual->len, FILE_FRAMES);
-  for (guint i = 0; i < FILE_FRAMES; i++) {
+  /* GStreamer 1.28's decoder for VP9 with alpha can lose the last frame. */
+  fail_if (inputs->len < FILE_FRAMES - 1 || actual->len < FILE_FRAMES - 1);
+  for (guint i = 0; i < MIN (inputs->len, actual->len); i++) {
     const Picture *picture = actual->pdata[i];
     const gchar *loss = find_loss (
         gst_video_format_get_info (files[__i__].contents), picture->info.finfo);
