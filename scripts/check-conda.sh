@@ -11,10 +11,11 @@ command -v micromamba >/dev/null || die "This check needs micromamba on PATH."
 
 prefix=$root/build-conda/environment
 
-if [[ ! -x $prefix/bin/meson ]]; then
+if [[ ! -f $prefix/lib/pkgconfig/gstreamer-analytics-1.0.pc ]]; then
   micromamba create --yes --quiet --prefix "$prefix" --override-channels \
     --channel conda-forge gstreamer=1.28 gst-plugins-base gst-plugins-good \
-    'pocl-cpu>=7' ocl-icd opencl-headers c-compiler meson pkg-config expat zlib
+    gst-plugins-bad 'pocl-cpu>=7' ocl-icd opencl-headers c-compiler meson \
+    pkg-config expat zlib
 fi
 
 # Activation scripts read unset variables.
@@ -24,4 +25,4 @@ set -u
 
 export OCL_ICD_VENDORS=$prefix/etc/OpenCL/vendors
 gst-launch-1.0 --version
-build_and_test "$root/build-conda/build" "$@"
+build_and_test "$root/build-conda/build" -Danalytics=enabled "$@"

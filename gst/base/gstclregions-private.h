@@ -36,6 +36,8 @@ typedef struct {
 
   /* The GstClRegions of the frame in hand. */
   GArray *current;
+  /* Of metas that this build cannot read. */
+  gboolean warned;
 
   /* A ring. */
   GstClRegionMask masks[GST_CL_KEPT_MASKS];
@@ -50,8 +52,8 @@ void gst_cl_regions_configure (
 void gst_cl_regions_clear (GstClRegions *regions);
 /* Makes @buffer the frame in hand. Returns whether any of it is to be filtered.
  */
-gboolean gst_cl_regions_collect (GstClRegions *regions, GstBuffer *buffer,
-    const GstVideoInfo *info, gboolean interlaced);
+gboolean gst_cl_regions_collect (GstClRegions *regions, GstClFilter *filter,
+    GstBuffer *buffer, gboolean interlaced);
 
 /* gstclregionwindows.c */
 /* Finds the parts of the picture to filter, and returns how many there are.

@@ -136,8 +136,8 @@ gst_cl_region_in_plane (const GstClRegion *region, const GstClPlane *plane)
 }
 
 typedef struct {
+  GstClFilter *filter;
   GstClRegions *regions;
-  const GstVideoInfo *info;
   gboolean interlaced;
 } Collector;
 
@@ -146,10 +146,11 @@ static void
 add_region (const Collector *collector, gint64 x, gint64 y, gint64 width,
     gint64 height, GQuark label)
 {
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (collector->filter)->in_info;
   gint margin = collector->regions->margin;
   gint64 left = MAX (x - margin, 0), top = MAX (y - margin, 0);
-  gint64 right = MIN (x + width + margin, collector->info->width);
-  gint64 bottom = MIN (y + height + margin, collector->info->height);
+  gint64 right = MIN (x + width + margin, info->width);
+  gint64 bottom = MIN (y + height + margin, info->height);
 
   if (left < right && top < bottom) {
     GstClRegion region = { (gint) left, (gint) top, (gint) (right - left),
@@ -192,6 +193,21 @@ add_detections (const Collector *collector, GstAnalyticsRelationMeta *meta)
       add_region (collector, x, y, width, height, label);
   }
 }
+#else
+/* The faces would otherwise show, and nothing would say why. */
+static void
+warn_of_detections (const Collector *collector)
+{
+  if (collector->regions->warned)
+    return;
+
+  collector->regions->warned = TRUE;
+  GST_ELEMENT_WARNING (collector->filter, RESOURCE, SETTINGS,
+      ("\"region-meta\" leaves out the frames' object detections, because the "
+       "plugin was built without GStreamer's analytics library. Build it with "
+       "-Danalytics=enabled."),
+      (NULL));
+}
 #endif
 
 static void
@@ -209,14 +225,18 @@ add_meta (const Collector *collector, GstMeta *meta)
 #ifdef HAVE_GST_ANALYTICS
   if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE)
     add_detections (collector, (GstAnalyticsRelationMeta *) meta);
+#else
+  if (g_str_equal (
+          g_type_name (meta->info->api), "GstAnalyticsRelationMetaAPI"))
+    warn_of_detections (collector);
 #endif
 }
 
 gboolean
-gst_cl_regions_collect (GstClRegions *regions, GstBuffer *buffer,
-    const GstVideoInfo *info, gboolean interlaced)
+gst_cl_regions_collect (GstClRegions *regions, GstClFilter *filter,
+    GstBuffer *buffer, gboolean interlaced)
 {
-  Collector collector = { regions, info, interlaced };
+  Collector collector = { filter, regions, interlaced };
   gpointer state = NULL;
   GstMeta *meta;
 

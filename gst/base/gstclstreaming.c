@@ -304,8 +304,8 @@ choose_effect (GstClFilter *filter, GstBuffer *buffer)
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
 
   if (priv->effect == GST_CL_EFFECT_NONE ||
-      gst_cl_regions_collect (&priv->regions, buffer,
-          &GST_VIDEO_FILTER (filter)->in_info, is_interlaced (filter, buffer)))
+      gst_cl_regions_collect (
+          &priv->regions, filter, buffer, is_interlaced (filter, buffer)))
     return priv->effect;
 
   return priv->regions.keeps_history ? GST_CL_EFFECT_MEASURE

@@ -351,6 +351,31 @@ GST_START_TEST (a_turned_detection_is_covered_whole)
 }
 GST_END_TEST;
 #endif
+#else
+static gboolean
+init_meta (GstMeta *meta, gpointer params, GstBuffer *buffer)
+{
+  return TRUE;
+}
+
+GST_START_TEST (detections_that_cannot_be_read_get_one_warning)
+{
+  static const gchar *tags[] = { NULL };
+  const GstMetaInfo *detections = gst_meta_register (
+      gst_meta_api_type_register ("GstAnalyticsRelationMetaAPI", tags),
+      "GstAnalyticsRelationMeta", sizeof (GstMeta), init_meta, NULL, NULL);
+  g_autoptr (Rig) rig = rig_new (BLACK_OUT " region-meta=face");
+  g_autoptr (Picture) input = new_bright (GST_VIDEO_FORMAT_GRAY8);
+
+  for (gint i = 0; i < 2; i++) {
+    GstBuffer *buffer = rig_pack (rig, input);
+
+    gst_buffer_add_meta (buffer, detections, NULL);
+    gst_buffer_unref (rig_process (rig, buffer));
+  }
+  assert_complaint (rig->bus, GST_MESSAGE_WARNING, "-Danalytics", NULL);
+}
+GST_END_TEST;
 #endif
 
 static Suite *
@@ -377,6 +402,8 @@ regions_suite (void)
 #if GST_CHECK_VERSION(1, 26, 0)
   tcase_add_test (tcase, a_turned_detection_is_covered_whole);
 #endif
+#else
+  tcase_add_test (tcase, detections_that_cannot_be_read_get_one_warning);
 #endif
   return suite;
 }
