@@ -63,6 +63,7 @@ kernel_files = [
   'rotate/shrink-by-alpha.cl',
   'rotate/shrink-cpu.cl',
   'rotate/shrink-gpu.cl',
+  'rotate/small-areas-cpu.cl',
   'rotate/tile.cl',
 ]
 

@@ -65,12 +65,6 @@ blend (const Floats *values, const Floats *weights, const int taps)
       values[2] * weights[2] + values[3] * weights[3];
 }
 
-INLINE Floats
-value_of (const Words *tap_row, int tap, int lane)
-{
-  return TO_FLOATS (sample_of (tap_row, tap * STEP + lane) >> SHIFT);
-}
-
 /* The byte of the patch at which a first tap at (@x, @y) starts. */
 INLINE Words
 offset_of (const Warp *warp, Words x, Words y)

@@ -62,14 +62,7 @@ fill_layer (local uint *words, const Patch *patch, const Warp *warp, INPUT (in),
   }
 }
 
-/* A tap row, the taps of a pixel in one row, is gathered in parts of 1, 2 or
- * 4 words. Only four taps of eight bytes need a second part. */
-INLINE int
-tap_row_words (const int taps)
-{
-  return taps * PIXEL_BYTES <= 4 ? 1 : taps * PIXEL_BYTES <= 8 ? 2 : 4;
-}
-
+/* Only four taps of eight bytes need a second part. */
 #define MAX_PARTS (PIXEL_BYTES == 8 ? 2 : 1)
 
 INLINE bool
@@ -103,35 +96,6 @@ gather_tap_rows (uint gathered[4][4 * CPU_TILE_WIDTH], local const uint *words,
       from += 4 * (long) patch_words;
     }
   }
-}
-
-/* Sorts 16 gathered tap rows by word. */
-INLINE void
-read_tap_rows (Words *tap_row, const uint *gathered, const int taps)
-{
-  Words a = LOAD_VECTOR (uint, 16, gathered);
-
-  if (tap_row_words (taps) == 1) {
-    tap_row[0] = a;
-    return;
-  }
-
-  Words b = LOAD_VECTOR (uint, 16, gathered + 16);
-  Words even = (Words) (a.even, b.even), odd = (Words) (a.odd, b.odd);
-
-  if (tap_row_words (taps) == 2) {
-    tap_row[0] = even;
-    tap_row[1] = odd;
-    return;
-  }
-
-  Words c = LOAD_VECTOR (uint, 16, gathered + 32);
-  Words d = LOAD_VECTOR (uint, 16, gathered + 48);
-
-  tap_row[0] = (Words) (even.even, c.s048c, d.s048c);
-  tap_row[1] = (Words) (odd.even, c.s159d, d.s159d);
-  tap_row[2] = (Words) (even.odd, c.s26ae, d.s26ae);
-  tap_row[3] = (Words) (odd.odd, c.s37bf, d.s37bf);
 }
 
 /* Asks the cache for rows @first to @end of @patch. */

@@ -135,6 +135,12 @@ sample_of (const Words *words, int index)
 }
 
 INLINE Floats
+value_of (const Words *tap_row, int tap, int lane)
+{
+  return TO_FLOATS (sample_of (tap_row, tap * STEP + lane) >> SHIFT);
+}
+
+INLINE Floats
 fraction_of (Words position)
 {
   return AS_FLOATS ((position & ((1u << FRACTION_BITS) - 1)) | 0x3f800000u) -

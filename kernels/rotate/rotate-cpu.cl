@@ -11,8 +11,7 @@ make_row (local const uint *words, const Patch *patch, const Warp *warp,
     Plane in, uint2 first, global uchar *to, int length, Pixel kept,
     const int taps)
 {
-  const Words columns =
-      (Words) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const Words columns = COLUMN_NUMBERS (Words);
   Words x = first.x + columns * patch->across.x;
   Words y = first.y + columns * patch->across.y;
   int count = div_up (length, 16 * PIXEL_BYTES) * 16;

@@ -1,9 +1,9 @@
 /* Shrinking on a CPU: a work-item makes a band of rows, in runs of 16 pixels.
- * A vector holds a chunk of one area's row.
+ * A vector holds a chunk of one area's row. Small areas have a faster way.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "area.cl"
 #include "bars.cl"
+#include "small-areas-cpu.cl"
 
 /* Areas that are summed side by side, so that no sum waits for itself. */
 #define BATCH 4
@@ -267,23 +267,31 @@ prefetch_area (const Area *area, INPUT (in), long2 at)
 INLINE void
 shrink (const Area *area, INPUT (in), OUTPUT (out))
 {
-  const long16 columns =
-      (long16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  long16 across_x = columns * area->across.x,
-         across_y = columns * area->across.y;
+  long16 across_x = COLUMN_NUMBERS (long16) * area->across.x;
+  long16 across_y = COLUMN_NUMBERS (long16) * area->across.y;
   int2 rows = band_rows (out.height);
   Pixel kept = kept_lanes (out);
   Run run;
 
   for (int y = rows.x; y < rows.y; y++) {
-    long2 at = area->origin + (long) y * area->down;
+    for (int x = 0, count; x < out.width; x += count) {
+      long2 at = area->origin + (long) x * area->across + (long) y * area->down;
+      global uchar *to = (global uchar *) (ROW (out, y) + x * STEP);
+      int stretch = measure_stretch (area, in, at, out.width - x);
 
-    for (int x = 0; x < out.width; x += 16, at += 16 * area->across) {
-      prefetch_area (area, PASS (in), at + ROWS_AHEAD * area->down);
-      write_pixels (make_run (&run, area, PASS (in), at.x + across_x,
-                        at.y + across_y, out.width - x),
-          (global uchar *) (ROW (out, y) + x * STEP),
-          4 * row_words (out) - x * PIXEL_BYTES, kept);
+      count = GREATER (stretch, 16);
+      for (long i = 0; i < count; i += 16) {
+        prefetch_area (
+            area, PASS (in), at + i * area->across + ROWS_AHEAD * area->down);
+      }
+
+      if (stretch > 0) {
+        make_stretch (area, PASS (in), at, to, stretch);
+      } else {
+        write_pixels (make_run (&run, area, PASS (in), at.x + across_x,
+                          at.y + across_y, out.width - x),
+            to, 4 * row_words (out) - x * PIXEL_BYTES, kept);
+      }
     }
   }
 }
