@@ -16,8 +16,8 @@ m_dep = cc.find_library('m', required: false)
 analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24',
   required: get_option('analytics'))
 if analytics_dep.found()
-  analytics_dep = declare_dependency(dependencies: analytics_dep,
-    compile_args: ['-DHAVE_GST_ANALYTICS', '-DGST_USE_UNSTABLE_API'])
+  add_project_arguments('-DHAVE_GST_ANALYTICS', '-DGST_USE_UNSTABLE_API',
+    language: 'c')
 endif
 
 add_project_arguments(
