@@ -30,13 +30,26 @@ GST_START_TEST (small_frames_match_the_reference)
 }
 GST_END_TEST;
 
+/* The base has kernels of its own for these two. */
+GST_START_TEST (a_region_of_big_endian_samples_matches_the_reference)
+{
+  g_autoptr (Rig) rig = rig_new ("cldilate region=19,5,18,6");
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_GRAY16_BE, WIDTH, HEIGHT, 1);
+
+  rig_check (rig, input);
+}
+GST_END_TEST;
+
 static Suite *
 kernels_suite (void)
 {
   Suite *suite = suite_create ("kernels");
+  TCase *tcase = suite_add_case_with_device (suite, "all");
 
-  tcase_add_loop_test (suite_add_case_with_device (suite, "all"),
-      small_frames_match_the_reference, 0, G_N_ELEMENTS (formats));
+  tcase_add_test (tcase, a_region_of_big_endian_samples_matches_the_reference);
+  tcase_add_loop_test (
+      tcase, small_frames_match_the_reference, 0, G_N_ELEMENTS (formats));
   return suite;
 }
 
