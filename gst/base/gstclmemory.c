@@ -11,6 +11,8 @@ GST_DEBUG_CATEGORY_STATIC (gst_cl_debug);
 typedef struct {
   GstMemory parent;
   GstClBlock *block;
+  /* Atomic. */
+  gboolean has_readers;
 } GstClMemory;
 
 struct _GstClAllocator {
@@ -37,6 +39,12 @@ gst_cl_memory_is_private (GstMemory *memory)
       !gst_cl_block_is_mapped (gst_cl_memory_get_block (memory));
 }
 
+gboolean
+gst_cl_memory_has_readers (GstMemory *memory)
+{
+  return g_atomic_int_get (&((GstClMemory *) memory)->has_readers);
+}
+
 void
 gst_cl_memory_set_block (GstMemory *memory, GstClBlock *block)
 {
@@ -56,6 +64,8 @@ static gpointer
 memory_map (GstMemory *memory, GstMapInfo *info, gsize maxsize)
 {
   GST_TRACE ("mapping %p with flags %#x", memory, info->flags);
+  if (access_of (info) == GST_CL_READ)
+    g_atomic_int_set (&((GstClMemory *) memory)->has_readers, TRUE);
   return gst_cl_block_map (gst_cl_memory_get_block (memory), access_of (info),
       GST_CL_ALLOCATOR (memory->allocator)->reporter);
 }
@@ -70,7 +80,7 @@ static GstMemory *
 memory_share (GstMemory *memory, gssize offset, gssize size)
 {
   GstMemory *parent = memory->parent ? memory->parent : memory;
-  GstClMemory *part = g_new (GstClMemory, 1);
+  GstClMemory *part = g_new0 (GstClMemory, 1);
 
   gst_memory_init (&part->parent,
       GST_MINI_OBJECT_FLAGS (parent) | GST_MINI_OBJECT_FLAG_LOCK_READONLY,
@@ -144,7 +154,7 @@ gst_cl_allocator_alloc (
     return gst_allocator_alloc (NULL, size, params);
   }
 
-  GstClMemory *memory = g_new (GstClMemory, 1);
+  GstClMemory *memory = g_new0 (GstClMemory, 1);
   gst_memory_init (&memory->parent, params->flags, allocator, NULL, maxsize,
       params->align, params->prefix, size);
   memory->block = block;

@@ -22,5 +22,9 @@ GstClBlock *gst_cl_memory_get_block (GstMemory *memory);
 /* Whether nobody but @memory's one owner can see its bytes. */
 gboolean gst_cl_memory_is_private (GstMemory *memory);
 
+/* Whether the CPU has ever mapped @memory only to read it. Pools use a memory
+ * again, so its next frame is then likely to be read too. */
+gboolean gst_cl_memory_has_readers (GstMemory *memory);
+
 /* Gives a private @memory new contents, of the same size. */
 void gst_cl_memory_set_block (GstMemory *memory, GstClBlock *block);

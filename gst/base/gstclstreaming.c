@@ -269,7 +269,9 @@ filter_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
 
   if (reusable && effect == GST_CL_EFFECT_MEASURE) {
     describe_frame (filter, effect, inbuf, &input, &out_info, NULL);
-    *result = input.memory ? input.block : NULL;
+    /* A frame that is measured often ends there, so its download can wait. */
+    if (input.memory && gst_cl_memory_has_readers (input.memory))
+      *result = input.block;
     *outbuf = inbuf;
   } else if (reusable && input.memory && gst_buffer_is_writable (inbuf) &&
       gst_cl_memory_is_private (input.memory)) {
