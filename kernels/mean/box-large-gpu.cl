@@ -12,6 +12,9 @@
 #define SLOTS (SPAN / SLOT)
 #define SLOT_WORDS (SLOT * PIXEL_BYTES / 4)
 
+/* Whether there are registers to hold two rows ahead of their use. */
+#define LOADS_EARLY (HAS_MANY_REGISTERS || PIXEL_BYTES < 8)
+
 /* The widest access that a slot allows, if the plane is aligned for it. */
 #if SLOT_WORDS % 4 == 0
 #define CHUNK_WORDS 4
@@ -223,24 +226,32 @@ box (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int margin, int rows,
   add_rows (columns, PASS (in), index, top + summed * rows, top + size.y);
 
   for (int y = band * rows; y < min ((band + 1) * rows, in.height); y++) {
-    /* These two have until the end of the row to arrive. */
-    Slot leaving = load_slot (WINDOW_ROW (in, y, size, 0), index, chunked);
-    Slot entering =
-        load_slot (WINDOW_ROW (in, y, size, size.y), index, chunked);
-    Slot own = { 0 };
+    /* This is @item, but a compiler cannot tell. So it does not work out every
+     * address in @prefixes before the loop, and run out of registers. */
+    int my_item = item + (!HAS_MANY_REGISTERS && PIXEL_BYTES > 2 && y < 0);
+    Slot leaving, entering, own = { 0 };
 
+    /* They then have until the end of the row to arrive. */
+    if (LOADS_EARLY) {
+      leaving = load_slot (WINDOW_ROW (in, y, size, 0), index, chunked);
+      entering = load_slot (WINDOW_ROW (in, y, size, size.y), index, chunked);
+    }
     if (!filters_all_lanes (in))
       own = load_slot (ROW (in, y), index, chunked);
 
     if (SLOTS == GROUP_ITEMS || item < SLOTS)
-      share_columns (prefixes, item, columns, x, in);
+      share_columns (prefixes, my_item, columns, x, in);
     barrier (CLK_LOCAL_MEM_FENCE);
     if (!in_margin && x < in.width) {
-      store_slot (average_slot (prefixes, item, size, divisor, own, in),
+      store_slot (average_slot (prefixes, my_item, size, divisor, own, in),
           PASS (out), y, index);
     }
     barrier (CLK_LOCAL_MEM_FENCE);
 
+    if (!LOADS_EARLY) {
+      leaving = load_slot (WINDOW_ROW (in, y, size, 0), index, chunked);
+      entering = load_slot (WINDOW_ROW (in, y, size, size.y), index, chunked);
+    }
 #pragma unroll
     for (int i = 0; i < SLOT_WORDS; i++)
       columns[i] += spread (entering.words[i]) - spread (leaving.words[i]);

@@ -65,6 +65,25 @@ has_tap (int size, int offset, int reach)
   return offset >= -(size / 2) && offset <= (size - 1) / 2;
 }
 
+INLINE WordSums
+tap_at (const uint *words, int width, int offset, int reach)
+{
+  int at = OWN + offset * STEP;
+
+  return has_tap (width, offset, reach) *
+      (WordSums) (pair_at (words, at), pair_at (words, at + 1));
+}
+
+/* Written out, because around a loop Intel's compiler would not unroll the one
+ * over rows, and would then keep them in scratch memory. */
+INLINE WordSums
+sum_taps (const uint *words, int width, int reach)
+{
+  return tap_at (words, width, -2, reach) + tap_at (words, width, -1, reach) +
+      tap_at (words, width, 0, reach) + tap_at (words, width, 1, reach) +
+      tap_at (words, width, 2, reach);
+}
+
 INLINE uint
 average_word (WordSums sums, uint2 divisor)
 {
@@ -110,16 +129,8 @@ filter_tile (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int reach)
     replicate_ends (words, x * WORD_SAMPLES, in.width * STEP);
 
 #pragma unroll
-  for (int j = 0; j < ROWS; j++) {
-    row_sums[j] = 0;
-#pragma unroll
-    for (int dx = -MAX_REACH; dx <= MAX_REACH; dx++) {
-      int at = OWN + dx * STEP;
-
-      row_sums[j] += has_tap (size.x, dx, reach) *
-          (WordSums) (pair_at (words[j], at), pair_at (words[j], at + 1));
-    }
-  }
+  for (int j = 0; j < ROWS; j++)
+    row_sums[j] = sum_taps (words[j], size.x, reach);
 
   uint lanes = STEP == 1 ? ~0u : word_lanes (in, x);
 
