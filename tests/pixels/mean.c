@@ -1,4 +1,4 @@
-/* clmean's axes and history.
+/* clmean's axes, history and alpha.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "scenes.h"
@@ -301,6 +301,123 @@ GST_START_TEST (tiny_weights_count_where_alpha_hides_the_rest)
 }
 GST_END_TEST;
 
+/* One faint pixel is all that the largest window has to go by. */
+GST_START_TEST (what_is_transparent_does_not_tint_a_box)
+{
+  static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_AYUV,
+    GST_VIDEO_FORMAT_A420, GST_VIDEO_FORMAT_AYUV64 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++) {
+    g_autoptr (Rig) rig =
+        rig_new ("clmean kernel-width=255 weight-by-alpha=true");
+    g_autoptr (Picture) input = picture_new_noise (formats[i], 40, 30, 1);
+    g_autoptr (Picture) expected =
+        scene_flat (formats[i], 40, 30, (gint[4]){ 200, 90, 30, 0 });
+
+    picture_fill_component (input, GST_VIDEO_COMP_A, 0);
+    PICTURE_AT (input, GST_VIDEO_COMP_A, 20, 10) = 1;
+    PICTURE_AT (expected, GST_VIDEO_COMP_A, 20, 10) = 1;
+    for (gint c = 0; c < 3; c++) {
+      gint sub = input->components[c].sub_x;
+
+      PICTURE_AT (input, c, 20 / sub, 10 / sub) =
+          PICTURE_AT (expected, c, 0, 0);
+    }
+    rig_expect (rig, input, expected, 0);
+  }
+}
+GST_END_TEST;
+
+/* Wider than a GPU's span, with a hole larger than the smaller window. */
+GST_START_TEST (alpha_weighs_in_every_mode_and_field)
+{
+  static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_ARGB,
+    GST_VIDEO_FORMAT_A420, GST_VIDEO_FORMAT_RGBA64_LE };
+  static const gchar *const settings[] = { "kernel-width=4", "kernel-width=255",
+    "kernel-width=9 kernel-height=1 region=300,21,9,1", "mode=row",
+    "mode=column", "mode=frame weights=1,3", NULL };
+  GstVideoInfo info;
+
+  gst_video_info_set_interlaced_format (&info, formats[__i__ / 2],
+      __i__ % 2 ? GST_VIDEO_INTERLACE_MODE_INTERLEAVED
+                : GST_VIDEO_INTERLACE_MODE_PROGRESSIVE,
+      601, 22);
+  g_autoptr (Picture) input = picture_new_for_info (&info);
+
+  picture_fill (input, CONTENT_NOISE, 1);
+  scene_add_block (
+      input, GST_VIDEO_COMP_A, (GstVideoRectangle){ 7, 0, 20, 22 }, 0);
+  FOR_EACH_FILTER (setting, settings) {
+    g_autoptr (Rig) rig = rig_new (
+        "clmean weight-by-alpha=true components=luma+chroma+alpha %s", setting);
+
+    rig_check (rig, input);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (sums_with_alpha_do_not_overflow)
+{
+  static const gchar *const settings[] = { "kernel-width=255",
+    "mode=frame weights=1,3", NULL };
+  static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_RGBA,
+    GST_VIDEO_FORMAT_RGBA64_LE };
+  g_autoptr (Picture) input = picture_new (formats[__i__], 300, 300);
+
+  for (gint c = 0; c < input->n_components; c++)
+    picture_fill_component (input, c, input->components[c].max);
+  PICTURE_AT (input, 0, 0, 0) = 0;
+  FOR_EACH_FILTER (setting, settings) {
+    g_autoptr (Rig) rig = rig_new ("clmean weight-by-alpha=true %s", setting);
+
+    rig_check (rig, input);
+  }
+}
+GST_END_TEST;
+
+static void
+play_idle_setting (Rig *rig, GstVideoFormat format)
+{
+  g_autoptr (Picture) input = picture_new_noise (format, 16, 8, 1);
+
+  rig_check (rig, input);
+  rig_set (rig, "interval=1");
+  rig_check (rig, input);
+  rig_flush (rig);
+  rig_check (rig, input);
+}
+
+GST_START_TEST (a_setting_that_does_nothing_gets_one_warning)
+{
+  static const struct {
+    const gchar *settings;
+    GstVideoFormat format;
+    /* Words of the warning, if there is one. */
+    const gchar *setting, *cause;
+  } cases[] = {
+    { "message=true", GST_VIDEO_FORMAT_I420, "\"message\"", "mode=box" },
+    { "mode=time message=true", GST_VIDEO_FORMAT_I420, "\"message\"", "time" },
+    { "mode=channel weights=1,2,3", GST_VIDEO_FORMAT_I420, "\"weights\"",
+        "I420" },
+    { "mode=channel weights=1,2,3", GST_VIDEO_FORMAT_RGBA },
+    { "mode=channel", GST_VIDEO_FORMAT_I420 },
+    { "mode=row message=true weights=1,2,3", GST_VIDEO_FORMAT_I420 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Rig) rig = rig_new ("clmean %s", cases[i].settings);
+
+    play_idle_setting (rig, cases[i].format);
+    if (cases[i].setting) {
+      assert_complaint (rig->bus, GST_MESSAGE_WARNING, cases[i].setting,
+          cases[i].cause, NULL);
+    } else if (gst_bus_pop_filtered (rig->bus, GST_MESSAGE_WARNING)) {
+      rig_fail (rig, "there is a warning");
+    }
+  }
+}
+GST_END_TEST;
+
 static Suite *
 mean_suite (void)
 {
@@ -322,6 +439,10 @@ mean_suite (void)
   tcase_add_test (tcase, the_longest_lines_keep_their_mean);
   tcase_add_test (tcase, a_tall_flat_picture_stays_flat_under_uneven_weights);
   tcase_add_test (tcase, tiny_weights_count_where_alpha_hides_the_rest);
+  tcase_add_test (tcase, what_is_transparent_does_not_tint_a_box);
+  tcase_add_loop_test (tcase, alpha_weighs_in_every_mode_and_field, 0, 6);
+  tcase_add_loop_test (tcase, sums_with_alpha_do_not_overflow, 0, 2);
+  tcase_add_test (tcase, a_setting_that_does_nothing_gets_one_warning);
   tcase_add_test (suite_add_case (suite, "small-device"),
       a_history_may_exceed_the_largest_buffer);
   return suite;
