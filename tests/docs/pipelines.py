@@ -49,6 +49,9 @@ EXPECTED = {
     "Put phone clips upright": r"YUV4MPEG2 .*W120 H160 ",
     "Level a horizon into a 720p encoder": r"h264, .*width=\D+1280, height=\D+720",
     "Orientation tags": r"IHDR(\\x00){3}x(\\x00){3}\\xa0",
+    "Meter several zones": r"(?s)x=\D+0, y=\D+0,.*x=\D+0, y=\D+160,.*x=\D+300,",
+    # The test picture's corner of snow is all that moves.
+    "A motion alarm that downloads no frame": r"(?s)mean=\D+0, 128.*mean=\D+[1-9]\.",
     "Meter exposure": r"\(element\): clmean, .*brightness=\(double\)0\.\d",
 }
 
