@@ -28,6 +28,8 @@ plugin_sources = files(
   'cl/gstclsource.c',
   'cl/gstclstorage.c',
   'elements/bilateral/gstclbilateral.c',
+  'elements/denoise/gstcldenoise.c',
+  'elements/denoise/gstcldenoisestages.c',
   'elements/dilate/gstcldilate.c',
   'elements/dilate/gstcldilatemask.c',
   'elements/dilate/gstcldilatesteps.c',

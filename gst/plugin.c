@@ -18,6 +18,7 @@ plugin_init (GstPlugin *plugin)
   gboolean registered = TRUE;
 
   REGISTER (clbilateral);
+  REGISTER (cldenoise);
   REGISTER (cldilate);
   REGISTER (clmean);
   REGISTER (clrotate);

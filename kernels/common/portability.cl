@@ -101,8 +101,11 @@ scale_to_floats (uint4 values, float scale)
  * times over, which takes it many seconds unless the code is a call. Not
  * static: PoCL's work-groups would then share the local arrays passed to it. */
 #define STAGE __attribute__ ((noinline))
+/* For a border's slow path, which would else be copied to every use. */
+#define RARE static __attribute__ ((noinline, cold))
 #else
 #define SCALAR_LOOP
 #define PREFETCH(address) prefetch (address, 1)
 #define STAGE INLINE
+#define RARE INLINE
 #endif

@@ -4,6 +4,7 @@ filter_names = [
   'rotate',
   'dilate',
   'mean',
+  'denoise',
 ]
 
 filter_sources = files('draw.c', 'draw-regions.c', 'filter.c')

@@ -1,0 +1,71 @@
+/* What cldenoise's host code and kernels agree on.
+ *
+ * The kernels work on sheets: pictures of 16-bit samples in which each channel
+ * (luma, two of chroma, alpha) lies below the one before, whatever the format.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+/* An 8-bit code value, in a sheet's samples. */
+#define CODE_VALUE 257.0f
+#define MAX_CHANNELS 4
+
+/* Columns that a CPU takes at once, and that a team shares on a GPU. */
+#define RUN_LENGTH 16
+/* Rows of a cell, in the kernels that only pass over a sheet. */
+#define CELL_ROWS 4
+
+/* Each channel has a mirrored margin, so that loads need no checks. Runs that
+ * are stored at the end of a row spill into it. */
+#define LEFT_MARGIN 32
+#define RIGHT_MARGIN 80
+#define MARGIN_ROWS 24
+#define MARGIN_RUNS ((LEFT_MARGIN + RIGHT_MARGIN) / RUN_LENGTH)
+
+/* A sheet's plane describes its luma and alpha; this adds the chroma. */
+typedef struct {
+  int count;
+  /* Log2 of the subsampling: 0 or 1. */
+  int shift_x, shift_y;
+  int width, height, stride;
+} Channels;
+
+/* Where a component lies in a frame, in bytes. */
+typedef struct {
+  int offset, stride, step;
+} Component;
+
+typedef struct {
+  Component components[MAX_CHANNELS];
+  int bytes, shift, max_value;
+  int is_rgb;
+  /* A bit for each component to write. */
+  int filtered;
+} Format;
+
+/* Motion is searched for each area, in thumbnails, and refined for each tile.
+ */
+#define AREA 48
+#define TILE 16
+#define THUMBNAIL_SCALE 4
+#define THUMBNAIL_MARGIN (LEFT_MARGIN / THUMBNAIL_SCALE)
+
+/* The history is moved by a filter of TAPS taps, in PHASES steps to a pixel. */
+#define TAPS 6
+#define PHASES 32
+/* Rows that are predicted together. */
+#define PREDICTED_ROWS 8
+
+/* Noise is read from at most so many patches of a channel, and estimated from
+ * the readings of the latest frames, for each step of brightness. */
+#define PATCH 16
+#define MAX_PATCHES 256
+#define READ_FRAMES 6
+#define READING_BYTES 8
+#define BRIGHTNESS_STEPS 32
+
+/* The filter's blocks are 8 samples square, and one starts every BLOCK_STEP.
+ * The first lies half outside the picture. */
+#define BLOCK_STEP 4
+/* Rows that a GPU's work-group filters. */
+#define SEGMENT_ROWS 32
