@@ -5,8 +5,7 @@
 
 #include <math.h>
 
-#if GST_CHECK_VERSION(1, 28, 0) && defined(HAVE_GST_ANALYTICS)
-#define HAVE_MOVING_DETECTIONS
+#ifdef HAVE_GST_ANALYTICS
 #include <gst/analytics/analytics.h>
 #endif
 
@@ -188,12 +187,12 @@ GST_START_TEST (rectangles_follow_a_scaling_into_bars)
 }
 GST_END_TEST;
 
-#if GST_CHECK_VERSION(1, 28, 0)
-
-static const gchar *const mappings[] = { "video-direction=90r",
+G_GNUC_UNUSED static const gchar *const mappings[] = { "video-direction=90r",
   "video-direction=horiz", "degrees=20 scale=0.8 center-x=0.1",
   "output-width=200 output-height=60",
   "degrees=-30 size-mode=expand output-width=60 output-height=150", NULL };
+
+#if GST_CHECK_VERSION(1, 28, 0)
 
 static gboolean
 transform_point (GstBuffer *to, GstCustomMeta *meta, GstBuffer *from,
@@ -244,7 +243,7 @@ GST_END_TEST;
 
 #endif
 
-#ifdef HAVE_MOVING_DETECTIONS
+#ifdef HAVE_GST_ANALYTICS
 
 GST_START_TEST (a_detection_stays_on_its_object)
 {
@@ -265,10 +264,12 @@ GST_START_TEST (a_detection_stays_on_its_object)
     g_autoptr (Picture) picture = rig_unpack (rig, output);
     GstAnalyticsRelationMeta *meta =
         gst_buffer_get_analytics_relation_meta (output);
+    gpointer state = NULL;
 
-    if (!meta ||
-        !gst_analytics_relation_meta_get_od_mtd (meta, object.id, &object))
-      rig_fail (rig, "the detection is lost");
+    if (!meta || gst_analytics_relation_get_length (meta) != 1 ||
+        !gst_analytics_relation_meta_iterate (
+            meta, &state, gst_analytics_od_mtd_get_mtd_type (), &object))
+      rig_fail (rig, "there is not exactly one detection");
     gst_analytics_od_mtd_get_location (
         &object, &box.x, &box.y, &box.w, &box.h, NULL);
     assert_near (centre_of (box), scene_find_centre (picture, 0, 0), 1.5);
@@ -295,7 +296,7 @@ rotate_framing_suite (void)
 #if GST_CHECK_VERSION(1, 28, 0)
   tcase_add_test (tcase, a_meta_that_takes_a_matrix_moves_itself);
 #endif
-#ifdef HAVE_MOVING_DETECTIONS
+#ifdef HAVE_GST_ANALYTICS
   tcase_add_test (tcase, a_detection_stays_on_its_object);
 #endif
   return suite;

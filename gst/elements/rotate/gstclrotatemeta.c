@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+#ifdef HAVE_GST_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
 /* Metas and pointers count from the corner of the first pixel. */
 static GstClPoint
 map_position (const GstClAffine *affine, gdouble x, gdouble y)
@@ -15,22 +19,21 @@ map_position (const GstClAffine *affine, gdouble x, gdouble y)
   return (GstClPoint){ to.x + 0.5, to.y + 0.5 };
 }
 
-/* Makes a rectangle its bounding box in the output. FALSE if nothing shows. */
+/* Finds a rectangle's bounding @box in the output. FALSE if nothing shows. */
 static gboolean
-move_rectangle (
-    const GstClTurn *turn, guint *x, guint *y, guint *width, guint *height)
+move_box (const GstClTurn *turn, gdouble x, gdouble y, gdouble width,
+    gdouble height, GstVideoRectangle *box)
 {
   GstClAffine forth = gst_cl_affine_invert (&turn->back);
-  GstClPoint centre =
-      map_position (&forth, *x + *width / 2.0, *y + *height / 2.0);
+  GstClPoint centre = map_position (&forth, x + width / 2.0, y + height / 2.0);
   GstClPoint half = {
-    (*width * fabs (forth.across.x) + *height * fabs (forth.down.x)) / 2,
-    (*width * fabs (forth.across.y) + *height * fabs (forth.down.y)) / 2,
+    (width * fabs (forth.across.x) + height * fabs (forth.down.x)) / 2,
+    (width * fabs (forth.across.y) + height * fabs (forth.down.y)) / 2,
   };
   const GstVideoRectangle *window = &turn->window;
 
   /* What shrinks to less than a pixel still marks one. */
-  if (*width > 0 && *height > 0)
+  if (width > 0 && height > 0)
     half = (GstClPoint){ MAX (half.x, 0.5), MAX (half.y, 0.5) };
 
   gdouble left = MAX (round (centre.x - half.x), window->x);
@@ -41,10 +44,24 @@ move_rectangle (
   if (left >= right || top >= bottom)
     return FALSE;
 
-  *x = (guint) left;
-  *y = (guint) top;
-  *width = (guint) (right - left);
-  *height = (guint) (bottom - top);
+  *box = (GstVideoRectangle){ (gint) left, (gint) top, (gint) (right - left),
+    (gint) (bottom - top) };
+  return TRUE;
+}
+
+static gboolean
+move_rectangle (
+    const GstClTurn *turn, guint *x, guint *y, guint *width, guint *height)
+{
+  GstVideoRectangle box;
+
+  if (!move_box (turn, *x, *y, *width, *height, &box))
+    return FALSE;
+
+  *x = box.x;
+  *y = box.y;
+  *width = box.w;
+  *height = box.h;
   return TRUE;
 }
 
@@ -69,6 +86,14 @@ typedef struct {
   GstBuffer *transformed;
 } Adjustment;
 
+G_GNUC_UNUSED static GstBuffer *
+get_transformed (Adjustment *adjustment)
+{
+  if (!adjustment->transformed)
+    adjustment->transformed = gst_buffer_new ();
+  return adjustment->transformed;
+}
+
 /* A meta that does not know of matrices makes nothing. */
 static void
 offer_matrix (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
@@ -88,10 +113,44 @@ offer_matrix (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
 
   if (!meta->info->transform_func || window->w <= 0 || window->h <= 0)
     return;
-  if (!adjustment->transformed)
-    adjustment->transformed = gst_buffer_new ();
-  meta->info->transform_func (adjustment->transformed, meta, buffer,
+  meta->info->transform_func (get_transformed (adjustment), meta, buffer,
       gst_video_meta_transform_matrix_get_quark (), &matrix);
+#endif
+}
+
+/* GStreamer's detections refuse an oblique matrix, and before 1.28 any. */
+static void
+box_detections (Adjustment *adjustment, GstMeta *meta)
+{
+#ifdef HAVE_GST_ANALYTICS
+  if (meta->info->api != GST_ANALYTICS_RELATION_META_API_TYPE)
+    return;
+
+  GstAnalyticsMtdType type = gst_analytics_od_mtd_get_mtd_type ();
+  GstAnalyticsRelationMeta *to =
+      gst_buffer_get_analytics_relation_meta (get_transformed (adjustment));
+  GstAnalyticsODMtd detection;
+  gpointer state = NULL;
+
+  if (!to)
+    to = gst_buffer_add_analytics_relation_meta (adjustment->transformed);
+  else if (gst_analytics_relation_meta_iterate (to, &state, type, &detection))
+    return;
+
+  state = NULL;
+  while (gst_analytics_relation_meta_iterate (
+      (GstAnalyticsRelationMeta *) meta, &state, type, &detection)) {
+    GstVideoRectangle box;
+    gfloat confidence;
+
+    if (gst_analytics_od_mtd_get_location (
+            &detection, &box.x, &box.y, &box.w, &box.h, &confidence) &&
+        move_box (adjustment->turn, box.x, box.y, box.w, box.h, &box)) {
+      gst_analytics_relation_meta_add_od_mtd (to,
+          gst_analytics_od_mtd_get_obj_type (&detection), box.x, box.y, box.w,
+          box.h, confidence, &detection);
+    }
+  }
 #endif
 }
 
@@ -126,6 +185,7 @@ move_meta (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
     return TRUE;
 
   offer_matrix (adjustment, buffer, meta);
+  box_detections (adjustment, meta);
   return FALSE;
 }
 
