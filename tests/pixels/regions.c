@@ -140,6 +140,45 @@ GST_START_TEST (a_region_shows_what_the_whole_picture_would)
 }
 GST_END_TEST;
 
+static gboolean
+has_regions (const Rig *rig)
+{
+  return g_object_class_find_property (
+             G_OBJECT_GET_CLASS (rig->element), "region") != NULL;
+}
+
+/* Needs no model. A history must also have had the frames with no region. */
+GST_START_TEST (every_filter_gives_its_usual_bytes_in_a_region)
+{
+  static const Box box = { 37, 19, 30, 21 };
+
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
+    g_autoptr (Rig) whole = rig_new ("%s", filter);
+
+    if (!has_regions (whole))
+      continue;
+
+    g_autoptr (Rig) limited = rig_new ("%s region-meta=*", filter);
+    for (gint i = 0; i < 4; i++) {
+      g_autoptr (Picture) input =
+          picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 2 * WIDTH, 2 * HEIGHT, i);
+      g_autoptr (Picture) expected =
+          picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 2 * WIDTH, 2 * HEIGHT, i);
+      g_autoptr (Picture) filtered = rig_filter (whole, input);
+
+      if (i % 2) {
+        picture_add_region (input, (Region){ box.x, box.y, box.w, box.h });
+        for (gint y = box.y; y < box.y + box.h; y++) {
+          memcpy (&PICTURE_AT (expected, 0, box.x, y),
+              &PICTURE_AT (filtered, 0, box.x, y), box.w * sizeof (guint16));
+        }
+      }
+      rig_expect (limited, input, expected, 0);
+    }
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (only_a_face_is_blurred_and_its_meta_stays)
 {
   g_autoptr (Rig) rig = rig_new ("clmean kernel-width=31 region-meta=*");
@@ -296,8 +335,7 @@ GST_START_TEST (each_property_changes_while_playing)
   FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autoptr (Rig) rig = rig_new ("%s", filter);
 
-    if (!g_object_class_find_property (
-            G_OBJECT_GET_CLASS (rig->element), "region"))
+    if (!has_regions (rig))
       continue;
     rig_check (rig, input);
     FOR_EACH_FILTER (step, steps) {
@@ -388,6 +426,7 @@ regions_suite (void)
   tcase_add_test (tcase, chroma_rounds_outward);
   tcase_add_loop_test (
       tcase, a_region_shows_what_the_whole_picture_would, 0, 2);
+  tcase_add_test (tcase, every_filter_gives_its_usual_bytes_in_a_region);
   tcase_add_test (tcase, only_a_face_is_blurred_and_its_meta_stays);
   tcase_add_test (tcase, labels_choose_among_the_metas);
   tcase_add_test (tcase, a_meta_may_start_outside_the_picture);
