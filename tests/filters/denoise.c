@@ -29,6 +29,7 @@ keeps_history (const gchar *settings)
 /* clang-format off */
 const Filter denoise_filter = {
   .name = "cldenoise",
+  .always_measures = TRUE,
   .keeps_history = keeps_history,
   .draw_settings = draw_settings,
   .examples = {

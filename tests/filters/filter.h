@@ -69,6 +69,8 @@ typedef struct {
   /* Without one, the element is compared with a plain run of itself. */
   const Model *model;
   gboolean progressive_only;
+  /* Whether each frame sends numbers to the host, though in no message. */
+  gboolean always_measures;
   /* Whether a result depends on earlier frames. NULL means never. */
   gboolean (*keeps_history) (const gchar *settings);
 

@@ -73,6 +73,7 @@ GST_START_TEST (wrapped_read_only_unaligned_and_split_memory_is_read)
     g_autoptr (Picture) expected = rig_filter (rig, input);
 
     for (gsize i = 0; i < 4 * G_N_ELEMENTS (cuts); i++) {
+      rig_flush (rig);
       rig->layout = i & 1 ? &odd : NULL;
       GstBuffer *buffer = rig_pack (rig, input);
 
@@ -303,6 +304,7 @@ GST_START_TEST (a_cropped_frame_is_filtered_as_its_visible_part)
     GstBuffer *buffer = layout_pack (&padded, whole);
 
     add_crop (buffer, area);
+    rig_flush (rig);
     g_autoptr (GstBuffer) output = rig_process (rig, buffer);
     g_autoptr (Picture) actual = rig_unpack (rig, output);
     fail_if (gst_buffer_get_video_crop_meta (output), "%s", filter);

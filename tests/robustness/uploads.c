@@ -40,8 +40,9 @@ check_uploads (const gchar *filter, const Picture *input)
   writes += layer_count_writes ();
   unmaps += layer_count_unmaps ();
 
-  /* The memory that brought a message's numbers is used again. */
-  gint reuses = count_messages (rig);
+  /* The memory that brought a frame's numbers is used again. */
+  gint reuses = filter_find (filter)->always_measures ? COUNTED_FRAMES
+                                                      : count_messages (rig);
   if (writes + unmaps < COUNTED_FRAMES ||
       writes + MAX (0, unmaps - reuses) > COUNTED_FRAMES)
     rig_fail (rig, "%d frames took %d writes and %d unmaps", COUNTED_FRAMES,
