@@ -81,8 +81,8 @@ share_and_advance (local Prefixes prefixes, int item, Sums *columns, INPUT (in),
   change_columns (columns, PASS (in), PASS_ALPHA, x, top, false);
 }
 
-/* A window's sum is the difference of two prefixes, plus the totals of the slots
- * from the one to the other. */
+/* A window's sum is the difference of two prefixes, plus the totals of the
+ * slots from the one to the other. */
 STAGE void
 correct_slot (local Prefixes prefixes, int item, OUTPUT (out), int x, int y,
     int width, int2 source)
@@ -110,7 +110,8 @@ correct_slot (local Prefixes prefixes, int item, OUTPUT (out), int x, int y,
     }
 
 #if STEP == 4
-    Floats colours = floats_of (sums[0]), weights = alpha_lane (colours, source);
+    Floats colours = floats_of (sums[0]);
+    Floats weights = alpha_lane (colours, source);
 #else
     ulong8 both = (ulong8) (sums[0], sums[1], sums[2], sums[3]);
     Floats colours = floats_of (both.even), weights = floats_of (both.odd);

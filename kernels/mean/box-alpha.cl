@@ -1,8 +1,8 @@
 /* The mean over a window, weighted by alpha: what both devices share.
  *
  * It corrects the plain box's result, which stays for alpha itself and where a
- * whole window is transparent. Sums are whole numbers and exact, since one faint
- * pixel in the largest window must keep its colour.
+ * whole window is transparent. Sums are whole numbers and exact, since one
+ * faint pixel in the largest window must keep its colour.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once

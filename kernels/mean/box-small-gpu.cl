@@ -74,6 +74,10 @@ tap_at (const uint *words, int width, int offset, int reach)
       (WordSums) (pair_at (words, at), pair_at (words, at + 1));
 }
 
+#if MAX_REACH != 2
+#error sum_taps () must list every tap
+#endif
+
 /* Written out, because around a loop Intel's compiler would not unroll the one
  * over rows, and would then keep them in scratch memory. */
 INLINE WordSums

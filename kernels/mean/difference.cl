@@ -23,8 +23,8 @@ difference (INPUT (in), OUTPUT (out), int chroma, int limit)
         change = change < 0 ? -change : change;
         if (limit >= 0)
           change = (change > limit) & MAX_VALUE;
-        result = blend (
-            neutral, CONVERT_PACK (SAMPLE_TYPE, change << SHIFT), neutral_lanes);
+        result = blend (neutral, CONVERT_PACK (SAMPLE_TYPE, change << SHIFT),
+            neutral_lanes);
       }
       store_pack (blend (result, samples, lanes), PASS (out), y, pack);
     }

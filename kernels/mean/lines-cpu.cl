@@ -16,5 +16,5 @@ merge_lines (RESULTS, int lines)
     add_line (results, place, line, &sum, &weight);
   if (lines > 0)
     store_line (
-        results, place, lines, LOAD_VECTOR (float, 4, MEANS), sum, weight);
+        results, place, lines, load_line (results, place, 0), sum, weight);
 }

@@ -58,6 +58,8 @@ merge_lines (local Shared *shared, RESULTS, int lines)
     add_line (results, place, line, &sum, &weight);
 
   sum_span (shared, GROUP_ITEMS, &sum, &weight);
-  if (lines > 0 && group_index () == 0)
-    store_line (results, place, lines, vload4 (0, MEANS), sum, weight);
+  if (lines > 0 && group_index () == 0) {
+    store_line (
+        results, place, lines, load_line (results, place, 0), sum, weight);
+  }
 }

@@ -61,6 +61,15 @@ store_line (RESULTS, int line, float4 pivot, float4 sum, float weight)
   }
 }
 
+/* Reads nothing of the next line, which may be being written. */
+INLINE float4
+load_line (RESULTS, int line)
+{
+  global const float *means = MEANS + line * STEP;
+
+  return (float4) (means[0], means[1 % STEP], means[2 % STEP], means[3 % STEP]);
+}
+
 /* Adds line @line to a sum about the mean of line 0. */
 INLINE void
 add_line (RESULTS, int line, float4 *sum, float *weight)
@@ -68,8 +77,7 @@ add_line (RESULTS, int line, float4 *sum, float *weight)
   float line_weight = MEAN_WEIGHTS[line * STEP];
 
   *sum += line_weight *
-      (LOAD_VECTOR (float, 4, MEANS + line * STEP) -
-          LOAD_VECTOR (float, 4, MEANS));
+      (load_line (results, place, line) - load_line (results, place, 0));
   *weight += line_weight;
 }
 

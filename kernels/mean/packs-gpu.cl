@@ -19,8 +19,8 @@
 /* Over the same share, as far as it lies from @first to before @end. The grid's
  * width must be a power of two. */
 #define FOR_MY_PACKS_IN(pack, first, end) \
-  for (int step_ = get_global_size (0), \
-           pack = (first) + (((int) get_global_id (0) - (first)) & (step_ - 1)); \
+  for (int step_ = get_global_size (0), mine_ = get_global_id (0), \
+           pack = (first) + ((mine_ - (first)) & (step_ - 1)); \
        pack < (end); pack += step_)
 
 #define PACK_INDICES (int4) (0, 1, 2, 3)

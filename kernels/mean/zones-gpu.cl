@@ -1,5 +1,5 @@
-/* Means along the rows and columns of zones on a GPU, with a work-group for each
- * task. The grid is one work-group high.
+/* Means along the rows and columns of zones on a GPU, with a work-group for
+ * each task. The grid is one work-group high.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "lines-gpu.cl"
