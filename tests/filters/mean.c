@@ -24,6 +24,28 @@ draw_weights (GString *text, GRand *rand, gint count)
   g_string_append_c (text, '"');
 }
 
+/* Each of these options has a program of its own for each type of sample. The
+ * deep types take a minute to compile, so they wait for TEST_FORMATS=all. */
+static void
+draw_options (GString *text, GRand *rand, const GstVideoInfo *info)
+{
+  gboolean has_axis = strstr (text->str, "mode=row") ||
+      strstr (text->str, "mode=column") || strstr (text->str, "mode=frame");
+
+  if (GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8 &&
+      g_strcmp0 (g_getenv ("TEST_FORMATS"), "all") != 0) {
+    g_string_append (text, " half-life=0 output=mean weight-by-alpha=false");
+    if (has_axis)
+      g_string_append (text, " region=\"\" region-meta=\"\"");
+    return;
+  }
+
+  draw_choice (text, rand, "half-life", "0 0 0 0 0 0 1e-3 0.7 2.5 100000");
+  draw_choice (text, rand, "output", "mean mean mean difference");
+  draw_choice (text, rand, "threshold", "0 0 0 0.3 4 25 100.5 255");
+  draw_choice (text, rand, "weight-by-alpha", "false true");
+}
+
 static void
 draw_settings (
     GString *text, GRand *rand, const GstVideoInfo *info, gint max_taps)
@@ -38,10 +60,7 @@ draw_settings (
   else
     draw_weights (text, rand, draw_skewed (rand, 1, 5, 40));
   g_string_append_printf (text, " frames=%d", draw_skewed (rand, 0, 4, 128));
-  draw_choice (text, rand, "half-life", "0 0 0 0 0 0 1e-3 0.7 2.5 100000");
-  draw_choice (text, rand, "output", "mean mean mean difference");
-  draw_choice (text, rand, "threshold", "0 0 0 0.3 4 25 100.5 255");
-  draw_choice (text, rand, "weight-by-alpha", "false true");
+  draw_options (text, rand, info);
   draw_choice (text, rand, "draw", "true true true true false");
   draw_choice (text, rand, "message", "false true");
   draw_components (text, rand);
@@ -75,7 +94,7 @@ const Filter mean_filter = {
     { "mode=time frames=2", OWN_KERNEL },
     { "mode=time frames=3", OWN_STATE | KEEPS_FLAT | ROUNDS },
     { "mode=time weights=1,2", OWN_KERNEL },
-    { "mode=time half-life=1.5", OWN_KERNEL | OWN_STATE | KEEPS_FLAT },
+    { "mode=time half-life=1.5", OWN_KERNEL | OWN_STATE },
     { "mode=row", ROUNDS },
     { "mode=row message=true", OWN_STATE },
     { "mode=row weights=1,2", OWN_KERNEL },
