@@ -42,6 +42,16 @@ draw_framing (
       text, " output-height=%d", sides < 2 ? 0 : draw_int (rand, 1, 60));
 }
 
+/* Framing compiles one more program for each sample type. */
+static gboolean
+may_frame (const GstVideoInfo *info)
+{
+  return GST_VIDEO_INFO_COMP_DEPTH (info, 0) == 8 ||
+      GST_VIDEO_INFO_HAS_ALPHA (info) ||
+      GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_P010_10LE ||
+      g_strcmp0 (g_getenv ("TEST_FORMATS"), "all") == 0;
+}
+
 static void
 draw_settings (
     GString *text, GRand *rand, const GstVideoInfo *info, gint max_taps)
@@ -70,7 +80,7 @@ draw_settings (
   g_string_append_printf (text, " background-color=0x%08x",
       draw_one_in (rand, 4) ? 0 : g_rand_int (rand));
   draw_choice (text, rand, "weight-by-alpha", "true true true false");
-  if (draw_one_in (rand, 2))
+  if (draw_one_in (rand, 2) && may_frame (info))
     draw_framing (text, rand, info, max_taps);
   else
     g_string_append (text,
@@ -121,7 +131,7 @@ const Filter rotate_filter = {
     { "", { "degrees=3", "degrees=180", "degrees=90 size-mode=expand",
         "degrees=40 interpolation=bicubic", "size-mode=zoom",
         "interpolation=nearest off-edge-pixels=wrap" } },
-    { "scale=1", { "scale=1.5", "scale=0.7 degrees=9", "center-x=0.2",
+    { "scale=1.5", { "scale=1", "scale=0.7 degrees=9", "center-x=0.2",
         "output-width=40 output-height=40", "interpolation=nearest scale=0.1",
         "interpolation=bicubic" } },
   },

@@ -23,8 +23,6 @@ struct _GstClRotate {
   GstClTurn turn;
   GstClWarp warp;
   gboolean has_warp, follows_tags, has_warned_of_fields;
-  /* Even to 1: whoever sets it is likely to change it. Atomic. */
-  gboolean scale_is_set;
 };
 
 #define parent_class gst_cl_rotate_parent_class
@@ -136,8 +134,7 @@ may_scale (GstClRotate *self, const GstClTurnRequest *request)
   g_autoptr (GstObject) binding =
       GST_OBJECT (gst_object_get_control_binding (GST_OBJECT (self), "scale"));
 
-  return binding || g_atomic_int_get (&self->scale_is_set) ||
-      gst_cl_request_has_size (request);
+  return binding || request->scale != 1 || gst_cl_request_has_size (request);
 }
 
 static GstClEffect
@@ -311,8 +308,6 @@ gst_cl_rotate_set_property (
   gboolean is_angle = g_str_equal (pspec->name, "angle");
   GValue twin = G_VALUE_INIT;
 
-  if (g_str_equal (pspec->name, "scale"))
-    g_atomic_int_set (&GST_CL_ROTATE (object)->scale_is_set, TRUE);
   gst_cl_filter_set_setting (object, id, value, pspec);
   if (!is_angle && !g_str_equal (pspec->name, "degrees"))
     return;
