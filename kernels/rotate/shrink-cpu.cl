@@ -2,6 +2,7 @@
  * A vector holds a chunk of one area's row. Small areas have a faster way.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "../common/vectors-cpu.cl"
 #include "bars.cl"
 #include "small-areas-cpu.cl"
 

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "../common/vectors-cpu.cl"
 #include "area.cl"
 
 #define SMALL_TAPS 8
