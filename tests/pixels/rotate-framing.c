@@ -113,17 +113,6 @@ GST_START_TEST (a_fixed_size_never_renegotiates)
 }
 GST_END_TEST;
 
-GST_START_TEST (a_side_that_follows_past_the_limit_is_an_error)
-{
-  g_autoptr (Rig) rig = rig_new ("clrotate output-height=1000");
-  g_autoptr (Picture) input = scene_grey (200, 2, 0);
-
-  fail_if (
-      gst_harness_push (rig->harness, rig_pack (rig, input)) == GST_FLOW_OK);
-  assert_complaint (rig->bus, GST_MESSAGE_ERROR, "output-width", NULL);
-}
-GST_END_TEST;
-
 GST_START_TEST (a_checkerboard_shrinks_to_a_flat_grey)
 {
   static const gchar *const turns[] = { "degrees=0", "degrees=5",
@@ -289,7 +278,6 @@ rotate_framing_suite (void)
   tcase_add_test (tcase, scale_magnifies_about_the_centre);
   tcase_add_test (tcase, the_picture_keeps_its_shape_in_any_output);
   tcase_add_test (tcase, a_fixed_size_never_renegotiates);
-  tcase_add_test (tcase, a_side_that_follows_past_the_limit_is_an_error);
   tcase_add_test (tcase, a_checkerboard_shrinks_to_a_flat_grey);
   tcase_add_test (tcase, the_largest_areas_are_right);
   tcase_add_test (tcase, rectangles_follow_a_scaling_into_bars);

@@ -218,14 +218,22 @@ GST_START_TEST (a_change_during_a_caps_query_does_not_empty_it)
 }
 GST_END_TEST;
 
-GST_START_TEST (expanding_past_the_size_limit_is_an_error)
+GST_START_TEST (growing_past_the_size_limit_is_an_error)
 {
-  g_autoptr (Rig) rig = rig_new ("clrotate size-mode=expand degrees=0.2");
+  static const gchar *const settings_and_cures[][2] = {
+    { "size-mode=expand degrees=0.2", "size-mode" },
+    { "output-height=100", "output-width" },
+  };
   g_autoptr (Picture) input = scene_grey (16384, 64, 0);
 
-  fail_if (
-      gst_harness_push (rig->harness, rig_pack (rig, input)) == GST_FLOW_OK);
-  assert_complaint (rig->bus, GST_MESSAGE_ERROR, "size-mode", NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (settings_and_cures); i++) {
+    g_autoptr (Rig) rig = rig_new ("clrotate %s", settings_and_cures[i][0]);
+
+    fail_if (
+        gst_harness_push (rig->harness, rig_pack (rig, input)) == GST_FLOW_OK);
+    assert_complaint (
+        rig->bus, GST_MESSAGE_ERROR, settings_and_cures[i][1], NULL);
+  }
 }
 GST_END_TEST;
 
@@ -462,7 +470,7 @@ rotate_suite (void)
   tcase_add_test (tcase, zoom_shows_no_background);
   tcase_add_test (tcase, expand_renegotiates_while_playing);
   tcase_add_test (tcase, a_change_during_a_caps_query_does_not_empty_it);
-  tcase_add_test (tcase, expanding_past_the_size_limit_is_an_error);
+  tcase_add_test (tcase, growing_past_the_size_limit_is_an_error);
   tcase_add_test (tcase, very_wide_and_very_tall_pixels_are_right);
   tcase_add_test (tcase, an_absurd_pixel_aspect_ratio_is_an_error);
   tcase_add_test (tcase, colours_implied_by_the_height_survive_a_turn);
