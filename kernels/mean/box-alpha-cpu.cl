@@ -2,6 +2,7 @@
  * of column sums move down a band.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "../common/vectors-cpu.cl"
 #include "box-alpha.cl"
 
 #define COLUMN_TYPE WIDE_TYPE
