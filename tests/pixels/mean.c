@@ -366,7 +366,8 @@ GST_START_TEST (sums_with_alpha_do_not_overflow)
 
   for (gint c = 0; c < input->n_components; c++)
     picture_fill_component (input, c, input->components[c].max);
-  PICTURE_AT (input, 0, 0, 0) = 0;
+  /* Sums are of differences from what comes first. */
+  scene_add_block (input, 0, (GstVideoRectangle){ 0, 0, 300, 16 }, 0);
   FOR_EACH_FILTER (setting, settings) {
     g_autoptr (Rig) rig = rig_new ("clmean weight-by-alpha=true %s", setting);
 
