@@ -82,9 +82,10 @@ GST_START_TEST (one_bad_word_spoils_the_weights)
     { "-1e-9", "negative" }, { "nan", "\"nan\"" }, { "inf", "\"inf\"" },
     { "0x10", "\"0x10\"" }, { "1.2.3", "not a number" },
     { "1e", "not a number" }, { ".", "not a number" },
-    { "1;2", "not a number" }, { "%s%n", "\"%s%n\"" },
+    { "1:2", "not a number" }, { "%s%n", "\"%s%n\"" },
     { "\xff", "not a number" }, { "1e999", "range" }, { "1e-999", "range" },
-    { "1,,2", "missing" }, { "0,5 0,25", "decimal comma" } };
+    { "1,,2", "missing" }, { "0,5 0,25", "decimal comma" },
+    { "0,5|0,25", "decimal comma" } };
 
   FOR_EACH_SEED (seed) {
     g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
@@ -102,9 +103,49 @@ GST_START_TEST (text_without_weight_or_cells_is_bad)
   expect_refusal (gst_cl_weights_parse, "0 0.0 -0 0e5", "zero");
   expect_refusal (gst_cl_weights_parse, " ", "missing");
   expect_refusal (gst_cl_weights_parse, ",1", "missing");
-  expect_refusal (gst_cl_weights_parse, "1,", "missing");
+  expect_refusal (gst_cl_weights_parse, "1,,", "missing");
+  expect_refusal (gst_cl_weights_parse, "[]", "missing");
   expect_refusal (gst_cl_mask_parse, "00/00", "no cell");
   expect_refusal (gst_cl_mask_parse, " /,;", "no cell");
+}
+GST_END_TEST;
+
+static void
+expect_same (Parser parse, const gchar *clean, const gchar *const *pasted)
+{
+  g_autoptr (GBytes) expected = parse (clean, NULL);
+
+  for (; *pasted; pasted++) {
+    g_autoptr (GBytes) parsed = parse (*pasted, NULL);
+
+    fail_unless (parsed && g_bytes_equal (parsed, expected), "'%s'", *pasted);
+  }
+}
+
+GST_START_TEST (pasted_text_reads_as_the_clean_text)
+{
+  static const gchar *const weights[] = { "[1, 2, 5]", "1|2|5", "1, 2, 5,",
+    "1\u00a02\u00a05", "1,\u00a02,\u00a05", "(1, 2, 5,)", "{ 1; 2; 5 }",
+    "[1. 2. 5.]\n", "\ufeff1\r\n2\r\n5\r\n", NULL };
+  static const gchar *const masks[] = { "[[0,1,0],[1,1,1],[0,1,0]]",
+    "010\r111\r010", "[[0 1 0]\n [1 1 1]\n [0 1 0]]", "[0 1 0; 1 1 1; 0 1 0]",
+    "\ufeff0\u00a01\u00a00/111/010", NULL };
+
+  expect_same (gst_cl_weights_parse, "1 2 5", weights);
+  expect_same (gst_cl_mask_parse, "010/111/010", masks);
+}
+GST_END_TEST;
+
+GST_START_TEST (only_several_groups_in_one_row_look_mistyped)
+{
+  static const gchar *const meant[] = { "010/111/010", "11111", "1 0 1 0 1",
+    "1,1,1", "[[1,1,1]]", "11 11/11 11", "111\n111\n", " 111 " };
+
+  fail_unless (gst_cl_mask_looks_mistyped ("010,111,010"));
+  fail_unless (gst_cl_mask_looks_mistyped ("010 111 010"));
+  fail_unless (gst_cl_mask_looks_mistyped ("[11, 11]\n"));
+  for (gsize i = 0; i < G_N_ELEMENTS (meant); i++)
+    fail_if (gst_cl_mask_looks_mistyped (meant[i]), "'%s'", meant[i]);
 }
 GST_END_TEST;
 
@@ -254,6 +295,8 @@ parsers_suite (void)
   tcase_add_test (tcase, weights_read_back_in_any_spelling);
   tcase_add_test (tcase, one_bad_word_spoils_the_weights);
   tcase_add_test (tcase, text_without_weight_or_cells_is_bad);
+  tcase_add_test (tcase, pasted_text_reads_as_the_clean_text);
+  tcase_add_test (tcase, only_several_groups_in_one_row_look_mistyped);
   tcase_add_test (tcase, a_mask_reads_back_in_any_spelling);
   tcase_add_test (tcase, a_ragged_large_or_strange_mask_is_bad);
   tcase_add_test (tcase, damaged_text_keeps_the_parsers_promises);

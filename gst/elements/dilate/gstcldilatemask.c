@@ -7,6 +7,9 @@
 
 #define EXAMPLE "Write rows of 0 and 1, such as 010/111/010."
 
+#define ROW_ENDS "/;]\r\n"
+#define FILLERS ",[ \t\v\f"
+
 #define set_error(error, ...) \
   g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__)
 
@@ -22,7 +25,7 @@ read_row (Grid *grid, const gchar *text, gsize length, GError **error)
   gint width = 0;
 
   for (const gchar *c = text; c < text + length; c++) {
-    if (*c == ',' || g_ascii_isspace (*c))
+    if (strchr (FILLERS, *c))
       continue;
     if (*c != '0' && *c != '1') {
       set_error (error, "row %d has a character other than 0 and 1. " EXAMPLE,
@@ -69,10 +72,15 @@ GBytes *
 gst_cl_mask_parse (const gchar *text, GError **error)
 {
   g_autoptr (GByteArray) runs = g_byte_array_new ();
+  g_autoptr (GString) plain = g_string_new (text);
   Grid grid = { 0 };
 
-  while (*text) {
-    gsize length = strcspn (text, "/;\n");
+  /* Text that is pasted from a web page or a file can have these. */
+  g_string_replace (plain, "\u00a0", " ", 0);
+  g_string_replace (plain, "\ufeff", " ", 0);
+
+  for (text = plain->str; *text;) {
+    gsize length = strcspn (text, ROW_ENDS);
 
     if (!read_row (&grid, text, length, error))
       return NULL;
@@ -90,6 +98,13 @@ gst_cl_mask_parse (const gchar *text, GError **error)
     return NULL;
   }
   return g_byte_array_free_to_bytes (g_steal_pointer (&runs));
+}
+
+gboolean
+gst_cl_mask_looks_mistyped (const gchar *text)
+{
+  return g_regex_match_simple (
+      "^[^01]*[01]{2,}([^01/;\\]\r\n]+[01]{2,})+[^01]*$", text, G_REGEX_RAW, 0);
 }
 
 GBytes *

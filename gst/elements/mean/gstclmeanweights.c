@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define SPACES " \t\r\n"
+#define MARKS ",|;"
 #define MAX_QUOTED 24
 
 static gboolean
@@ -54,16 +55,26 @@ parse_number (const gchar *word, gsize length, gdouble *number, GError **error)
   return TRUE;
 }
 
+static const gchar *
+name_separator (gchar separator)
+{
+  static const gchar *const names[] = { "commas", "bars", "semicolons",
+    "spaces" };
+
+  return names[strcspn (MARKS, (const gchar[]){ separator, 0 })];
+}
+
 static gboolean
 parse_list (const gchar *text, GArray *numbers, GError **error)
 {
-  gboolean by_commas = FALSE, by_spaces = FALSE, any_weight = FALSE;
+  gboolean any_weight = FALSE;
+  gchar separator = 0, other = 0;
 
   for (;;) {
     gdouble number;
 
     text += strspn (text, SPACES);
-    gsize length = strcspn (text, "," SPACES);
+    gsize length = strcspn (text, MARKS SPACES);
     if (!parse_number (text, length, &number, error))
       return FALSE;
 
@@ -71,28 +82,56 @@ parse_list (const gchar *text, GArray *numbers, GError **error)
     any_weight |= number > 0;
     text += length;
     text += strspn (text, SPACES);
-    if (!*text)
+
+    gchar next = *text && strchr (MARKS, *text) ? *text++ : ' ';
+    if (!text[strspn (text, SPACES)])
       break;
 
-    by_commas |= *text == ',';
-    by_spaces |= *text != ',';
-    text += *text == ',';
+    if (separator && next != separator)
+      other = next;
+    else
+      separator = next;
   }
 
-  if (by_commas && by_spaces) {
-    return refuse (error,
-        "both commas and spaces split the numbers. Use one of the two, and a "
-        "point instead of a decimal comma, as in 0.5 0.25.");
+  if (other) {
+    g_autofree gchar *message = g_strdup_printf (
+        "both %s and %s split the numbers. Use one of the two, and a point "
+        "instead of a decimal comma, as in 0.5 0.25.",
+        name_separator (MAX (separator, other)),
+        name_separator (MIN (separator, other)));
+
+    return refuse (error, message);
   }
   return any_weight || refuse (error, "all are zero. Make one positive.");
+}
+
+/* Lists are pasted from programs in brackets, and from web pages with
+ * non-breaking spaces. */
+static gchar *
+unwrap (const gchar *text)
+{
+  static const gchar *const pairs[] = { "[]", "()", "{}" };
+  GString *plain = g_string_new (text);
+
+  g_string_replace (plain, "\u00a0", " ", 0);
+  g_string_replace (plain, "\ufeff", " ", 0);
+
+  gchar *list = g_strstrip (g_string_free (plain, FALSE));
+  gchar *end = strchr (list, '\0');
+  for (gsize i = 0; i < G_N_ELEMENTS (pairs); i++) {
+    if (*list == pairs[i][0] && end[-1] == pairs[i][1])
+      *list = end[-1] = ' ';
+  }
+  return list;
 }
 
 GBytes *
 gst_cl_weights_parse (const gchar *text, GError **error)
 {
   g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (gdouble));
+  g_autofree gchar *list = unwrap (text);
 
-  return parse_list (text, numbers, error)
+  return parse_list (list, numbers, error)
       ? g_bytes_new (numbers->data, numbers->len * sizeof (gdouble))
       : NULL;
 }
