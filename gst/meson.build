@@ -15,18 +15,26 @@ plugin_sources = files(
   'base/gstclregionwindows.c',
   'base/gstclsettings.c',
   'base/gstclstreaming.c',
+  'base/gstclwaiting.c',
   'cl/gstclblock.c',
+  'cl/gstclcache.c',
   'cl/gstclcommand.c',
+  'cl/gstclcompiler.c',
   'cl/gstcldevice.c',
   'cl/gstcldiscovery.c',
   'cl/gstclerror.c',
   'cl/gstclfence.c',
   'cl/gstclhoststate.c',
+  'cl/gstclidle.c',
+  'cl/gstclkernels.c',
   'cl/gstcllauncher.c',
+  'cl/gstclpocl.c',
   'cl/gstclprogram.c',
+  'cl/gstclreporter.c',
   'cl/gstclresults.c',
   'cl/gstclsource.c',
   'cl/gstclstorage.c',
+  'cl/gstclstream.c',
   'elements/bilateral/gstclbilateral.c',
   'elements/denoise/gstcldenoise.c',
   'elements/denoise/gstcldenoisestages.c',
@@ -54,6 +62,16 @@ plugin_sources = files(
   'plugin.c',
 )
 
+plugin_install_dir = get_option('libdir') / 'gstreamer-1.0'
+
+# The plugin looks for it in its own folder.
+compile_helper = executable('gst-cl-compile', 'cl/gst-cl-compile.c',
+  'cl/gstclcompiler.c', 'cl/gstcldiscovery.c', 'cl/gstclerror.c',
+  include_directories: plugin_includes,
+  dependencies: [dependency('glib-2.0'), opencl_dep],
+  install: get_option('default_library') != 'static',
+  install_dir: plugin_install_dir)
+
 gstopencl = library('gstopencl', plugin_sources, embedded_kernels,
   include_directories: plugin_includes,
   c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()),
@@ -61,8 +79,9 @@ gstopencl = library('gstopencl', plugin_sources, embedded_kernels,
   dependencies: [gst_dep, gst_base_dep, gst_video_dep, opencl_dep, m_dep,
     analytics_dep],
   gnu_symbol_visibility: 'hidden',
+  link_depends: compile_helper,
   install: true,
-  install_dir: get_option('libdir') / 'gstreamer-1.0')
+  install_dir: plugin_install_dir)
 
 # For applications that link the plugin and call GST_PLUGIN_STATIC_REGISTER.
 gstopencl_dep = declare_dependency(link_with: gstopencl, dependencies: gst_dep)
@@ -71,5 +90,5 @@ if get_option('default_library') == 'static'
   import('pkgconfig').generate(gstopencl,
     description: 'GStreamer video filters that run on OpenCL devices',
     requires: gst_dep,
-    install_dir: get_option('libdir') / 'gstreamer-1.0' / 'pkgconfig')
+    install_dir: plugin_install_dir / 'pkgconfig')
 endif

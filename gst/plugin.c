@@ -1,6 +1,8 @@
 /* Registers the elements; opens no device.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "cl/gstclpocl.h"
+
 #include <gst/gst.h>
 
 /* Each element's file has the matching GST_ELEMENT_REGISTER_DEFINE. */
@@ -17,6 +19,7 @@ plugin_init (GstPlugin *plugin)
 {
   gboolean registered = TRUE;
 
+  gst_cl_pocl_set_plugin_path (gst_plugin_get_filename (plugin));
   REGISTER (clbilateral);
   REGISTER (cldenoise);
   REGISTER (cldilate);

@@ -7,6 +7,7 @@ kernel_files = [
   'bilateral/bilateral.h',
   'common/copy-cpu.cl',
   'common/copy-gpu.cl',
+  'common/part.cl',
   'common/plane.cl',
   'common/plane.h',
   'common/portability.cl',

@@ -53,6 +53,8 @@ mkdir "$folder"
 cd "$root"
 export GST_PLUGIN_PATH_1_0=$build/gst GST_PLUGIN_SYSTEM_PATH_1_0=
 export GST_REGISTRY_1_0=$folder/registry.bin
+# A cached binary has lost the build options and the line numbers.
+export GST_CL_CACHE=0
 
 check_shape cpu gpu cpu-kernels &
 cpu=$!

@@ -3,11 +3,13 @@
 
 #include "gstclbufferpool.h"
 #include "gstclfilter-private.h"
+#include "gstclmemory.h"
 
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 
 /* The resident hint is no real meta: in a query, it says that frames may stay
- * on the device. Its tag makes every element that touches pixels remove it. */
+ * on the device. Its tag makes most elements that touch pixels remove it.
+ * Those that work in place pass it on, so the frames are watched too. */
 static GType
 resident_hint_api_get_type (void)
 {
@@ -80,9 +82,19 @@ gst_cl_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 
   if (gst_query_get_n_allocation_params (query) > 0)
     gst_query_parse_nth_allocation_param (query, 0, NULL, &asked);
+  if (asked.align >= GST_CL_PAGE) {
+    GST_ELEMENT_WARNING (trans, RESOURCE, SETTINGS,
+        ("Downstream wants frames aligned to %" G_GSIZE_FORMAT
+         " bytes, and gets %d. Put an element that copies them in between.",
+            asked.align + 1, GST_CL_PAGE),
+        (NULL));
+  }
+  asked.align &= GST_CL_PAGE - 1;
   priv->params = (GstAllocationParams){
-    .align = MIN (asked.align, GST_CL_ALIGNMENT - 1),
-    .prefix = GST_ROUND_UP_N (asked.prefix, (gsize) GST_CL_ALIGNMENT),
+    .flags = asked.flags & GST_CL_ZERO_FLAGS,
+    .align = asked.align,
+    .prefix =
+        GST_ROUND_UP_N (asked.prefix, MAX (asked.align + 1, GST_CL_ALIGNMENT)),
     .padding = asked.padding,
   };
 

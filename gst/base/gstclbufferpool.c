@@ -8,6 +8,7 @@
 struct _GstClBufferPool {
   GstVideoBufferPool parent;
   GstAllocator *allocator;
+  GstAllocationParams params;
 };
 
 G_DEFINE_TYPE (GstClBufferPool, gst_cl_buffer_pool, GST_TYPE_VIDEO_BUFFER_POOL)
@@ -16,16 +17,14 @@ G_DEFINE_TYPE (GstClBufferPool, gst_cl_buffer_pool, GST_TYPE_VIDEO_BUFFER_POOL)
 static gboolean
 gst_cl_buffer_pool_set_config (GstBufferPool *pool, GstStructure *config)
 {
-  GstAllocationParams params;
+  GstClBufferPool *self = GST_CL_BUFFER_POOL (pool);
 
-  gst_buffer_pool_config_get_allocator (config, NULL, &params);
-  gst_buffer_pool_config_set_allocator (
-      config, GST_CL_BUFFER_POOL (pool)->allocator, &params);
+  gst_buffer_pool_config_get_allocator (config, NULL, &self->params);
+  gst_buffer_pool_config_set_allocator (config, self->allocator, &self->params);
   return GST_BUFFER_POOL_CLASS (gst_cl_buffer_pool_parent_class)
       ->set_config (pool, config);
 }
 
-/* Decoders map read-write, which would download the dead frame. */
 static void
 gst_cl_buffer_pool_reset_buffer (GstBufferPool *pool, GstBuffer *buffer)
 {
@@ -35,9 +34,20 @@ gst_cl_buffer_pool_reset_buffer (GstBufferPool *pool, GstBuffer *buffer)
   if (gst_buffer_n_memory (buffer) == 1) {
     GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
     GstClBlock *block = gst_cl_memory_get_block (memory);
+    const GstAllocationParams *params = &GST_CL_BUFFER_POOL (pool)->params;
 
-    if (block && gst_cl_memory_is_private (memory))
-      gst_cl_block_discard (block);
+    if (!block || !gst_cl_memory_is_private (memory))
+      return;
+
+    /* Decoders map read-write, which would download the dead frame. */
+    gst_cl_block_discard (block);
+
+    /* The parent class gives up the prefix, and with it the flags. */
+    if (params->prefix + memory->size <= memory->maxsize) {
+      gst_memory_resize (
+          memory, (gssize) (params->prefix - memory->offset), memory->size);
+      GST_MINI_OBJECT_FLAG_SET (memory, params->flags & GST_CL_ZERO_FLAGS);
+    }
   }
 }
 

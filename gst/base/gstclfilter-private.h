@@ -26,6 +26,8 @@ typedef struct {
   GstAllocationParams params;
   gboolean downstream_is_resident, downstream_takes_meta;
   guint downstream_holds;
+  /* See gst_cl_block_watch (). */
+  gint *output_is_mapped;
   GstClLauncher *launcher;
   GstStructure *latched;
   /* Whether the rest is up to date with the settings and the caps. */
@@ -33,6 +35,7 @@ typedef struct {
   GstClEffect effect;
   GstClFrame in_frame, out_frame;
   GstClRegions regions;
+  gboolean liveness_is_known, is_live;
 } GstClFilterPrivate;
 
 GstClFilterPrivate *gst_cl_filter_get_private (GstClFilter *filter);
@@ -46,6 +49,13 @@ gboolean gst_cl_filter_propose_allocation (
     GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query);
 gboolean gst_cl_filter_decide_allocation (
     GstBaseTransform *trans, GstQuery *query);
+
+/* gstclwaiting.c */
+/* These give up when the sink pad flushes; the first then returns FALSE with no
+ * error. */
+gboolean gst_cl_filter_wait_for_kernels (GstClFilter *filter, GError **error);
+void gst_cl_filter_wait_for_results (GstClFilter *filter);
+void gst_cl_filter_build_spares (GstClFilter *filter);
 
 /* gstclstreaming.c */
 void gst_cl_filter_configure (GstClFilter *filter);

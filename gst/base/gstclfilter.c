@@ -1,6 +1,7 @@
 /* The base class of the OpenCL video filters: its properties and its life.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "cl/gstclhoststate.h"
 #include "gstclfilter-private.h"
 #include "gstclmemory.h"
 
@@ -111,7 +112,8 @@ gst_cl_filter_start (GstBaseTransform *trans)
       gst_cl_reporter_new (route_error, route, route_free);
 
   priv->allocator = gst_cl_allocator_new (device, reporter);
-  priv->launcher = gst_cl_launcher_new (device, reporter);
+  priv->launcher = gst_cl_launcher_new (device, reporter, G_OBJECT (self));
+  priv->liveness_is_known = FALSE;
   g_atomic_pointer_set (&priv->frames, 0);
   g_atomic_pointer_set (&priv->frames_in_place, 0);
 
@@ -170,17 +172,27 @@ gst_cl_filter_stop (GstBaseTransform *trans)
   return TRUE;
 }
 
-/* After the stop, GstBaseTransform would negotiate again and keep our pool. */
 static gboolean
 gst_cl_filter_query (
     GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
 {
-  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION &&
-      !gst_cl_filter_get_private (GST_CL_FILTER (trans))->launcher)
+  GstClFilter *self = GST_CL_FILTER (trans);
+  gboolean is_allocation = GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION;
+
+  /* After the stop, GstBaseTransform would negotiate again and keep our pool.
+   */
+  if (is_allocation && !gst_cl_filter_get_private (self)->launcher)
     return FALSE;
 
-  return GST_BASE_TRANSFORM_CLASS (parent_class)
-      ->query (trans, direction, query);
+  gboolean answered =
+      GST_BASE_TRANSFORM_CLASS (parent_class)->query (trans, direction, query);
+
+  /* By now every filter downstream has started its builds, and a camera has not
+   * yet started to capture. A failure waits for the first frame, so that only
+   * one filter reports it. */
+  if (is_allocation && direction == GST_PAD_SINK)
+    gst_cl_filter_wait_for_kernels (self, NULL);
+  return answered;
 }
 
 /* A caps query is answered in its own order or in downstream's, and both tend
@@ -270,13 +282,20 @@ gst_cl_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
       gst_cl_filter_latch_settings (self);
       break;
     case GST_EVENT_STREAM_START:
+      reset (self);
+      priv->liveness_is_known = FALSE;
+      break;
     case GST_EVENT_FLUSH_STOP:
       reset (self);
+      if (priv->launcher)
+        gst_cl_results_finish (gst_cl_launcher_get_results (priv->launcher));
       break;
     case GST_EVENT_EOS:
-      /* So that a failure in the last frames is posted first. */
-      if (priv->launcher)
+      /* So that the last frames' messages, or their failure, come first. */
+      if (priv->launcher) {
         gst_cl_launcher_drain (priv->launcher);
+        gst_cl_filter_wait_for_results (self);
+      }
       break;
     default:
       break;
@@ -347,6 +366,7 @@ gst_cl_filter_finalize (GObject *object)
   gst_clear_structure (&priv->committed);
   gst_structure_free (priv->latched);
   g_hash_table_unref (priv->bad_texts);
+  g_atomic_rc_box_release (priv->output_is_mapped);
   G_OBJECT_CLASS (parent_class)->finalize (object);
 }
 
@@ -392,6 +412,8 @@ gst_cl_filter_class_init (GstClFilterClass *klass)
    * left, it would also stop GstBaseTransform from keeping a pool. */
   trans_class->generate_output = gst_cl_filter_generate_output;
   trans_class->transform_ip = NULL;
+  /* Metas can be the application's code, so they wait for the claims to end. */
+  trans_class->copy_metadata = NULL;
 
   klass->process = gst_cl_filter_process;
 
@@ -407,8 +429,10 @@ gst_cl_filter_init (GstClFilter *self)
 
   priv->pending = gst_structure_new_empty ("settings");
   priv->latched = gst_structure_new_empty ("settings");
+  priv->output_is_mapped = g_atomic_rc_box_new0 (gint);
   priv->bad_texts =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_error_free);
+  gst_cl_watch_for_exit ();
   gst_base_transform_set_gap_aware (GST_BASE_TRANSFORM (self), TRUE);
   gst_pad_set_query_function (
       GST_BASE_TRANSFORM_SINK_PAD (self), gst_cl_filter_sink_query);

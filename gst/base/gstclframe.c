@@ -100,6 +100,14 @@ gst_cl_frame_load (
     gst_cl_launcher_load (launcher, program, &frame->planes[i].type);
 }
 
+void
+gst_cl_frame_preload (
+    const GstClFrame *frame, GstClLauncher *launcher, const gchar *program)
+{
+  for (guint i = 0; i < frame->n_planes; i++)
+    gst_cl_launcher_preload (launcher, program, &frame->planes[i].type);
+}
+
 gboolean
 gst_cl_frame_has_lanes (const GstClFrame *frame)
 {

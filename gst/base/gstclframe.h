@@ -31,6 +31,10 @@ GstClFrame gst_cl_frame_place (
 void gst_cl_frame_load (
     const GstClFrame *frame, GstClLauncher *launcher, const gchar *program);
 
+/* The same with gst_cl_launcher_preload (). */
+void gst_cl_frame_preload (
+    const GstClFrame *frame, GstClLauncher *launcher, const gchar *program);
+
 gboolean gst_cl_frame_has_lanes (const GstClFrame *frame);
 
 /* For a filter that treats all samples alike: returns @frame with planes that

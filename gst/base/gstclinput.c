@@ -87,13 +87,14 @@ use_in_place (GstClInput *input, GstClLauncher *launcher, GstBuffer *buffer)
 
     gst_cl_measure_video_plane (&info, i, &row_bytes, &rows);
     row_bytes = GST_ROUND_UP_4 (row_bytes);
-    if ((memory->offset + offset) % 4 != 0 || stride % 4 != 0 ||
-        stride < (gint) row_bytes || stride > (1 << 20) || offset < end ||
+    if ((gst_cl_memory_get_offset (memory) + offset) % 4 != 0 ||
+        stride % 4 != 0 || stride < (gint) row_bytes || stride > (1 << 20) ||
+        offset < end ||
         !rows_fit (offset, stride, row_bytes, rows, memory->size))
       return FALSE;
 
     end = offset + (gsize) stride * (rows - 1) + row_bytes;
-    info.offset[i] = memory->offset + offset;
+    info.offset[i] = gst_cl_memory_get_offset (memory) + offset;
     info.stride[i] = stride;
   }
 
@@ -303,7 +304,7 @@ gst_cl_input_open (GstClInput *input, GstClLauncher *launcher,
     return TRUE;
 
   input->block =
-      gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_FRAME, info->size);
+      gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_NEW_FRAME, info->size);
   copy.to = gst_cl_launcher_map (launcher, input->block, GST_CL_WRITE);
   if (!copy.to)
     return FALSE;

@@ -11,8 +11,8 @@ GST_DEBUG_CATEGORY_STATIC (gst_cl_debug);
 typedef struct {
   GstMemory parent;
   GstClBlock *block;
-  /* Atomic. */
-  gboolean has_readers;
+  /* Bytes of the block that are left out, for the sake of alignment. */
+  gsize skip;
 } GstClMemory;
 
 struct _GstClAllocator {
@@ -31,18 +31,18 @@ gst_cl_memory_get_block (GstMemory *memory)
       : NULL;
 }
 
+gsize
+gst_cl_memory_get_offset (GstMemory *memory)
+{
+  return ((GstClMemory *) memory)->skip + memory->offset;
+}
+
 gboolean
 gst_cl_memory_is_private (GstMemory *memory)
 {
   return GST_MINI_OBJECT_REFCOUNT_VALUE (memory) == 1 && !memory->parent &&
       !GST_MEMORY_IS_READONLY (memory) && gst_memory_is_writable (memory) &&
       !gst_cl_block_is_mapped (gst_cl_memory_get_block (memory));
-}
-
-gboolean
-gst_cl_memory_has_readers (GstMemory *memory)
-{
-  return g_atomic_int_get (&((GstClMemory *) memory)->has_readers);
 }
 
 void
@@ -64,10 +64,20 @@ static gpointer
 memory_map (GstMemory *memory, GstMapInfo *info, gsize maxsize)
 {
   GST_TRACE ("mapping %p with flags %#x", memory, info->flags);
-  if (access_of (info) == GST_CL_READ)
-    g_atomic_int_set (&((GstClMemory *) memory)->has_readers, TRUE);
-  return gst_cl_block_map (gst_cl_memory_get_block (memory), access_of (info),
-      GST_CL_ALLOCATOR (memory->allocator)->reporter);
+  guint8 *data = gst_cl_block_map (gst_cl_memory_get_block (memory),
+      access_of (info), GST_CL_ALLOCATOR (memory->allocator)->reporter);
+  gsize end = memory->offset + memory->size;
+
+  if (!data)
+    return NULL;
+
+  /* At each map, because the memory swaps its block for recycled ones. */
+  data += ((GstClMemory *) memory)->skip;
+  if (GST_MEMORY_IS_ZERO_PREFIXED (memory))
+    memset (data, 0, memory->offset);
+  if (GST_MEMORY_IS_ZERO_PADDED (memory))
+    memset (data + end, 0, memory->maxsize - end);
+  return data;
 }
 
 static void
@@ -83,11 +93,13 @@ memory_share (GstMemory *memory, gssize offset, gssize size)
   GstClMemory *part = g_new0 (GstClMemory, 1);
 
   gst_memory_init (&part->parent,
-      GST_MINI_OBJECT_FLAGS (parent) | GST_MINI_OBJECT_FLAG_LOCK_READONLY,
+      (GST_MINI_OBJECT_FLAGS (parent) & ~GST_CL_ZERO_FLAGS) |
+          GST_MINI_OBJECT_FLAG_LOCK_READONLY,
       memory->allocator, parent, memory->maxsize, memory->align,
       memory->offset + offset,
       size == -1 ? memory->size - offset : (gsize) size);
   part->block = gst_cl_block_ref (gst_cl_memory_get_block (memory));
+  part->skip = ((GstClMemory *) memory)->skip;
   return &part->parent;
 }
 
@@ -109,9 +121,9 @@ memory_copy (GstMemory *memory, gssize offset, gssize size)
   if (!from)
     return NULL;
 
-  from += memory->offset + offset;
-  gboolean copied =
-      copy_block && gst_cl_block_upload_from (copy_block, from, reporter);
+  from += gst_cl_memory_get_offset (memory) + offset;
+  gboolean copied = copy_block && gst_cl_memory_get_offset (copy) == 0 &&
+      gst_cl_block_upload_from (copy_block, from, reporter);
   if (!copied && gst_memory_map (copy, &to, GST_MAP_WRITE)) {
     memcpy (to.data, from, length);
     gst_memory_unmap (copy, &to);
@@ -122,32 +134,18 @@ memory_copy (GstMemory *memory, gssize offset, gssize size)
   return copied ? g_steal_pointer (&copy) : NULL;
 }
 
-static void
-zero_margins (GstMemory *memory, GstClReporter *reporter)
-{
-  GstClBlock *block = gst_cl_memory_get_block (memory);
-  guint8 *data = gst_cl_block_map (block, GST_CL_WRITE, reporter);
-  gsize end = memory->offset + memory->size;
-
-  if (!data)
-    return;
-
-  memset (data, 0, memory->offset);
-  memset (data + end, 0, memory->maxsize - end);
-  gst_cl_block_unmap (block, GST_CL_WRITE);
-}
-
 static GstMemory *
 gst_cl_allocator_alloc (
     GstAllocator *allocator, gsize size, GstAllocationParams *params)
 {
   GstClAllocator *self = GST_CL_ALLOCATOR (allocator);
   gsize maxsize = params->prefix + size + params->padding;
+  gsize skip = -(gsize) GST_CL_GUARD & params->align;
   GstClBlock *block = NULL;
 
-  if (params->align < GST_CL_ALIGNMENT && size > 0) {
+  if (params->align < GST_CL_PAGE && size > 0) {
     block = gst_cl_block_new (
-        self->device, GST_CL_BLOCK_FRAME, maxsize, self->reporter);
+        self->device, GST_CL_BLOCK_FRAME, skip + maxsize, self->reporter);
   }
   if (!block) {
     GST_DEBUG_OBJECT (self, "using system memory");
@@ -158,10 +156,7 @@ gst_cl_allocator_alloc (
   gst_memory_init (&memory->parent, params->flags, allocator, NULL, maxsize,
       params->align, params->prefix, size);
   memory->block = block;
-
-  if (params->flags &
-      (GST_MEMORY_FLAG_ZERO_PREFIXED | GST_MEMORY_FLAG_ZERO_PADDED))
-    zero_margins (&memory->parent, self->reporter);
+  memory->skip = skip;
 
   GST_LOG_OBJECT (self, "%p has %" G_GSIZE_FORMAT " bytes", memory, maxsize);
   return &memory->parent;

@@ -7,6 +7,9 @@
 
 #include <gst/gst.h>
 
+#define GST_CL_ZERO_FLAGS \
+  (GST_MEMORY_FLAG_ZERO_PREFIXED | GST_MEMORY_FLAG_ZERO_PADDED)
+
 #define GST_TYPE_CL_ALLOCATOR (gst_cl_allocator_get_type ())
 G_DECLARE_FINAL_TYPE (
     GstClAllocator, gst_cl_allocator, GST, CL_ALLOCATOR, GstAllocator)
@@ -18,13 +21,11 @@ GstAllocator *gst_cl_allocator_new (
 
 /* Returns NULL for memory that is not ours. */
 GstClBlock *gst_cl_memory_get_block (GstMemory *memory);
+/* Where the bytes of our @memory start in that block. */
+gsize gst_cl_memory_get_offset (GstMemory *memory);
 
 /* Whether nobody but @memory's one owner can see its bytes. */
 gboolean gst_cl_memory_is_private (GstMemory *memory);
-
-/* Whether the CPU has ever mapped @memory only to read it. Pools use a memory
- * again, so its next frame is then likely to be read too. */
-gboolean gst_cl_memory_has_readers (GstMemory *memory);
 
 /* Gives a private @memory new contents, of the same size. */
 void gst_cl_memory_set_block (GstMemory *memory, GstClBlock *block);

@@ -39,7 +39,6 @@ gst_cl_filter_configure (GstClFilter *filter)
   priv->effect = klass->configure
       ? klass->configure (filter, priv->launcher, frame)
       : GST_CL_EFFECT_DRAW;
-  gst_cl_launcher_end_configure (priv->launcher);
 
   if (priv->effect == GST_CL_EFFECT_DRAW && !gst_cl_frame_has_lanes (frame))
     priv->effect = GST_CL_EFFECT_NONE;
@@ -221,7 +220,6 @@ describe_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
     gst_cl_launcher_copy_plane (priv->launcher, &in.planes[i], &out.planes[i]);
 }
 
-/* Returns a pool buffer with the times, flags and metas of @inbuf. */
 static GstFlowReturn
 acquire_output (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
 {
@@ -230,18 +228,36 @@ acquire_output (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
       GST_BASE_TRANSFORM_GET_CLASS (trans)->prepare_output_buffer (
           trans, inbuf, outbuf);
 
-  if (flow != GST_FLOW_OK)
-    return flow;
-
   /* The allocator has reported why it fell back on system memory. */
-  if (!gst_cl_memory_get_block (gst_buffer_peek_memory (*outbuf, 0)))
+  if (flow == GST_FLOW_OK &&
+      !gst_cl_memory_get_block (gst_buffer_peek_memory (*outbuf, 0)))
     return GST_FLOW_ERROR;
+  return flow;
+}
 
-  if (gst_cl_buffer_is_cropped (inbuf, &GST_VIDEO_FILTER (filter)->in_info)) {
-    gst_buffer_remove_meta (
-        *outbuf, (GstMeta *) gst_buffer_get_video_crop_meta (*outbuf));
-  }
-  return GST_FLOW_OK;
+/* Returns the new block, or NULL on failure. */
+static GstClBlock *
+replace_block (GstClLauncher *launcher, GstMemory *memory)
+{
+  GstClBlock *block = gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_FRAME,
+      gst_cl_block_get_size (gst_cl_memory_get_block (memory)));
+
+  if (block)
+    gst_cl_memory_set_block (memory, block);
+  return block;
+}
+
+/* Upstream can take our allocator and leave the parameters. */
+static gboolean
+suits_downstream (GstClFilter *filter, GstMemory *memory)
+{
+  const GstAllocationParams *asked =
+      &gst_cl_filter_get_private (filter)->params;
+
+  return (asked->flags & ~GST_MEMORY_FLAGS (memory)) == 0 &&
+      (asked->align < GST_CL_ALIGNMENT ||
+          ((GST_CL_GUARD + gst_cl_memory_get_offset (memory)) & asked->align) ==
+              0);
 }
 
 /* Sets *@outbuf, which may be @inbuf without a reference of its own, and
@@ -269,21 +285,18 @@ filter_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
 
   if (reusable && effect == GST_CL_EFFECT_MEASURE) {
     describe_frame (filter, effect, inbuf, &input, &out_info, NULL);
-    /* A frame that is measured often ends there, so its download can wait. */
-    if (input.memory && gst_cl_memory_has_readers (input.memory))
-      *result = input.block;
+    *result = input.memory ? input.block : NULL;
     *outbuf = inbuf;
   } else if (reusable && input.memory && gst_buffer_is_writable (inbuf) &&
-      gst_cl_memory_is_private (input.memory)) {
+      gst_cl_memory_is_private (input.memory) &&
+      suits_downstream (filter, input.memory)) {
     /* A kernel cannot overwrite what its neighbours read, so the memory swaps
-     * its block for the one that they write. */
-    *result = gst_cl_launcher_new_block (priv->launcher, GST_CL_BLOCK_FRAME,
-        gst_cl_block_get_size (input.block));
+     * its block for the one that they write. The claim keeps the old one. */
+    *result = replace_block (priv->launcher, input.memory);
     if (!*result)
       return GST_FLOW_ERROR;
 
     describe_frame (filter, effect, inbuf, &input, &input.info, *result);
-    gst_cl_memory_set_block (input.memory, *result);
     *outbuf = inbuf;
   } else {
     GstFlowReturn flow = acquire_output (filter, inbuf, outbuf);
@@ -292,8 +305,17 @@ filter_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
 
     GstMemory *memory = gst_buffer_peek_memory (*outbuf, 0);
     for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (&out_info); i++)
-      out_info.offset[i] += memory->offset;
+      out_info.offset[i] += gst_cl_memory_get_offset (memory);
     *result = gst_cl_memory_get_block (memory);
+
+    /* The pool's block is still mapped, which suits the next foreign frame. The
+     * last one's is not, which suits a kernel. */
+    if (!input.memory &&
+        gst_cl_launcher_get_device (priv->launcher)->shares_memory) {
+      *result = replace_block (priv->launcher, memory);
+      if (!*result)
+        return GST_FLOW_ERROR;
+    }
     describe_frame (filter, effect, inbuf, &input, &out_info, *result);
   }
   return GST_FLOW_OK;
@@ -314,49 +336,104 @@ choose_effect (GstClFilter *filter, GstBuffer *buffer)
                                      : GST_CL_EFFECT_NONE;
 }
 
-GstFlowReturn
-gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
+/* All claims are made, and end, in here. */
+static GstFlowReturn
+submit_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
+    GstBuffer **outbuf)
 {
-  GstClFilter *filter = GST_CL_FILTER (trans);
+  GST_CL_DEFER_REPORTS;
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  GstClBlock *result = NULL;
+  GstFlowReturn flow = filter_frame (filter, effect, inbuf, outbuf, &result);
+
+  /* Where memory is shared a download is a map, which some drivers finish
+   * inside the call. So there it is left to whoever reads the frame. */
+  gboolean download = flow == GST_FLOW_OK && result &&
+      !gst_cl_launcher_get_device (priv->launcher)->shares_memory;
+
+  /* A frame that is only measured often ends there. */
+  if (download &&
+      (priv->downstream_is_resident || effect == GST_CL_EFFECT_MEASURE)) {
+    download = g_atomic_int_get (priv->output_is_mapped);
+    gst_cl_block_watch (result, priv->output_is_mapped);
+  }
+  return gst_cl_launcher_submit (priv->launcher, download ? result : NULL)
+      ? flow
+      : GST_FLOW_ERROR;
+}
+
+static void
+copy_metadata (GstClFilter *filter, GstBuffer *inbuf, GstBuffer *outbuf)
+{
+  GstBaseTransformClass *stock = g_type_class_peek (GST_TYPE_BASE_TRANSFORM);
+
+  stock->copy_metadata (GST_BASE_TRANSFORM (filter), inbuf, outbuf);
+  if (gst_cl_buffer_is_cropped (inbuf, &GST_VIDEO_FILTER (filter)->in_info)) {
+    gst_buffer_remove_meta (
+        outbuf, (GstMeta *) gst_buffer_get_video_crop_meta (outbuf));
+  }
+}
+
+/* Sets *@outbuf, which may be @inbuf without a reference of its own. */
+static GstFlowReturn
+transform (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
+{
   GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  GstBuffer *inbuf = g_steal_pointer (&trans->queued_buf);
-  GstClBlock *result = NULL;
-
-  *outbuf = NULL;
-  if (!inbuf)
-    return GST_FLOW_OK;
-
-  if (GST_BUFFER_FLAG_IS_SET (inbuf, GST_BUFFER_FLAG_GAP) &&
-      gst_buffer_get_size (inbuf) == 0) {
-    *outbuf = inbuf;
-    return GST_FLOW_OK;
-  }
-
-  if (gst_base_transform_is_passthrough (trans)) {
-    g_atomic_pointer_add (&priv->frames, 1);
-    *outbuf = inbuf;
-    return gst_cl_launcher_drain (priv->launcher) ? GST_FLOW_OK
-                                                  : GST_FLOW_ERROR;
-  }
-
   GstClEffect effect = choose_effect (filter, inbuf);
-  GstFlowReturn flow = filter_frame (filter, effect, inbuf, outbuf, &result);
-  gboolean download = flow == GST_FLOW_OK && !priv->downstream_is_resident;
-  if (!gst_cl_launcher_submit (priv->launcher, download ? result : NULL))
-    flow = GST_FLOW_ERROR;
-
-  gboolean in_place = *outbuf == inbuf;
-  if (!in_place)
-    gst_buffer_unref (inbuf);
+  GstFlowReturn flow = submit_frame (filter, effect, inbuf, outbuf);
   if (flow != GST_FLOW_OK)
     return flow;
 
+  gboolean in_place = *outbuf == inbuf;
+  if (!in_place)
+    copy_metadata (filter, inbuf, *outbuf);
   if (effect == GST_CL_EFFECT_DRAW && klass->adjust_metas)
     klass->adjust_metas (filter, *outbuf);
 
   GST_LOG_OBJECT (filter, "filtered %s", in_place ? "in place" : "to the pool");
-  g_atomic_pointer_add (&priv->frames, 1);
   g_atomic_pointer_add (&priv->frames_in_place, in_place);
+  return GST_FLOW_OK;
+}
+
+GstFlowReturn
+gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
+{
+  GstClFilter *filter = GST_CL_FILTER (trans);
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  GstBuffer *inbuf = g_steal_pointer (&trans->queued_buf);
+  g_autoptr (GError) error = NULL;
+  GstFlowReturn flow;
+
+  *outbuf = inbuf;
+  if (!inbuf ||
+      (GST_BUFFER_FLAG_IS_SET (inbuf, GST_BUFFER_FLAG_GAP) &&
+          gst_buffer_get_size (inbuf) == 0))
+    return GST_FLOW_OK;
+
+  if (!gst_cl_filter_wait_for_kernels (filter, &error)) {
+    if (error)
+      gst_cl_launcher_fail (priv->launcher, error->code, "%s", error->message);
+    flow = error ? GST_FLOW_ERROR : GST_FLOW_FLUSHING;
+  } else if (gst_base_transform_is_passthrough (trans)) {
+    flow =
+        gst_cl_launcher_drain (priv->launcher) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  } else {
+    *outbuf = NULL;
+    flow = transform (filter, inbuf, outbuf);
+  }
+  if (*outbuf != inbuf)
+    gst_buffer_unref (inbuf);
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  /* A source posts SEGMENT_DONE before any event could tell us to catch up. */
+  if (trans->segment.flags & GST_SEGMENT_FLAG_SEGMENT)
+    gst_cl_filter_wait_for_results (filter);
+  else
+    gst_cl_results_throttle (gst_cl_launcher_get_results (priv->launcher));
+
+  gst_cl_filter_build_spares (filter);
+  g_atomic_pointer_add (&priv->frames, 1);
   return GST_FLOW_OK;
 }

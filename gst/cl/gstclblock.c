@@ -6,6 +6,8 @@
 
 #include "gstclblock.h"
 
+#include "gstclidle.h"
+
 struct _GstClBlock {
   GstClDevice *device;
   GstClBlockKind kind;
@@ -19,16 +21,24 @@ struct _GstClBlock {
   /* The command that last wrote or moved the contents. */
   GstClCommand *source;
   guint maps, write_maps, claims;
+  gint *watcher;
 };
 
 GstClBlock *
 gst_cl_block_new (GstClDevice *device, GstClBlockKind kind, guint64 size,
     GstClReporter *reporter)
 {
+  static const GstClStorageFlags flags[] = {
+    [GST_CL_BLOCK_FRAME] =
+        GST_CL_STORAGE_HAS_HOST_SIDE | GST_CL_STORAGE_IS_COUNTED,
+    [GST_CL_BLOCK_NEW_FRAME] = GST_CL_STORAGE_HAS_HOST_SIDE |
+        GST_CL_STORAGE_STARTS_ON_HOST | GST_CL_STORAGE_IS_COUNTED,
+    [GST_CL_BLOCK_DATA] = GST_CL_STORAGE_HAS_HOST_SIDE,
+    [GST_CL_BLOCK_SCRATCH] = GST_CL_STORAGE_IS_COUNTED,
+  };
   g_autoptr (GError) error = NULL;
   GstClStorage *storage =
-      gst_cl_storage_acquire (device, size, kind != GST_CL_BLOCK_SCRATCH,
-          kind != GST_CL_BLOCK_DATA, reporter, &error);
+      gst_cl_idle_take (device->idle, size, flags[kind], &error);
 
   if (!storage) {
     gst_cl_reporter_report (reporter, error);
@@ -51,13 +61,32 @@ gst_cl_block_ref (GstClBlock *block)
   return g_atomic_rc_box_acquire (block);
 }
 
+/* Needs the lock. */
+static void
+tell_watcher (GstClBlock *block, gboolean mapped)
+{
+  if (block->watcher)
+    g_atomic_int_set (block->watcher, mapped);
+  g_clear_pointer (&block->watcher, g_atomic_rc_box_release);
+}
+
+void
+gst_cl_block_watch (GstClBlock *block, gint *mapped)
+{
+  g_mutex_lock (&block->lock);
+  tell_watcher (block, FALSE);
+  block->watcher = g_atomic_rc_box_acquire (mapped);
+  g_mutex_unlock (&block->lock);
+}
+
 static void
 block_clear (gpointer data)
 {
   GstClBlock *block = data;
 
   g_clear_pointer (&block->source, gst_cl_command_unref);
-  gst_cl_storage_release (block->device, block->storage);
+  tell_watcher (block, FALSE);
+  gst_cl_idle_add (block->device->idle, block->storage);
   g_object_unref (block->device);
   g_mutex_clear (&block->lock);
   g_cond_clear (&block->unclaimed);
@@ -93,29 +122,32 @@ gst_cl_block_discard (GstClBlock *block)
   g_mutex_lock (&block->lock);
   if (block->maps == 0) {
     block->on_host = block->on_device = FALSE;
+    tell_watcher (block, FALSE);
     g_clear_pointer (&block->source, gst_cl_command_unref);
   }
   g_mutex_unlock (&block->lock);
 }
 
-/* Enqueues an upload or a download, after all other uses of the storage. An
- * upload reads @from if that is set, and else the host side. */
+/* Enqueues an upload or a download. An upload reads @from if that is set, and
+ * else the host side. */
 static gboolean
-transfer (GstClBlock *block, GstClQueue way, gconstpointer from,
-    GstClReporter *reporter, GError **error)
+transfer (GstClBlock *block, GstClStream *stream, GstClQueue way,
+    gconstpointer from, GstClReporter *reporter)
 {
   GstClDevice *device = block->device;
   GstClStorage *storage = block->storage;
-  cl_command_queue queue = device->queues[way];
-  g_auto (GstClWaitList) waits = { 0 };
+  cl_command_queue queue = stream->queues[way];
+  GstClAccess access = way == GST_CL_DOWNLOAD && !device->shares_memory
+      ? GST_CL_READ
+      : GST_CL_WRITE;
+  gboolean has_contents = block->on_host || block->on_device;
+  g_auto (GstClWaitList) waits = { queue };
+  g_autoptr (GError) error = NULL;
   cl_event event = NULL;
   const gchar *call;
   cl_int code;
 
-  for (GstClQueue other = 0; other < GST_CL_N_QUEUES; other++) {
-    if (other != way)
-      gst_cl_wait_list_add (&waits, storage->latest[other]);
-  }
+  gst_cl_storage_add_waits (storage, access, &waits);
 
   if (device->shares_memory && way == GST_CL_UPLOAD) {
     call = "clEnqueueUnmapMemObject";
@@ -126,8 +158,9 @@ transfer (GstClBlock *block, GstClQueue way, gconstpointer from,
   } else if (device->shares_memory) {
     call = "clEnqueueMapBuffer";
     storage->host = clEnqueueMapBuffer (queue, storage->buffer, CL_FALSE,
-        CL_MAP_READ | CL_MAP_WRITE, 0, storage->capacity,
-        GST_CL_WAIT_LIST (&waits), &event, &code);
+        has_contents ? CL_MAP_READ | CL_MAP_WRITE
+                     : CL_MAP_WRITE_INVALIDATE_REGION,
+        0, storage->capacity, GST_CL_WAIT_LIST (&waits), &event, &code);
   } else if (way == GST_CL_UPLOAD) {
     call = "clEnqueueWriteBuffer";
     code = clEnqueueWriteBuffer (queue, storage->buffer, CL_FALSE, GST_CL_GUARD,
@@ -140,20 +173,25 @@ transfer (GstClBlock *block, GstClQueue way, gconstpointer from,
         &event);
   }
 
-  if (!gst_cl_storage_submit (
-          device, storage, way, code, event, call, reporter, error))
-    return FALSE;
+  if (gst_cl_check (code, call, &error)) {
+    g_autoptr (GstClCommand) command =
+        gst_cl_command_new (stream, way, event, call, reporter);
 
-  gst_cl_command_add_input (storage->latest[way], block->source);
-  gst_cl_command_replace (&block->source, storage->latest[way]);
-  if (block->kind == GST_CL_BLOCK_FRAME && (block->on_host || block->on_device))
+    gst_cl_command_add_input (command, block->source);
+    gst_cl_command_replace (&block->source, command);
+    gst_cl_storage_record (storage, access, command);
+    gst_cl_check (clFlush (queue), "clFlush", &error);
+  }
+
+  if (!error && has_contents && block->kind != GST_CL_BLOCK_DATA)
     g_atomic_pointer_add (
         way == GST_CL_UPLOAD ? &device->uploads : &device->downloads, 1);
-  return TRUE;
+  gst_cl_reporter_report (reporter, error);
+  return !error;
 }
 
 static gboolean
-move_to_host (GstClBlock *block, GstClReporter *reporter, GError **error)
+move_to_host (GstClBlock *block, GstClReporter *reporter)
 {
   gboolean shared = block->device->shares_memory;
 
@@ -162,7 +200,9 @@ move_to_host (GstClBlock *block, GstClReporter *reporter, GError **error)
 
   gboolean needed =
       shared ? !block->storage->host : block->on_device && !block->on_host;
-  if (needed && !transfer (block, GST_CL_DOWNLOAD, NULL, reporter, error))
+  if (needed &&
+      !transfer (
+          block, block->storage->stream, GST_CL_DOWNLOAD, NULL, reporter))
     return FALSE;
 
   block->on_host = TRUE;
@@ -171,13 +211,13 @@ move_to_host (GstClBlock *block, GstClReporter *reporter, GError **error)
 }
 
 static gboolean
-move_to_device (GstClBlock *block, GstClReporter *reporter, GError **error)
+move_to_device (GstClBlock *block, GstClStream *stream, GstClReporter *reporter)
 {
   gboolean shared = block->device->shares_memory;
   gboolean needed = shared ? block->storage->host != NULL
                            : block->on_host && !block->on_device;
 
-  if (needed && !transfer (block, GST_CL_UPLOAD, NULL, reporter, error))
+  if (needed && !transfer (block, stream, GST_CL_UPLOAD, NULL, reporter))
     return FALSE;
 
   /* A decoder keeps its frames mapped, and might write again. */
@@ -189,16 +229,14 @@ move_to_device (GstClBlock *block, GstClReporter *reporter, GError **error)
 GstClCommand *
 gst_cl_block_prefetch (GstClBlock *block, GstClReporter *reporter)
 {
-  g_autoptr (GError) error = NULL;
+  GST_CL_DEFER_REPORTS;
   GstClCommand *ready = NULL;
 
   g_mutex_lock (&block->lock);
-  if (move_to_host (block, reporter, &error))
+  if (move_to_host (block, reporter))
     gst_cl_command_replace (&ready, block->source);
   g_mutex_unlock (&block->lock);
 
-  if (error)
-    gst_cl_reporter_report (reporter, error);
   return ready;
 }
 
@@ -206,24 +244,29 @@ guint8 *
 gst_cl_block_map (
     GstClBlock *block, GstClAccess access, GstClReporter *reporter)
 {
-  g_autoptr (GError) error = NULL;
+  GST_CL_DEFER_REPORTS;
   g_autoptr (GstClCommand) source = NULL;
   g_auto (GstClWaitList) transfers = { 0 };
   GstClStorage *storage = block->storage;
 
   g_mutex_lock (&block->lock);
-  if (!move_to_host (block, reporter, &error)) {
+  if (!move_to_host (block, reporter)) {
     g_mutex_unlock (&block->lock);
-    gst_cl_reporter_report (reporter, error);
     return NULL;
   }
 
   guint8 *data = storage->host + GST_CL_GUARD;
   gst_cl_command_replace (&source, block->source);
-  gst_cl_wait_list_add (&transfers, storage->latest[GST_CL_DOWNLOAD]);
+  for (guint i = 0; i < storage->uses->len; i++) {
+    GstClQueue way = gst_cl_command_get_way (storage->uses->pdata[i]);
+
+    if (way == GST_CL_DOWNLOAD ||
+        (way == GST_CL_UPLOAD && access == GST_CL_WRITE))
+      gst_cl_wait_list_add (&transfers, storage->uses->pdata[i]);
+  }
+  tell_watcher (block, TRUE);
   block->maps++;
   if (access == GST_CL_WRITE) {
-    gst_cl_wait_list_add (&transfers, storage->latest[GST_CL_UPLOAD]);
     block->write_maps++;
     block->on_device = FALSE;
   }
@@ -264,15 +307,13 @@ gboolean
 gst_cl_block_upload_from (
     GstClBlock *block, gconstpointer data, GstClReporter *reporter)
 {
-  g_autoptr (GError) error = NULL;
-
   if (block->device->shares_memory)
     return FALSE;
 
   block->on_device = TRUE;
-  if (!transfer (block, GST_CL_UPLOAD, data, reporter, &error))
-    gst_cl_reporter_report (reporter, error);
-  if (gst_cl_command_wait (block->source) && !error)
+  gboolean started =
+      transfer (block, block->storage->stream, GST_CL_UPLOAD, data, reporter);
+  if (gst_cl_command_wait (block->source) && started)
     return TRUE;
 
   gst_cl_block_discard (block);
@@ -301,24 +342,19 @@ gst_cl_block_unclaim (GstClBlock *block)
 
 gboolean
 gst_cl_block_prepare (GstClBlock *block, GstClAccess access,
-    GstClWaitList *waits, GstClCommand **source, GstClReporter *reporter)
+    GstClStream *stream, GstClWaitList *waits, GstClCommand **source,
+    GstClReporter *reporter)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
+      g_mutex_locker_new (&block->lock);
 
-  g_mutex_lock (&block->lock);
-  if (move_to_device (block, reporter, &error)) {
-    gst_cl_wait_list_add (waits, block->storage->latest[GST_CL_UPLOAD]);
-    if (access == GST_CL_WRITE) {
-      gst_cl_wait_list_add (waits, block->storage->latest[GST_CL_DOWNLOAD]);
-      block->on_host = FALSE;
-    }
-    gst_cl_command_replace (source, block->source);
-  }
-  g_mutex_unlock (&block->lock);
+  if (!move_to_device (block, stream, reporter))
+    return FALSE;
 
-  if (error)
-    gst_cl_reporter_report (reporter, error);
-  return !error;
+  gst_cl_storage_add_waits (block->storage, access, waits);
+  block->on_host &= access == GST_CL_READ;
+  gst_cl_command_replace (source, block->source);
+  return TRUE;
 }
 
 void
@@ -326,7 +362,7 @@ gst_cl_block_record (
     GstClBlock *block, GstClAccess access, GstClCommand *command)
 {
   g_mutex_lock (&block->lock);
-  gst_cl_command_replace (&block->storage->latest[GST_CL_COMPUTE], command);
+  gst_cl_storage_record (block->storage, access, command);
   if (access == GST_CL_WRITE)
     gst_cl_command_replace (&block->source, command);
   g_mutex_unlock (&block->lock);

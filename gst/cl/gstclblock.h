@@ -8,17 +8,13 @@
 typedef enum {
   /* Its transfers count in the device's statistics. */
   GST_CL_BLOCK_FRAME,
+  /* The same, for the CPU to fill. */
+  GST_CL_BLOCK_NEW_FRAME,
   /* A table for a kernel, or a result from one. */
   GST_CL_BLOCK_DATA,
   /* Never seen by the CPU. */
   GST_CL_BLOCK_SCRATCH,
 } GstClBlockKind;
-
-typedef enum {
-  GST_CL_READ,
-  /* May also read: bytes that are not written keep their value. */
-  GST_CL_WRITE,
-} GstClAccess;
 
 /* Thread-safe for any number of readers; a writer must be alone. Failures go
  * to the reporter passed in, or to that of the command that failed. */
@@ -43,6 +39,10 @@ guint8 *gst_cl_block_map (
 void gst_cl_block_unmap (GstClBlock *block, GstClAccess access);
 gboolean gst_cl_block_is_mapped (GstClBlock *block);
 
+/* Sets *@mapped, an atomic integer in an atomic rc box, to whether the CPU maps
+ * the present contents, as soon as that is known. */
+void gst_cl_block_watch (GstClBlock *block, gint *mapped);
+
 /* Starts the download that a map would need. Returns the command after which
  * the CPU can read, or NULL. */
 GstClCommand *gst_cl_block_prefetch (
@@ -55,17 +55,18 @@ gboolean gst_cl_block_upload_from (
 
 /* The device's side, for launchers. A claim holds off maps, and so lasts only
  * while commands are enqueued. It fails if memory is shared and the CPU has it.
- */
+ * Defer reports for as long as it lasts. */
 gboolean gst_cl_block_claim (GstClBlock *block);
 void gst_cl_block_unclaim (GstClBlock *block);
 
-/* Brings a claimed block to the device. The next command must wait for @waits,
- * and its result depends on *@source. */
+/* Brings a claimed block to the device. The next kernel of @stream must wait
+ * for @waits, and its result depends on *@source. */
 gboolean gst_cl_block_prepare (GstClBlock *block, GstClAccess access,
-    GstClWaitList *waits, GstClCommand **source, GstClReporter *reporter);
+    GstClStream *stream, GstClWaitList *waits, GstClCommand **source,
+    GstClReporter *reporter);
 /* The contents start GST_CL_GUARD bytes into the buffer. */
 cl_mem gst_cl_block_get_buffer (GstClBlock *block);
-/* Notes that @command, on the compute queue, uses a prepared block. */
+/* Notes that the kernel @command uses a prepared block. */
 void gst_cl_block_record (
     GstClBlock *block, GstClAccess access, GstClCommand *command);
 

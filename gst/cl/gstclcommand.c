@@ -12,20 +12,18 @@
 /* Unlike polling, the driver's wait also flushes a queue that is stuck. */
 #define POLL_US G_USEC_PER_SEC
 
-typedef enum {
-  UNCHECKED,
-  SUCCEEDED,
-  FAILED,
-} Outcome;
-
 struct _GstClCommand {
   /* One or the other. */
   cl_event event;
   GstClFence *fence;
+  GstClStream *stream;
+  GstClQueue way;
   const gchar *call;
   GstClReporter *reporter;
-  gboolean driver_spins;
-  gint outcome;
+  /* Atomic. From then on, @culprit is the reporter of the first command on the
+   * way here that failed, if any did. */
+  gint ended;
+  GstClReporter *culprit;
 
   /* Guards the inputs, and makes a second waiter sleep. */
   GMutex lock;
@@ -34,16 +32,17 @@ struct _GstClCommand {
 };
 
 GstClCommand *
-gst_cl_command_new (GstClDevice *device, cl_event event, const gchar *call,
-    GstClReporter *reporter)
+gst_cl_command_new (GstClStream *stream, GstClQueue way, cl_event event,
+    const gchar *call, GstClReporter *reporter)
 {
   GstClCommand *command = g_atomic_rc_box_new0 (GstClCommand);
 
   command->event = event;
-  command->fence = event ? NULL : gst_cl_fence_join (device);
+  command->fence = event ? NULL : gst_cl_fence_join (stream);
+  command->stream = stream;
+  command->way = way;
   command->call = call;
   command->reporter = gst_cl_reporter_ref (reporter);
-  command->driver_spins = device->info.nvidia_generation != 0;
   g_mutex_init (&command->lock);
   return command;
 }
@@ -70,6 +69,7 @@ command_clear (gpointer data)
   g_clear_pointer (&command->event, clReleaseEvent);
   g_clear_pointer (&command->fence, gst_cl_fence_unref);
   gst_cl_reporter_unref (command->reporter);
+  g_clear_pointer (&command->culprit, gst_cl_reporter_unref);
   g_mutex_clear (&command->lock);
 }
 
@@ -88,10 +88,34 @@ gst_cl_command_replace (GstClCommand **slot, GstClCommand *command)
   g_clear_pointer (&old, gst_cl_command_unref);
 }
 
+GstClQueue
+gst_cl_command_get_way (GstClCommand *command)
+{
+  return command->way;
+}
+
+GstClStream *
+gst_cl_command_get_stream (GstClCommand *command)
+{
+  return command->stream;
+}
+
+cl_command_queue
+gst_cl_command_get_queue (GstClCommand *command)
+{
+  return command->stream->queues[command->way];
+}
+
+gboolean
+gst_cl_command_has_ended (GstClCommand *command)
+{
+  return g_atomic_int_get (&command->ended);
+}
+
 void
 gst_cl_command_add_input (GstClCommand *command, GstClCommand *input)
 {
-  if (!input || g_atomic_int_get (&input->outcome) == SUCCEEDED)
+  if (!input || (gst_cl_command_has_ended (input) && !input->culprit))
     return;
 
   g_assert (command->n_inputs < GST_CL_MAX_DEPENDENCIES);
@@ -106,8 +130,7 @@ get_event (GstClCommand *command)
   cl_event event = command->fence ? gst_cl_fence_close (command->fence, &error)
                                   : command->event;
 
-  if (error)
-    gst_cl_reporter_report (command->reporter, error);
+  gst_cl_reporter_report (command->reporter, error);
   return event;
 }
 
@@ -126,18 +149,20 @@ query_status (cl_event event, cl_int *status, GError **error)
       "clGetEventInfo", error);
 }
 
-static gboolean
-wait_for_event (GstClCommand *command, cl_event event, GError **error)
+gboolean
+gst_cl_wait_for_event (
+    GstClDevice *device, cl_event event, const gchar *call, GError **error)
 {
+  gboolean driver_spins = device->info.nvidia_generation != 0;
   gint64 start = g_get_monotonic_time ();
   cl_int status;
 
   while (query_status (event, &status, error)) {
     if (status <= CL_COMPLETE)
-      return gst_cl_check (status, command->call, error);
+      return gst_cl_check (status, call, error);
 
     gint64 waited = g_get_monotonic_time () - start;
-    if (!command->driver_spins || waited > POLL_US) {
+    if (!driver_spins || waited > POLL_US) {
       cl_int code = clWaitForEvents (1, &event);
 
       /* In that case the status says more. */
@@ -162,60 +187,86 @@ wait_for_event (GstClCommand *command, cl_event event, GError **error)
 static gboolean
 wait_for_end (GstClCommand *command, GError **error)
 {
+  GstClDevice *device = command->stream->device;
+
   if (!command->fence)
-    return wait_for_event (command, command->event, error);
+    return gst_cl_wait_for_event (device, command->event, command->call, error);
   if (gst_cl_fence_is_passed (command->fence))
     return TRUE;
 
   cl_event marker = gst_cl_fence_close (command->fence, error);
   if (!marker)
     return *error == NULL;
-  if (!wait_for_event (command, marker, error))
+  if (!gst_cl_wait_for_event (device, marker, command->call, error))
     return FALSE;
 
   gst_cl_fence_set_passed (command->fence);
   return TRUE;
 }
 
+void
+gst_cl_command_wait_for_end (GstClCommand *command)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!gst_cl_command_has_ended (command))
+    wait_for_end (command, &error);
+}
+
+static void
+find_outcome (GstClCommand *command)
+{
+  GST_CL_DEFER_REPORTS;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
+      g_mutex_locker_new (&command->lock);
+  g_autoptr (GError) error = NULL;
+
+  if (gst_cl_command_has_ended (command))
+    return;
+
+  /* The latest first: then the inputs have ended, and cost no wake-up. */
+  gboolean ran = wait_for_end (command, &error);
+  for (guint i = 0; i < command->n_inputs; i++) {
+    if (!gst_cl_command_wait (command->inputs[i]) && !command->culprit)
+      command->culprit = gst_cl_reporter_ref (command->inputs[i]->culprit);
+  }
+  drop_inputs (command);
+
+  if (!ran && !command->culprit) {
+    command->culprit = gst_cl_reporter_ref (command->reporter);
+    gst_cl_reporter_report (command->reporter, error);
+  }
+  g_atomic_int_set (&command->ended, TRUE);
+}
+
 gboolean
 gst_cl_command_wait (GstClCommand *command)
 {
-  if (!command || g_atomic_int_get (&command->outcome) == SUCCEEDED)
+  if (!command)
     return TRUE;
-
-  g_mutex_lock (&command->lock);
-  if (g_atomic_int_get (&command->outcome) == UNCHECKED) {
-    g_autoptr (GError) error = NULL;
-    /* The latest first: then the inputs have ended, and cost no wake-up. */
-    gboolean ran = wait_for_end (command, &error);
-    gboolean inputs_ran = TRUE;
-
-    for (guint i = 0; i < command->n_inputs; i++)
-      inputs_ran &= gst_cl_command_wait (command->inputs[i]);
-    drop_inputs (command);
-
-    if (inputs_ran && !ran)
-      gst_cl_reporter_report (command->reporter, error);
-    g_atomic_int_set (
-        &command->outcome, ran && inputs_ran ? SUCCEEDED : FAILED);
-  }
-  g_mutex_unlock (&command->lock);
-
-  return g_atomic_int_get (&command->outcome) == SUCCEEDED;
+  if (!gst_cl_command_has_ended (command))
+    find_outcome (command);
+  return !command->culprit || !gst_cl_reporter_has_failed (command->culprit);
 }
 
 void
 gst_cl_wait_list_add (GstClWaitList *list, GstClCommand *command)
 {
-  if (!command || g_atomic_int_get (&command->outcome) != UNCHECKED)
+  if (!command || gst_cl_command_has_ended (command) ||
+      gst_cl_command_get_queue (command) == list->queue)
     return;
+
+  /* A frame that very many streams have read. */
+  if (list->length == GST_CL_MAX_DEPENDENCIES) {
+    gst_cl_command_wait (command);
+    return;
+  }
 
   /* A fence that fails has finished its kernels. */
   cl_event event = get_event (command);
   if (!event)
     return;
 
-  g_assert (list->length < GST_CL_MAX_DEPENDENCIES);
   list->commands[list->length] = gst_cl_command_ref (command);
   list->events[list->length++] = event;
 }

@@ -3,10 +3,9 @@
 
 #include "gstcldevice.h"
 
-#include "gstclfence.h"
 #include "gstclhoststate.h"
+#include "gstclidle.h"
 #include "gstclprogram.h"
-#include "gstclstorage.h"
 
 /* 128 work-items a group suit every GPU we know of. */
 #define MAX_GROUP_ROWS 4
@@ -40,22 +39,17 @@ gst_cl_device_finalize (GObject *object)
 {
   GstClDevice *self = GST_CL_DEVICE (object);
 
-  gst_cl_storage_free_idle (self);
-  g_clear_pointer (&self->open_fence, gst_cl_fence_unref);
-  for (guint i = 0; i < GST_CL_N_QUEUES && self->queues[i]; i++)
-    clFinish (self->queues[i]);
+  g_clear_pointer (&self->idle, gst_cl_idle_free);
+  g_slist_free_full (self->streams, (GDestroyNotify) gst_cl_stream_free);
+  g_clear_pointer (&self->service, gst_cl_stream_free);
 
   g_rec_mutex_lock (&open_devices_lock);
   g_queue_clear_full (
       &self->recent_programs, (GDestroyNotify) gst_cl_program_unref);
-  for (guint i = 0; i < GST_CL_N_QUEUES; i++)
-    g_clear_pointer (&self->queues[i], clReleaseCommandQueue);
   g_clear_pointer (&self->context, clReleaseContext);
   g_rec_mutex_unlock (&open_devices_lock);
 
-  g_mutex_clear (&self->launch_lock);
-  g_mutex_clear (&self->fence_lock);
-  g_mutex_clear (&self->blocks_lock);
+  g_mutex_clear (&self->lock);
   G_OBJECT_CLASS (gst_cl_device_parent_class)->finalize (object);
 }
 
@@ -68,9 +62,7 @@ gst_cl_device_class_init (GstClDeviceClass *klass)
 static void
 gst_cl_device_init (GstClDevice *self)
 {
-  g_mutex_init (&self->launch_lock);
-  g_mutex_init (&self->fence_lock);
-  g_mutex_init (&self->blocks_lock);
+  g_mutex_init (&self->lock);
 }
 
 static GstClDevice *
@@ -103,12 +95,26 @@ device_new (const GstClDeviceInfo *info, GError **error)
   if (!gst_cl_check (code, "clCreateContext", error))
     return NULL;
 
-  for (guint i = 0; i < GST_CL_N_QUEUES; i++) {
-    self->queues[i] = clCreateCommandQueue (self->context, info->id, 0, &code);
-    if (!gst_cl_check (code, "clCreateCommandQueue", error))
-      return NULL;
-  }
+  self->service = gst_cl_stream_new (self, error);
+  if (!self->service)
+    return NULL;
+
+  self->idle = gst_cl_idle_new (self);
   return g_steal_pointer (&self);
+}
+
+/* Drivers load when they are first listed, and a platform finishes that with
+ * its first context. NULL stands for the listing. */
+static GstClHostState *
+guard_first_use (cl_platform_id platform)
+{
+  static GSList *used;
+
+  if (g_slist_find (used, platform))
+    return NULL;
+
+  used = g_slist_prepend (used, platform);
+  return gst_cl_host_state_save ();
 }
 
 static GWeakRef *
@@ -126,9 +132,10 @@ gst_cl_device_open (const gchar *wanted, GError **error)
 {
   g_autoptr (GRecMutexLocker) locker G_GNUC_UNUSED =
       g_rec_mutex_locker_new (&open_devices_lock);
-  g_autoptr (GstClHostState) host G_GNUC_UNUSED = gst_cl_host_state_save ();
+  g_autoptr (GstClHostState) listing G_GNUC_UNUSED = guard_first_use (NULL);
   GstClDeviceInfo info;
 
+  gst_cl_watch_for_exit ();
   if (!gst_cl_find_device (wanted, &info, error))
     return NULL;
 
@@ -137,6 +144,8 @@ gst_cl_device_open (const gchar *wanted, GError **error)
   if (current && !g_atomic_int_get (&current->faulty))
     return g_steal_pointer (&current);
 
+  g_autoptr (GstClHostState) opening G_GNUC_UNUSED =
+      guard_first_use (info.platform);
   GstClDevice *device = device_new (&info, error);
   g_weak_ref_set (slot, device);
   return device;

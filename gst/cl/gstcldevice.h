@@ -4,17 +4,10 @@
 #pragma once
 
 #include "gstcldiscovery.h"
+#include "gstclreporter.h"
 #include "kernels/common/plane.h"
 
 #include <glib-object.h>
-
-/* A queue for each, so that transfers both ways overlap with kernels. */
-typedef enum {
-  GST_CL_UPLOAD,
-  GST_CL_COMPUTE,
-  GST_CL_DOWNLOAD,
-  GST_CL_N_QUEUES,
-} GstClQueue;
 
 /* The two ways in which kernels are written. */
 typedef enum {
@@ -23,7 +16,8 @@ typedef enum {
   GST_CL_N_SHAPES,
 } GstClShape;
 
-typedef struct _GstClFence GstClFence;
+typedef struct _GstClIdle GstClIdle;
+typedef struct _GstClStream GstClStream;
 
 #define GST_TYPE_CL_DEVICE (gst_cl_device_get_type ())
 G_DECLARE_FINAL_TYPE (GstClDevice, gst_cl_device, GST, CL_DEVICE, GObject)
@@ -35,33 +29,28 @@ struct _GstClDevice {
   /* Constant once open. */
   GstClDeviceInfo info;
   cl_context context;
-  cl_command_queue queues[GST_CL_N_QUEUES];
+  /* For storage that no stream is using. Nothing in it waits for a kernel. */
+  GstClStream *service;
+  GstClIdle *idle;
   /* The CPU and the device see the same bytes, so nothing is copied. */
   gboolean shares_memory;
   GstClShape shape;
   /* Kernels have no events of their own. */
   gboolean uses_fences;
-  /* Height of the work-groups of every GRID_KERNEL. */
+  /* Height of the work-groups of a GRID_KERNEL, unless it needs a lower. */
   guint group_rows;
   /* Work-items of every BAND_KERNEL. */
   guint bands;
 
   /* Atomic. */
   gsize uploads, downloads, allocations;
-  gint faulty;
+  gint faulty, streams_in_use;
 
-  /* Held from a launch until it is recorded. */
-  GMutex launch_lock;
-
-  GMutex fence_lock;
-  GstClFence *open_fence;
+  GMutex lock;
+  GSList *streams;
 
   /* Newest first; gstclprogram.c guards it. */
   GQueue recent_programs;
-
-  GMutex blocks_lock;
-  GQueue idle_blocks;
-  guint64 idle_bytes;
 };
 
 /* @wanted is a value of the "device" property. */

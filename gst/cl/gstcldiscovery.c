@@ -14,19 +14,46 @@
   gst_cl_check (clGetDeviceInfo (device, key, sizeof (field), &(field), NULL), \
       "clGetDeviceInfo", error)
 
-/* Returns FALSE, with no error, for a device that cannot run our kernels. */
+/* The embedded profile need not have all that our kernels count on. */
+static gboolean
+check_profile (const GstClDeviceInfo *info, GError **error)
+{
+  gchar profile[64], extensions[16384];
+  cl_device_fp_config floats;
+
+  if (!QUERY (info->id, CL_DEVICE_PROFILE, profile, error))
+    return FALSE;
+  if (!g_str_equal (profile, "EMBEDDED_PROFILE"))
+    return TRUE;
+  if (!QUERY (info->id, CL_DEVICE_SINGLE_FP_CONFIG, floats, error) ||
+      !QUERY (info->id, CL_DEVICE_EXTENSIONS, extensions, error))
+    return FALSE;
+
+  gboolean rounds = (floats & CL_FP_ROUND_TO_NEAREST) != 0;
+  if (rounds &&
+      (strstr (extensions, "cles_khr_int64") ||
+          strstr (extensions, "cl_khr_int64")))
+    return TRUE;
+
+  g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_NO_DEVICE,
+      "%s cannot be used: it has OpenCL's embedded profile, and %s.",
+      info->name, rounds ? "no 64-bit integers" : "does not round to nearest");
+  return FALSE;
+}
+
+/* Returns FALSE for a device that cannot run our kernels. */
 static gboolean
 describe_device (GstClDeviceInfo *info, GError **error)
 {
   cl_device_id id = info->id;
   cl_bool available, has_compiler, little_endian;
   cl_uint vendor;
-  gchar version[256];
 
   if (!QUERY (id, CL_DEVICE_NAME, info->name, error) ||
       !QUERY (id, CL_DEVICE_TYPE, info->type, error) ||
       !QUERY (id, CL_DEVICE_VENDOR_ID, vendor, error) ||
-      !QUERY (id, CL_DEVICE_VERSION, version, error) ||
+      !QUERY (id, CL_DEVICE_VERSION, info->version, error) ||
+      !QUERY (id, CL_DRIVER_VERSION, info->driver_version, error) ||
       !QUERY (id, CL_DEVICE_AVAILABLE, available, error) ||
       !QUERY (id, CL_DEVICE_COMPILER_AVAILABLE, has_compiler, error) ||
       !QUERY (id, CL_DEVICE_ENDIAN_LITTLE, little_endian, error) ||
@@ -47,8 +74,10 @@ describe_device (GstClDeviceInfo *info, GError **error)
     return FALSE;
 
   g_strstrip (info->name);
+  info->is_simulator =
+      (info->type & CL_DEVICE_TYPE_CPU) && (info->type & CL_DEVICE_TYPE_GPU);
   return available && has_compiler && little_endian &&
-      strcmp (version, "OpenCL 1.2") >= 0;
+      strcmp (info->version, "OpenCL 1.2") >= 0 && check_profile (info, error);
 }
 
 static void
@@ -70,14 +99,20 @@ list_platform (cl_platform_id platform, GArray *devices, GString *problems)
   cl_int code =
       clGetDeviceIDs (platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count);
 
-  if (code == CL_DEVICE_NOT_FOUND ||
-      !gst_cl_check (code, "clGetDeviceIDs", &error) ||
+  if ((code != CL_DEVICE_NOT_FOUND &&
+          !gst_cl_check (code, "clGetDeviceIDs", &error)) ||
       !gst_cl_check (
           clGetPlatformInfo (platform, CL_PLATFORM_NAME,
               sizeof common.platform_name, common.platform_name, NULL),
           "clGetPlatformInfo", &error))
     count = 0;
   note_problem (problems, &error);
+
+  if (count == 0 && g_str_equal (common.platform_name, "rusticl")) {
+    g_string_append (problems,
+        " Mesa's Rusticl shows a GPU only if RUSTICL_ENABLE names its driver, "
+        "as in RUSTICL_ENABLE=radeonsi.");
+  }
 
   for (guint i = 0; i < MIN (count, MAX_DEVICES); i++) {
     GstClDeviceInfo info = common;

@@ -11,7 +11,10 @@ typedef struct {
   cl_device_id id;
   gchar platform_name[256];
   gchar name[256];
+  gchar version[256], driver_version[256];
   cl_device_type type;
+  /* Oclgrind, which claims every type and is not thread-safe. */
+  gboolean is_simulator;
   cl_bool unified_memory;
   cl_uint compute_units;
   cl_uint native_floats;

@@ -1,4 +1,4 @@
-/* OpenCL failures in words, and where they go.
+/* OpenCL failures in words.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclerror.h"
@@ -79,66 +79,4 @@ gst_cl_check (cl_int code, const gchar *call, GError **error)
                 : "Restart the pipeline; if it fails again, update the driver "
                   "or choose another device with the \"device\" property.");
   return FALSE;
-}
-
-struct _GstClReporter {
-  GstClReportFunc func;
-  gpointer user_data;
-  GDestroyNotify destroy;
-  /* Recursive, because @func may lead to another report. */
-  GRecMutex lock;
-  gboolean reporting;
-  gint failed;
-};
-
-GstClReporter *
-gst_cl_reporter_new (
-    GstClReportFunc func, gpointer user_data, GDestroyNotify destroy)
-{
-  GstClReporter *reporter = g_atomic_rc_box_new (GstClReporter);
-
-  *reporter = (GstClReporter){ func, user_data, destroy };
-  g_rec_mutex_init (&reporter->lock);
-  return reporter;
-}
-
-GstClReporter *
-gst_cl_reporter_ref (GstClReporter *reporter)
-{
-  return g_atomic_rc_box_acquire (reporter);
-}
-
-static void
-reporter_clear (gpointer data)
-{
-  GstClReporter *reporter = data;
-
-  reporter->destroy (reporter->user_data);
-  g_rec_mutex_clear (&reporter->lock);
-}
-
-void
-gst_cl_reporter_unref (GstClReporter *reporter)
-{
-  g_atomic_rc_box_release_full (reporter, reporter_clear);
-}
-
-void
-gst_cl_reporter_report (GstClReporter *reporter, const GError *error)
-{
-  /* No thread learns of the failure before it is passed on: else the stream
-   * could end, with a vague error from its source, ahead of the cause. */
-  g_rec_mutex_lock (&reporter->lock);
-  if (!reporter->reporting) {
-    reporter->reporting = TRUE;
-    reporter->func (error, reporter->user_data);
-    g_atomic_int_set (&reporter->failed, TRUE);
-  }
-  g_rec_mutex_unlock (&reporter->lock);
-}
-
-gboolean
-gst_cl_reporter_has_failed (GstClReporter *reporter)
-{
-  return g_atomic_int_get (&reporter->failed);
 }

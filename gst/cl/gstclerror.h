@@ -1,4 +1,4 @@
-/* OpenCL failures in words, and where they go.
+/* OpenCL failures in words.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -21,17 +21,3 @@ typedef enum {
 
 /* Returns whether @code, which @call gave, means success; else sets @error. */
 gboolean gst_cl_check (cl_int code, const gchar *call, GError **error);
-
-/* Takes failures from any thread and passes on the first. Commands keep one,
- * because a failure often shows long after its frame has left the element. */
-typedef struct _GstClReporter GstClReporter;
-typedef void (*GstClReportFunc) (const GError *error, gpointer user_data);
-
-GstClReporter *gst_cl_reporter_new (
-    GstClReportFunc func, gpointer user_data, GDestroyNotify destroy);
-GstClReporter *gst_cl_reporter_ref (GstClReporter *reporter);
-void gst_cl_reporter_unref (GstClReporter *reporter);
-void gst_cl_reporter_report (GstClReporter *reporter, const GError *error);
-gboolean gst_cl_reporter_has_failed (GstClReporter *reporter);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClReporter, gst_cl_reporter_unref)

@@ -4,25 +4,25 @@
 #include "gstclfence.h"
 
 struct _GstClFence {
-  GstClDevice *device;
+  GstClStream *stream;
   gint passed;
 
-  /* Under the device's fence lock. */
+  /* Under the stream's fence lock. */
   cl_event marker;
   GError *error;
 };
 
 GstClFence *
-gst_cl_fence_join (GstClDevice *device)
+gst_cl_fence_join (GstClStream *stream)
 {
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
-      g_mutex_locker_new (&device->fence_lock);
+      g_mutex_locker_new (&stream->fence_lock);
 
-  if (!device->open_fence) {
-    device->open_fence = g_atomic_rc_box_new0 (GstClFence);
-    device->open_fence->device = device;
+  if (!stream->open_fence) {
+    stream->open_fence = g_atomic_rc_box_new0 (GstClFence);
+    stream->open_fence->stream = stream;
   }
-  return g_atomic_rc_box_acquire (device->open_fence);
+  return g_atomic_rc_box_acquire (stream->open_fence);
 }
 
 static void
@@ -43,12 +43,12 @@ gst_cl_fence_unref (GstClFence *fence)
 cl_event
 gst_cl_fence_close (GstClFence *fence, GError **error)
 {
-  GstClDevice *device = fence->device;
-  cl_command_queue queue = device->queues[GST_CL_COMPUTE];
+  GstClStream *stream = fence->stream;
+  cl_command_queue queue = stream->queues[GST_CL_COMPUTE];
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
-      g_mutex_locker_new (&device->fence_lock);
+      g_mutex_locker_new (&stream->fence_lock);
 
-  if (fence == device->open_fence) {
+  if (fence == stream->open_fence) {
     if (gst_cl_check (
             clEnqueueMarkerWithWaitList (queue, 0, NULL, &fence->marker),
             "clEnqueueMarkerWithWaitList", &fence->error))
@@ -56,7 +56,7 @@ gst_cl_fence_close (GstClFence *fence, GError **error)
 
     /* With no event to wait for, this is how its kernels' memory gets free. */
     gboolean finished = fence->error && clFinish (queue) == CL_SUCCESS;
-    g_clear_pointer (&device->open_fence, gst_cl_fence_unref);
+    g_clear_pointer (&stream->open_fence, gst_cl_fence_unref);
 
     /* The kernels have run, so only the caller has a failure to report. */
     if (finished) {

@@ -3,15 +3,15 @@
 
 #pragma once
 
-#include "gstcldevice.h"
+#include "gstclstream.h"
 
 /* On NVIDIA an event costs the host as much as the launch itself, and a failed
- * kernel fails all that follows. So kernels go without, and join the device's
+ * kernel fails all that follows. So kernels go without, and join their stream's
  * open fence. Closing it puts a marker behind them. Thread-safe; it must not
  * outlive its device. */
 
 /* Call it after the launch. Returns a reference. */
-GstClFence *gst_cl_fence_join (GstClDevice *device);
+GstClFence *gst_cl_fence_join (GstClStream *stream);
 void gst_cl_fence_unref (GstClFence *fence);
 
 /* Returns the marker's event, which the fence owns, or NULL on failure.

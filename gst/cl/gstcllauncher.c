@@ -3,12 +3,19 @@
 
 #include "gstcllauncher.h"
 
-#include "gstclsource.h"
-
 #include <string.h>
 
 /* One frame each for upload, compute and download. */
 #define MAX_UNFINISHED 3
+
+/* Taps in one part, for each compute unit: a few milliseconds of a CPU's core,
+ * and a tenth of a second of the slowest GPUs. */
+#define PART_TAPS (1 << 25)
+/* A CPU has no watchdog, but serves no other stream during a part. */
+#define LONE_CPU_PART_TAPS (1 << 28)
+#define SHARED_CPU_PART_TAPS (1 << 23)
+/* Waiting for a frame recurses through its launches. */
+#define MAX_PARTS 1024
 
 typedef struct {
   GstClBlock *block;
@@ -20,19 +27,13 @@ typedef struct {
   GstClBlock *held;
 } Frame;
 
-typedef struct {
-  const gchar *name;
-  GstClSampleType type;
-  GstClProgram *program;
-  /* NULL until it is built. */
-  GArray *kernels;
-} Loaded;
-
 struct _GstClLauncher {
   GstClDevice *device;
   GstClReporter *reporter;
   GstClResults *results;
-  GArray *loaded;
+  GstClKernels *kernels;
+  GstClStream *stream;
+  GThread *stream_thread;
   GPtrArray *tables;
   /* Also set by a failure that another element has reported. */
   gboolean failed;
@@ -52,14 +53,7 @@ static const GstClSampleType copy_type = { .step = 4, .depth = 8 };
 static gboolean
 has_failed (GstClLauncher *launcher)
 {
-  return launcher->failed || gst_cl_reporter_has_failed (launcher->reporter);
-}
-
-static void
-report (GstClLauncher *launcher, const GError *error)
-{
-  if (error)
-    gst_cl_reporter_report (launcher->reporter, error);
+  return gst_cl_reporter_has_failed (launcher->reporter) || launcher->failed;
 }
 
 void
@@ -72,7 +66,7 @@ gst_cl_launcher_fail (
   g_autoptr (GError) error =
       g_error_new_valist (GST_CL_ERROR, (gint) code, format, args);
   va_end (args);
-  report (launcher, error);
+  gst_cl_reporter_report (launcher->reporter, error);
 }
 
 static void
@@ -84,25 +78,16 @@ claim_clear (gpointer data)
   gst_cl_block_unref (claim->block);
 }
 
-static void
-loaded_clear (gpointer data)
-{
-  Loaded *loaded = data;
-
-  g_clear_pointer (&loaded->kernels, g_array_unref);
-  gst_cl_program_unref (loaded->program);
-}
-
 GstClLauncher *
-gst_cl_launcher_new (GstClDevice *device, GstClReporter *reporter)
+gst_cl_launcher_new (
+    GstClDevice *device, GstClReporter *reporter, GObject *owner)
 {
   GstClLauncher *launcher = g_new0 (GstClLauncher, 1);
 
   launcher->device = g_object_ref (device);
   launcher->reporter = gst_cl_reporter_ref (reporter);
-  launcher->results = gst_cl_results_new (device, reporter);
-  launcher->loaded = g_array_new (FALSE, FALSE, sizeof (Loaded));
-  g_array_set_clear_func (launcher->loaded, loaded_clear);
+  launcher->results = gst_cl_results_new (device, reporter, owner);
+  launcher->kernels = gst_cl_kernels_new (device);
   launcher->tables =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_block_unref);
   launcher->claims = g_array_new (FALSE, FALSE, sizeof (Claim));
@@ -117,7 +102,8 @@ gst_cl_launcher_free (GstClLauncher *launcher)
 {
   gst_cl_launcher_drain (launcher);
   gst_cl_results_free (launcher->results);
-  g_array_unref (launcher->loaded);
+  gst_cl_kernels_free (launcher->kernels);
+  g_clear_pointer (&launcher->stream, gst_cl_stream_leave);
   g_ptr_array_unref (launcher->tables);
   g_array_unref (launcher->claims);
   g_ptr_array_unref (launcher->new_blocks);
@@ -132,44 +118,45 @@ gst_cl_launcher_get_device (GstClLauncher *launcher)
   return launcher->device;
 }
 
+GstClKernels *
+gst_cl_launcher_get_kernels (GstClLauncher *launcher)
+{
+  return launcher->kernels;
+}
+
+GstClResults *
+gst_cl_launcher_get_results (GstClLauncher *launcher)
+{
+  return launcher->results;
+}
+
+gint
+gst_cl_launcher_get_group_rows (GstClLauncher *launcher)
+{
+  return (gint) gst_cl_kernels_get_group_rows (launcher->kernels);
+}
+
 void
 gst_cl_launcher_load (
     GstClLauncher *launcher, const gchar *program, const GstClSampleType *type)
 {
-  for (guint i = 0; i < launcher->loaded->len; i++) {
-    const Loaded *loaded = &g_array_index (launcher->loaded, Loaded, i);
+  gst_cl_kernels_add (launcher->kernels, program, type, TRUE);
+}
 
-    if (memcmp (&loaded->type, type, sizeof *type) == 0 &&
-        g_str_equal (loaded->name, program))
-      return;
-  }
-
-  g_autofree gchar *text =
-      gst_cl_source_expand (program, launcher->device->shape);
-  Loaded loaded = { program, *type,
-    gst_cl_program_get (launcher->device, text, type) };
-  g_array_append_val (launcher->loaded, loaded);
+void
+gst_cl_launcher_preload (
+    GstClLauncher *launcher, const gchar *program, const GstClSampleType *type)
+{
+  gst_cl_kernels_add (launcher->kernels, program, type, FALSE);
 }
 
 void
 gst_cl_launcher_begin_configure (GstClLauncher *launcher)
 {
   g_ptr_array_set_size (launcher->tables, 0);
-  gst_cl_launcher_load (launcher, "common/copy", &copy_type);
-}
-
-void
-gst_cl_launcher_end_configure (GstClLauncher *launcher)
-{
-  for (guint i = 0; i < launcher->loaded->len; i++) {
-    Loaded *loaded = &g_array_index (launcher->loaded, Loaded, i);
-    g_autoptr (GError) error = NULL;
-
-    if (!loaded->kernels)
-      loaded->kernels = gst_cl_program_new_kernels (loaded->program, &error);
-    report (launcher, error);
-  }
   g_ptr_array_set_size (launcher->new_blocks, 0);
+  gst_cl_kernels_need_none (launcher->kernels);
+  gst_cl_launcher_load (launcher, "common/copy", &copy_type);
 }
 
 GstClBlock *
@@ -211,7 +198,9 @@ gst_cl_launcher_new_table (
 
   memcpy (contents, data, size);
   gst_cl_block_unmap (block, GST_CL_WRITE);
-  g_ptr_array_add (launcher->tables, gst_cl_block_ref (block));
+  g_ptr_array_add (launcher->tables,
+      g_ptr_array_steal_index (
+          launcher->new_blocks, launcher->new_blocks->len - 1));
   return block;
 }
 
@@ -283,8 +272,8 @@ prepare_blocks (GstClLauncher *launcher, const GstClArg *args, gsize n_args,
       continue;
 
     claim->prepared[args[i].access] = TRUE;
-    if (!gst_cl_block_prepare (
-            args[i].block, args[i].access, waits, &source, launcher->reporter))
+    if (!gst_cl_block_prepare (args[i].block, args[i].access, launcher->stream,
+            waits, &source, launcher->reporter))
       return FALSE;
     if (source)
       sources->commands[sources->length++] = g_steal_pointer (&source);
@@ -314,76 +303,131 @@ set_arguments (cl_kernel kernel, const GstClArg *args, gsize n_args)
   return code;
 }
 
-static const GstClKernel *
-find_kernel (
-    GstClLauncher *launcher, const gchar *name, const GstClSampleType *type)
+/* Returns FALSE on failure. */
+static gboolean
+join_stream (GstClLauncher *launcher)
 {
-  for (guint i = 0; i < launcher->loaded->len; i++) {
-    const Loaded *loaded = &g_array_index (launcher->loaded, Loaded, i);
+  g_autoptr (GError) error = NULL;
 
-    if (memcmp (&loaded->type, type, sizeof *type) != 0)
-      continue;
-    for (guint j = 0; j < loaded->kernels->len; j++) {
-      if (g_str_equal (
-              g_array_index (loaded->kernels, GstClKernel, j).name, name))
-        return &g_array_index (loaded->kernels, GstClKernel, j);
-    }
+  if (launcher->stream_thread != g_thread_self ()) {
+    g_clear_pointer (&launcher->stream, gst_cl_stream_leave);
+    launcher->stream = gst_cl_stream_join (launcher->device, &error);
+    launcher->stream_thread = g_thread_self ();
+    gst_cl_reporter_report (launcher->reporter, error);
   }
-  gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
-      "There is no kernel \"%s\". This is a bug; please report it.", name);
-  return NULL;
+  return launcher->stream != NULL;
+}
+
+static void
+launch_once (GstClLauncher *launcher, const GstClKernel *kernel,
+    const gsize *size, const GstClArg *args, gsize n_args)
+{
+  cl_command_queue queue = launcher->stream->queues[GST_CL_COMPUTE];
+  g_autoptr (GError) error = NULL;
+  g_auto (GstClWaitList) waits = { queue };
+  g_auto (GstClWaitList) sources = { 0 };
+  cl_event event = NULL;
+
+  if (!prepare_blocks (launcher, args, n_args, &waits, &sources))
+    return;
+
+  if (!gst_cl_check (set_arguments (kernel->handle, args, n_args),
+          "clSetKernelArg", &error) ||
+      !gst_cl_check (clEnqueueNDRangeKernel (queue, kernel->handle, 2, NULL,
+                         size, kernel->group, GST_CL_WAIT_LIST (&waits),
+                         launcher->device->uses_fences ? NULL : &event),
+          "clEnqueueNDRangeKernel", &error)) {
+    gst_cl_reporter_report (launcher->reporter, error);
+    return;
+  }
+
+  g_autoptr (GstClCommand) command = gst_cl_command_new (launcher->stream,
+      GST_CL_COMPUTE, event, "clEnqueueNDRangeKernel", launcher->reporter);
+  for (guint i = 0; i < sources.length; i++)
+    gst_cl_command_add_input (command, sources.commands[i]);
+  gst_cl_command_add_input (command, launcher->current.last_kernel);
+  gst_cl_command_replace (&launcher->current.last_kernel, command);
+
+  for (gsize i = 0; i < n_args; i++) {
+    if (args[i].block)
+      gst_cl_block_record (args[i].block, args[i].access, command);
+  }
+}
+
+static gint
+count_parts (GstClDevice *device, guint64 taps)
+{
+  guint64 each = PART_TAPS;
+
+  if (device->shape == GST_CL_SHAPE_CPU) {
+    each = g_atomic_int_get (&device->streams_in_use) > 1 ? SHARED_CPU_PART_TAPS
+                                                          : LONE_CPU_PART_TAPS;
+  }
+  return (gint) MIN (
+      taps / each / MAX (device->info.compute_units, 1) + 1, MAX_PARTS);
+}
+
+static void
+launch_parts (GstClLauncher *launcher, const GstClKernel *kernel, gsize *size,
+    guint64 taps, const GstClArg *args, gsize n_args)
+{
+  GstClArg *all = g_newa (GstClArg, n_args + 1);
+  gint count = count_parts (launcher->device, taps);
+  g_autoptr (GError) error = NULL;
+
+  if (kernel->group[0] > 1) {
+    gint groups = (gint) (size[1] / kernel->group[1]);
+    gint each = gst_cl_div_up (groups, count);
+
+    count = gst_cl_div_up (groups, each);
+    size[1] = each * kernel->group[1];
+  }
+
+  memcpy (all, args, n_args * sizeof *args);
+  for (gint i = 0; i < count && !has_failed (launcher); i++) {
+    /* Else a driver may give the device all parts as one job. */
+    if (i > 0 &&
+        !gst_cl_check (clFlush (launcher->stream->queues[GST_CL_COMPUTE]),
+            "clFlush", &error)) {
+      gst_cl_reporter_report (launcher->reporter, error);
+      return;
+    }
+    all[n_args] = (GstClArg) GST_CL_INT (i, count);
+    launch_once (launcher, kernel, size, all, n_args + 1);
+  }
 }
 
 static void
 launch (GstClLauncher *launcher, const gchar *name, const GstClSampleType *type,
-    gint columns, gint rows, const GstClArg *args, gsize n_args)
+    gint columns, gint rows, guint64 taps, const GstClArg *args, gsize n_args)
 {
-  GstClDevice *device = launcher->device;
-  g_autoptr (GError) error = NULL;
-  g_auto (GstClWaitList) waits = { 0 };
-  g_auto (GstClWaitList) sources = { 0 };
-  const GstClKernel *kernel =
-      has_failed (launcher) ? NULL : find_kernel (launcher, name, type);
-  gsize size[2] = { MIN (device->bands, (guint) rows), 1 };
-  cl_event event = NULL;
-
-  if (!kernel || !prepare_blocks (launcher, args, n_args, &waits, &sources))
+  if (has_failed (launcher) || !join_stream (launcher))
     return;
 
+  const GstClKernel *kernel =
+      gst_cl_kernels_find (launcher->kernels, name, type);
+  if (!kernel) {
+    gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
+        "There is no kernel \"%s\". This is a bug; please report it.", name);
+    return;
+  }
+
   const gsize *group = kernel->group;
+  gsize size[2] = { MIN (launcher->device->bands, (guint) rows), 1 };
   if (group[0] > 1) {
     size[0] = gst_cl_div_up (columns, (gint) group[0]) * group[0];
     size[1] = gst_cl_div_up (rows, (gint) group[1]) * group[1];
   }
 
-  g_mutex_lock (&device->launch_lock);
-  if (gst_cl_check (set_arguments (kernel->handle, args, n_args),
-          "clSetKernelArg", &error) &&
-      gst_cl_check (
-          clEnqueueNDRangeKernel (device->queues[GST_CL_COMPUTE],
-              kernel->handle, 2, NULL, size, group, GST_CL_WAIT_LIST (&waits),
-              device->uses_fences ? NULL : &event),
-          "clEnqueueNDRangeKernel", &error)) {
-    g_autoptr (GstClCommand) command = gst_cl_command_new (
-        device, event, "clEnqueueNDRangeKernel", launcher->reporter);
-
-    for (guint i = 0; i < sources.length; i++)
-      gst_cl_command_add_input (command, sources.commands[i]);
-    gst_cl_command_add_input (command, launcher->current.last_kernel);
-    gst_cl_command_replace (&launcher->current.last_kernel, command);
-
-    for (gsize i = 0; i < n_args; i++) {
-      if (args[i].block)
-        gst_cl_block_record (args[i].block, args[i].access, command);
-    }
-  }
-  g_mutex_unlock (&device->launch_lock);
-  report (launcher, error);
+  if (taps > 0)
+    launch_parts (launcher, kernel, size, taps, args, n_args);
+  else
+    launch_once (launcher, kernel, size, args, n_args);
 }
 
 void
 gst_cl_launch_with_args (GstClLauncher *launcher, const gchar *name,
-    gint columns, gint rows, const GstClArg *args, gsize n_args)
+    gint columns, gint rows, guint64 taps, const GstClArg *args, gsize n_args)
 {
   const GstClArg *first = args;
 
@@ -391,7 +435,8 @@ gst_cl_launch_with_args (GstClLauncher *launcher, const gchar *name,
     first++;
     g_assert (first < args + n_args);
   }
-  launch (launcher, name, &first->plane->type, columns, rows, args, n_args);
+  launch (
+      launcher, name, &first->plane->type, columns, rows, taps, args, n_args);
 }
 
 void
@@ -403,15 +448,15 @@ gst_cl_launcher_copy_plane (
     GST_CL_INT (words) };
 
   launch (launcher, "copy", &copy_type, gst_cl_div_up (words, 4),
-      in->layout.height, args, G_N_ELEMENTS (args));
+      in->layout.height, 0, args, G_N_ELEMENTS (args));
 }
 
 GstClBlock *
 gst_cl_launcher_new_result (GstClLauncher *launcher, gsize size, gsize *offset,
-    GstClResultFunc func, gpointer user_data)
+    guint n_calls, GstClResultFunc func, gpointer user_data)
 {
   return gst_cl_results_begin (
-      launcher->results, size, offset, func, user_data);
+      launcher->results, size, offset, n_calls, func, user_data);
 }
 
 /* Frees a place in the ring for the current frame. */
@@ -442,13 +487,13 @@ gst_cl_launcher_submit (GstClLauncher *launcher, GstClBlock *download)
     guint previous = (launcher->oldest + MAX_UNFINISHED - 1) % MAX_UNFINISHED;
 
     gst_cl_command_close_fence (launcher->unfinished[previous].last_kernel);
-  } else {
+  } else if (launcher->current.last_kernel) {
     /* Before the claims end: other queues may then wait for our kernels. */
     gst_cl_check (
-        clFlush (launcher->device->queues[GST_CL_COMPUTE]), "clFlush", &error);
+        clFlush (launcher->stream->queues[GST_CL_COMPUTE]), "clFlush", &error);
   }
   g_array_set_size (launcher->claims, 0);
-  report (launcher, error);
+  gst_cl_reporter_report (launcher->reporter, error);
 
   gst_cl_results_end (launcher->results, !has_failed (launcher));
   if (download && !has_failed (launcher))
@@ -465,6 +510,5 @@ gst_cl_launcher_drain (GstClLauncher *launcher)
 {
   for (guint i = 0; i < MAX_UNFINISHED; i++)
     advance_ring (launcher);
-  gst_cl_results_drain (launcher->results);
   return !has_failed (launcher);
 }

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstclprogram.h"
+#include "gstclkernels.h"
 #include "gstclresults.h"
 
 /* Belongs to one thread, and serves one frame after another. After a failure
@@ -39,19 +39,35 @@ typedef struct {
  * arguments. A GRID_KERNEL gets at least @columns by @rows work-items; a
  * BAND_KERNEL gets the device's number of bands, or @rows if that is less. */
 #define gst_cl_launch(launcher, name, columns, rows, ...) \
-  gst_cl_launch_with_args (launcher, name, columns, rows, \
-      (const GstClArg[]) { __VA_ARGS__ }, \
-      G_N_ELEMENTS (((const GstClArg[]) { __VA_ARGS__ })))
+  gst_cl_launch_with_args (launcher, name, columns, rows, 0, \
+      GST_CL_ARGS (__VA_ARGS__))
+
+/* For a kernel that can take long: @taps is about how many samples it weighs in
+ * all. It is launched several times, so that a watchdog or another stream is
+ * served in between. Its last parameter is a Part; see kernels/common/part.cl. */
+#define gst_cl_launch_in_parts(launcher, name, columns, rows, taps, ...) \
+  gst_cl_launch_with_args (launcher, name, columns, rows, (taps) + 1, \
+      GST_CL_ARGS (__VA_ARGS__))
+
+#define GST_CL_ARGS(...) (const GstClArg[]) { __VA_ARGS__ }, \
+  G_N_ELEMENTS (((const GstClArg[]) { __VA_ARGS__ }))
 /* clang-format on */
 
+/* For a list of arguments that varies. With 0 @taps, there are no parts. */
 void gst_cl_launch_with_args (GstClLauncher *launcher, const gchar *name,
-    gint columns, gint rows, const GstClArg *args, gsize n_args);
+    gint columns, gint rows, guint64 taps, const GstClArg *args, gsize n_args);
 
 GstClDevice *gst_cl_launcher_get_device (GstClLauncher *launcher);
+/* Height of the work-groups of every GRID_KERNEL. */
+gint gst_cl_launcher_get_group_rows (GstClLauncher *launcher);
 
 /* For configuring. Makes the kernels of kernels/@program, a static string,
  * ready for planes of @type by the next frame. */
 void gst_cl_launcher_load (
+    GstClLauncher *launcher, const gchar *program, const GstClSampleType *type);
+/* The same for a program that other settings would need. A live stream builds
+ * it in the background, so that a later change does not stall. */
+void gst_cl_launcher_preload (
     GstClLauncher *launcher, const gchar *program, const GstClSampleType *type);
 /* For configuring. The table lasts until the filter is configured again. */
 GstClBlock *gst_cl_launcher_new_table (
@@ -71,10 +87,11 @@ void gst_cl_launcher_copy_plane (
     GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out);
 
 /* Room for @size bytes at *@offset in the returned block. Another thread calls
- * @func with them once this frame's kernels have run: in order, and before a
- * drain ends. At most once a frame. Takes @user_data, for g_free (). */
+ * @func with them, @n_calls times, once this frame's kernels have run: in
+ * order, and before EOS. At most once a frame. Takes @user_data, for g_free ().
+ */
 GstClBlock *gst_cl_launcher_new_result (GstClLauncher *launcher, gsize size,
-    gsize *offset, GstClResultFunc func, gpointer user_data);
+    gsize *offset, guint n_calls, GstClResultFunc func, gpointer user_data);
 
 /* Ends the stream with an error, whose text names the cause and the cure. */
 void gst_cl_launcher_fail (GstClLauncher *launcher, GstClError code,
@@ -82,13 +99,16 @@ void gst_cl_launcher_fail (GstClLauncher *launcher, GstClError code,
 
 /* The rest is for the base class. */
 
+/* @owner is kept alive while a result is handed over. */
 GstClLauncher *gst_cl_launcher_new (
-    GstClDevice *device, GstClReporter *reporter);
+    GstClDevice *device, GstClReporter *reporter, GObject *owner);
 void gst_cl_launcher_free (GstClLauncher *launcher);
 
-/* Around configuring: frees the tables, and waits for the programs. */
+GstClKernels *gst_cl_launcher_get_kernels (GstClLauncher *launcher);
+GstClResults *gst_cl_launcher_get_results (GstClLauncher *launcher);
+
+/* Lets go of the tables and programs of the last configuration. */
 void gst_cl_launcher_begin_configure (GstClLauncher *launcher);
-void gst_cl_launcher_end_configure (GstClLauncher *launcher);
 
 /* Returns FALSE if the CPU is using @block and the device therefore cannot. */
 gboolean gst_cl_launcher_claim (GstClLauncher *launcher, GstClBlock *block);
@@ -104,5 +124,5 @@ void gst_cl_launcher_hold (GstClLauncher *launcher, GstClBlock *block);
  * Waits only if too many frames are unfinished. Returns FALSE on failure. */
 gboolean gst_cl_launcher_submit (GstClLauncher *launcher, GstClBlock *download);
 
-/* Waits for all frames. Returns FALSE on failure. */
+/* Waits for all frames, but not for their results. Returns FALSE on failure. */
 gboolean gst_cl_launcher_drain (GstClLauncher *launcher);

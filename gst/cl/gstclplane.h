@@ -55,3 +55,10 @@ gst_cl_plane_row_words (const GstClPlane *plane)
   return gst_cl_div_up (
       plane->layout.width * gst_cl_plane_pixel_bytes (plane), 4);
 }
+
+static inline guint64
+gst_cl_plane_count_samples (const GstClPlane *plane)
+{
+  return (guint64) plane->layout.width * plane->layout.height *
+      plane->type.step;
+}

@@ -10,11 +10,14 @@
 #define BATCH_US 2000
 #define BATCH_RESULTS 128
 #define BATCH_BYTES (1 << 20)
-/* A slow callback holds up the stream rather than let memory grow. */
+/* Each closed batch beyond these holds up a frame for a time. So the stream
+ * slows to the pace of any callback, but never stops for one. */
 #define MAX_CLOSED 2
+#define THROTTLE_US 20000
 
 typedef struct {
   gsize offset;
+  guint n_calls;
   GstClResultFunc func;
   gpointer user_data;
 } Result;
@@ -23,35 +26,69 @@ typedef struct {
   GstClBlock *block;
   gsize used;
   guint length;
+  /* The next to hand over. */
+  guint result, call;
   Result results[BATCH_RESULTS];
 } Batch;
 
 struct _GstClResults {
   GstClDevice *device;
   GstClReporter *reporter;
-  GThread *thread;
+  GObject *owner;
 
   GMutex lock;
   GCond changed;
+  /* A thread that is no longer this one ends as soon as it can. */
+  GThread *thread;
+  /* When it took up its batch or began its call; 0 if it has neither. */
+  gint64 busy_since;
   Batch *open;
   /* The last result of @open has not ended. */
   gboolean writing;
   gint64 deadline;
   /* Oldest first. A batch stays here until it is handed over. */
   GQueue closed;
-  gboolean stopping;
 };
 
 GstClResults *
-gst_cl_results_new (GstClDevice *device, GstClReporter *reporter)
+gst_cl_results_new (
+    GstClDevice *device, GstClReporter *reporter, GObject *owner)
 {
-  GstClResults *self = g_new0 (GstClResults, 1);
+  GstClResults *self = g_atomic_rc_box_new0 (GstClResults);
 
   self->device = g_object_ref (device);
   self->reporter = gst_cl_reporter_ref (reporter);
+  self->owner = owner;
   g_mutex_init (&self->lock);
   g_cond_init (&self->changed);
   return self;
+}
+
+static void
+results_clear (gpointer data)
+{
+  GstClResults *self = data;
+
+  g_mutex_clear (&self->lock);
+  g_cond_clear (&self->changed);
+  gst_cl_reporter_unref (self->reporter);
+  g_object_unref (self->device);
+}
+
+static void
+batch_clear (gpointer data)
+{
+  Batch *batch = data;
+
+  for (guint i = 0; i < batch->length; i++)
+    g_free (batch->results[i].user_data);
+  gst_cl_block_unref (batch->block);
+}
+
+static void
+batch_unref (gpointer batch)
+{
+  g_atomic_rc_box_release_full (batch, batch_clear);
 }
 
 /* Needs the lock. */
@@ -63,22 +100,49 @@ close_batch (GstClResults *self)
   g_cond_broadcast (&self->changed);
 }
 
+/* Needs the lock, but lets go of it for all that takes time. Takes @batch. */
 static void
 hand_over (GstClResults *self, Batch *batch)
 {
+  self->busy_since = g_get_monotonic_time ();
+  g_mutex_unlock (&self->lock);
   const guint8 *contents = batch->length > 0
       ? gst_cl_block_map (batch->block, GST_CL_READ, self->reporter)
       : NULL;
+  g_mutex_lock (&self->lock);
 
-  for (Result *result = batch->results; result < batch->results + batch->length;
-       result++) {
-    if (contents)
-      result->func (contents + result->offset, result->user_data);
-    g_free (result->user_data);
+  while (self->thread == g_thread_self () &&
+      g_queue_peek_head (&self->closed) == batch) {
+    if (!contents || batch->result == batch->length) {
+      batch_unref (g_queue_pop_head (&self->closed));
+      break;
+    }
+
+    const Result *result = &batch->results[batch->result];
+    guint call = batch->call++;
+    if (call == result->n_calls) {
+      batch->result++;
+      batch->call = 0;
+      continue;
+    }
+
+    GObject *owner = g_object_ref (self->owner);
+    self->busy_since = g_get_monotonic_time ();
+    g_mutex_unlock (&self->lock);
+    result->func (contents + result->offset, call, result->user_data);
+    g_object_unref (owner);
+    g_mutex_lock (&self->lock);
   }
+
+  g_mutex_unlock (&self->lock);
   if (contents)
     gst_cl_block_unmap (batch->block, GST_CL_READ);
-  gst_cl_block_unref (batch->block);
+  batch_unref (batch);
+  g_mutex_lock (&self->lock);
+
+  if (self->thread == g_thread_self ())
+    self->busy_since = 0;
+  g_cond_broadcast (&self->changed);
 }
 
 static gpointer
@@ -87,15 +151,10 @@ run (gpointer data)
   GstClResults *self = data;
 
   g_mutex_lock (&self->lock);
-  while (!self->stopping) {
-    Batch *oldest = g_queue_peek_head (&self->closed);
-
-    if (oldest) {
-      g_mutex_unlock (&self->lock);
-      hand_over (self, oldest);
-      g_mutex_lock (&self->lock);
-      g_free (g_queue_pop_head (&self->closed));
-      g_cond_broadcast (&self->changed);
+  while (self->thread == g_thread_self ()) {
+    if (self->closed.length > 0) {
+      hand_over (
+          self, g_atomic_rc_box_acquire (g_queue_peek_head (&self->closed)));
     } else if (self->open && g_get_monotonic_time () < self->deadline) {
       g_cond_wait_until (&self->changed, &self->lock, self->deadline);
     } else if (self->open && !self->writing) {
@@ -105,7 +164,18 @@ run (gpointer data)
     }
   }
   g_mutex_unlock (&self->lock);
+  g_atomic_rc_box_release_full (self, results_clear);
   return NULL;
+}
+
+/* Needs the lock. Leaves the former thread, if any, to its call. */
+static void
+start_thread (GstClResults *self)
+{
+  g_clear_pointer (&self->thread, g_thread_unref);
+  self->thread =
+      g_thread_new ("clresults", run, g_atomic_rc_box_acquire (self));
+  self->busy_since = 0;
 }
 
 /* Returns the open batch, if it has room. Until the result ends, the other
@@ -124,8 +194,6 @@ resume_batch (GstClResults *self, gsize size)
 
   if (batch)
     close_batch (self);
-  while (self->closed.length >= MAX_CLOSED)
-    g_cond_wait (&self->changed, &self->lock);
   return NULL;
 }
 
@@ -142,20 +210,20 @@ open_batch (GstClResults *self, gsize size)
 
   if (!block)
     return NULL;
-  if (!self->thread)
-    self->thread = g_thread_new ("clresults", run, self);
 
-  Batch *batch = g_new0 (Batch, 1);
+  Batch *batch = g_atomic_rc_box_new0 (Batch);
   batch->block = block;
   g_mutex_lock (&self->lock);
   self->open = batch;
+  if (!self->thread)
+    start_thread (self);
   g_mutex_unlock (&self->lock);
   return batch;
 }
 
 GstClBlock *
 gst_cl_results_begin (GstClResults *self, gsize size, gsize *offset,
-    GstClResultFunc func, gpointer user_data)
+    guint n_calls, GstClResultFunc func, gpointer user_data)
 {
   gsize padded =
       (size + GST_CL_ALIGNMENT - 1) / GST_CL_ALIGNMENT * GST_CL_ALIGNMENT;
@@ -170,7 +238,8 @@ gst_cl_results_begin (GstClResults *self, gsize size, gsize *offset,
 
   *offset = batch->used;
   batch->used += padded;
-  batch->results[batch->length++] = (Result){ *offset, func, user_data };
+  batch->results[batch->length++] =
+      (Result){ *offset, n_calls, func, user_data };
   return batch->block;
 }
 
@@ -191,29 +260,76 @@ gst_cl_results_end (GstClResults *self, gboolean written)
 }
 
 void
-gst_cl_results_drain (GstClResults *self)
+gst_cl_results_throttle (GstClResults *self)
 {
   g_mutex_lock (&self->lock);
+  gint64 excess = (gint64) self->closed.length - MAX_CLOSED;
+  gint64 deadline =
+      excess > 0 ? g_get_monotonic_time () + excess * THROTTLE_US : 0;
+
+  while (self->closed.length > MAX_CLOSED &&
+      g_cond_wait_until (&self->changed, &self->lock, deadline))
+    continue;
+  g_mutex_unlock (&self->lock);
+}
+
+/* Needs the lock. */
+static gboolean
+wait_until_idle (GstClResults *self, gint64 timeout)
+{
+  gint64 deadline = g_get_monotonic_time () + timeout;
+
   if (self->open)
     close_batch (self);
-  while (self->closed.length > 0)
-    g_cond_wait (&self->changed, &self->lock);
+  while (self->closed.length > 0 || self->busy_since) {
+    if (self->thread == g_thread_self () ||
+        !g_cond_wait_until (&self->changed, &self->lock, deadline))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+gst_cl_results_wait (GstClResults *self, gint64 timeout)
+{
+  g_mutex_lock (&self->lock);
+  gboolean idle = wait_until_idle (self, timeout);
+  if (self->thread == g_thread_self () ||
+      (self->busy_since &&
+          g_get_monotonic_time () - self->busy_since > GST_CL_PATIENCE_US))
+    start_thread (self);
   g_mutex_unlock (&self->lock);
+
+  return idle;
+}
+
+void
+gst_cl_results_finish (GstClResults *self)
+{
+  g_mutex_lock (&self->lock);
+  wait_until_idle (self, GST_CL_PATIENCE_US / 4);
+  GQueue dropped = self->closed;
+  g_queue_init (&self->closed);
+  wait_until_idle (self, GST_CL_PATIENCE_US / 4);
+  g_mutex_unlock (&self->lock);
+
+  g_queue_clear_full (&dropped, batch_unref);
 }
 
 void
 gst_cl_results_free (GstClResults *self)
 {
-  gst_cl_results_drain (self);
+  gst_cl_results_finish (self);
+
   g_mutex_lock (&self->lock);
-  self->stopping = TRUE;
+  GThread *thread = g_steal_pointer (&self->thread);
+  gboolean busy = self->busy_since != 0;
   g_cond_broadcast (&self->changed);
   g_mutex_unlock (&self->lock);
 
-  g_clear_pointer (&self->thread, g_thread_join);
-  g_mutex_clear (&self->lock);
-  g_cond_clear (&self->changed);
-  gst_cl_reporter_unref (self->reporter);
-  g_object_unref (self->device);
-  g_free (self);
+  if (thread && busy)
+    g_thread_unref (thread);
+  else if (thread)
+    g_thread_join (thread);
+  g_atomic_rc_box_release_full (self, results_clear);
 }

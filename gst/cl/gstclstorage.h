@@ -1,11 +1,13 @@
-/* The OpenCL buffers behind a block, and their recycling.
+/* The OpenCL buffers behind a block, and the commands that use them.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
 #include "gstclcommand.h"
 
-/* OpenCL promises this alignment, which the host side therefore has. */
+/* The host side starts at a multiple of this. */
+#define GST_CL_PAGE 4096
+/* Contents, and the rows of scratch planes, start at a multiple of this. */
 #define GST_CL_ALIGNMENT 128
 
 /* Its user locks it. */
@@ -14,23 +16,42 @@ typedef struct {
   gsize capacity;
   /* Where memory is not shared: page-locked memory, mapped for good. */
   cl_mem pinned;
-  /* The mapping of @pinned, or of @buffer while the CPU has that. */
+  gpointer pinned_mapping;
+  /* Within that mapping, or the mapping of @buffer while the CPU has it. */
   guint8 *host;
+
   /* The latest command on each queue that touches it, even from an earlier
    * life: storage is recycled without waiting. */
-  GstClCommand *latest[GST_CL_N_QUEUES];
+  GPtrArray *uses;
+  /* The latest that changed the device's side. */
+  GstClCommand *writer;
+  /* That of the writer. */
+  GstClStream *stream;
+
+  /* While it is idle. */
   GList link;
+  gint64 idle_since;
 } GstClStorage;
 
-/* Returns storage for @size bytes and the guards, with any contents. If it is
- * new and @counted, it counts in the device's statistics. */
-GstClStorage *gst_cl_storage_acquire (GstClDevice *device, guint64 size,
-    gboolean with_host_side, gboolean counted, GstClReporter *reporter,
-    GError **error);
-void gst_cl_storage_release (GstClDevice *device, GstClStorage *storage);
-void gst_cl_storage_free_idle (GstClDevice *device);
+typedef enum {
+  GST_CL_READ,
+  /* May also read: bytes that are not written keep their value. */
+  GST_CL_WRITE,
+} GstClAccess;
 
-/* Records the outcome of a clEnqueue call on a transfer @queue, and flushes. */
-gboolean gst_cl_storage_submit (GstClDevice *device, GstClStorage *storage,
-    GstClQueue queue, cl_int code, cl_event event, const gchar *call,
-    GstClReporter *reporter, GError **error);
+/* @capacity is a multiple of GST_CL_PAGE. */
+GstClStorage *gst_cl_storage_new (
+    GstClDevice *device, gsize capacity, gboolean pinned, GError **error);
+/* Waits for its uses. */
+void gst_cl_storage_free (GstClStorage *storage);
+
+/* Adds what a command with this @access to the device's side must wait for. */
+void gst_cl_storage_add_waits (
+    GstClStorage *storage, GstClAccess access, GstClWaitList *waits);
+/* Notes that command, once it is enqueued. */
+void gst_cl_storage_record (
+    GstClStorage *storage, GstClAccess access, GstClCommand *command);
+
+/* Whether the calling thread can use it without waiting for another stream.
+ * Needs the device's lock. */
+gboolean gst_cl_storage_is_free_for_caller (GstClStorage *storage);

@@ -213,10 +213,11 @@ pair_rows (global float *upper, global float *lower, global float *kept, int dy,
   }
 }
 
-/* @lines has a ring of rows, and then the kept weights. */
+/* @lines has a ring of rows, and then the kept weights. Each of the @steps takes
+ * one more row into the ring, so a later launch can go on from any of them. */
 INLINE void
 filter_strip (INPUT (in), OUTPUT (out), int lane, int x, int count, int2 band,
-    int2 radius, float4 falloff, global float *lines)
+    int2 steps, int2 radius, float4 falloff, global float *lines)
 {
   int columns = count + 2 * radius.x;
   int reach = div_up (radius.x, 16) * 16;
@@ -225,8 +226,8 @@ filter_strip (INPUT (in), OUTPUT (out), int lane, int x, int count, int2 band,
 
 #define RING(row) (lines + ((row) - top) % (radius.y + 1) * ROW_FLOATS)
 
-  for (int y = top - radius.y; y < band.y; y++) {
-    int newest = y + radius.y;
+  for (int newest = top + steps.x; newest < top + steps.y; newest++) {
+    int y = newest - radius.y;
 
     open_row (RING (newest), ROW (in, clamp_index (newest, in.height)),
         x - radius.x, in.width, lane, (int2) (-reach, columns + reach),
@@ -242,17 +243,20 @@ filter_strip (INPUT (in), OUTPUT (out), int lane, int x, int count, int2 band,
 }
 
 BAND_KERNEL
-bilateral (
-    INPUT (in), OUTPUT (out), int2 radius, float4 falloff, global float *lines)
+bilateral (INPUT (in), OUTPUT (out), int2 radius, float4 falloff,
+    global float *lines, Part part)
 {
   int2 band = band_rows (in.height);
   int strip_pixels = STRIP - 2 * radius.x;
+  int strip_steps = band.y - band.x + 2 * radius.y;
+  int strips = div_up (in.width, strip_pixels) * popcount (in.lanes);
+  int2 steps = part_of ((int2) (0, strips * strip_steps), part);
 
   lines = CONTENTS (float, lines) + MARGIN +
       get_global_id (0) * BAND_LINES * LINE_FLOATS;
   falloff.zw *= (float2) (EXPONENT_ROOT, 1 / EXPONENT_ROOT);
 
-  if (!filters_all_lanes (in)) {
+  if (part.x == 0 && !filters_all_lanes (in)) {
     int length = row_samples (in);
 
     for (int y = band.x; y < band.y; y++) {
@@ -265,7 +269,9 @@ bilateral (
     for (int lane = 0; lane < STEP; lane++) {
       if (filters_lane (in, lane)) {
         filter_strip (PASS (in), PASS (out), lane, x,
-            min (strip_pixels, in.width - x), band, radius, falloff, lines);
+            min (strip_pixels, in.width - x), band,
+            clamp (steps, 0, strip_steps), radius, falloff, lines);
+        steps -= strip_steps;
       }
     }
   }

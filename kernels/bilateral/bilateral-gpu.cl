@@ -126,10 +126,10 @@ insert_lane (uint *words, int lane, uint8 vector)
 }
 
 GRID_KERNEL
-bilateral (
-    INPUT (in), OUTPUT (out), int2 radius, float4 falloff, global float *unused)
+bilateral (INPUT (in), OUTPUT (out), int2 radius, float4 falloff,
+    global float *unused, Part part)
 {
-  int x = get_global_id (0) * ITEM_PIXELS, y = get_global_id (1);
+  int x = get_global_id (0) * ITEM_PIXELS, y = part_row (part);
 
   if (x >= in.width || y >= in.height)
     return;

@@ -10,7 +10,7 @@
 
 #pragma once
 
-#include "../common/plane.cl"
+#include "../common/part.cl"
 #include "bilateral.h"
 
 INLINE float

@@ -96,9 +96,9 @@ add_tap (Vector *best, INPUT (in), int x, int y, int2 mode)
 
 BAND_KERNEL
 gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
-    int4 taps, global const int2 *table, int accumulate)
+    int4 taps, global const int2 *table, int accumulate, Part part)
 {
-  int2 band = band_rows (out.height);
+  int2 band = part_of (band_rows (out.height), part);
   LanePattern pattern;
 
   find_lanes (&pattern, out);

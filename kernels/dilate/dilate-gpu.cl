@@ -67,9 +67,9 @@ store_word (OUTPUT (out), INPUT (original), int x, int y, uint word)
 
 GRID_KERNEL
 gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
-    int4 taps, global const int2 *table, int accumulate)
+    int4 taps, global const int2 *table, int accumulate, Part part)
 {
-  int x = get_global_id (0), top = get_global_id (1) * ITEM_ROWS;
+  int x = get_global_id (0), top = part_row (part) * ITEM_ROWS;
   uint invert = EVERY_SAMPLE (mode.x), outside = EVERY_SAMPLE (mode.y);
   Halves best[ITEM_ROWS], beside = 0;
 

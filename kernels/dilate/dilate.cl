@@ -7,7 +7,7 @@
 
 #pragma once
 
-#include "../common/plane.cl"
+#include "../common/part.cl"
 #include "dilate.h"
 
 #define VALUE_BITS (MAX_VALUE << SHIFT)

@@ -14,6 +14,8 @@ void
 layer_reuse_builds (void)
 {
   if (!built_by_text) {
+    /* The programs that it gives out are never built, and so have no binary. */
+    g_setenv ("GST_CL_CACHE", "0", TRUE);
     built_by_text = g_hash_table_new (g_str_hash, g_str_equal);
     built_by_program = g_hash_table_new (NULL, NULL);
   }
@@ -91,11 +93,23 @@ create_kernels (
   return next.clCreateKernelsInProgram (program, room, kernels, count);
 }
 
+static cl_int
+release_program (cl_program program)
+{
+  g_mutex_lock (&lock);
+  if (built_by_program)
+    g_hash_table_remove (built_by_program, program);
+  g_mutex_unlock (&lock);
+
+  return next.clReleaseProgram (program);
+}
+
 void
 wrap_builds (cl_icd_dispatch *table)
 {
   next = *table;
   table->clCreateContext = create_context;
   table->clBuildProgram = build_program;
+  table->clReleaseProgram = release_program;
   table->clCreateKernelsInProgram = create_kernels;
 }

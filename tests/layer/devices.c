@@ -14,12 +14,41 @@ static cl_platform_id real_platform;
 static cl_device_id real_device;
 /* The device of the latest context. */
 static const LayerDevice *limits;
+static const gchar *platform_name;
+static void (*at_listing) (void);
+
+#define TEXT_ANSWER(key, text) \
+  { \
+    key, (text) != NULL, text, (text) ? strlen (text) + 1 : 0 \
+  }
 
 void
 layer_imitate (const LayerDevice *devices, guint count)
 {
   imitations = devices;
   n_imitations = count;
+}
+
+void
+layer_call_at_listing (void (*func) (void))
+{
+  at_listing = func;
+}
+
+void
+layer_name_platform (const gchar *name)
+{
+  platform_name = name;
+}
+
+static cl_int
+get_platform_info (cl_platform_id id, cl_platform_info key, size_t room,
+    void *to, size_t *size_to)
+{
+  return platform_name && key == CL_PLATFORM_NAME
+      ? answer_query (
+            platform_name, strlen (platform_name) + 1, room, to, size_to)
+      : next.clGetPlatformInfo (id, key, room, to, size_to);
 }
 
 static cl_device_id
@@ -32,13 +61,15 @@ static cl_int
 get_device_ids (cl_platform_id platform, cl_device_type type, cl_uint room,
     cl_device_id *devices, cl_uint *count)
 {
+  if (at_listing)
+    at_listing ();
   if (!imitations)
     return next.clGetDeviceIDs (platform, type, room, devices, count);
 
   if (!real_platform &&
       next.clGetDeviceIDs (platform, type, 1, &real_device, NULL) == CL_SUCCESS)
     real_platform = platform;
-  if (platform != real_platform)
+  if (platform != real_platform || n_imitations == 0)
     return CL_DEVICE_NOT_FOUND;
 
   for (guint i = 0; i < MIN (room, n_imitations); i++)
@@ -62,7 +93,14 @@ get_device_info (
     gconstpointer value;
     gsize size;
   } answers[] = {
-    { CL_DEVICE_NAME, TRUE, device->name, strlen (device->name) + 1 },
+    TEXT_ANSWER (CL_DEVICE_NAME, device->name),
+    TEXT_ANSWER (CL_DEVICE_PROFILE, device->profile),
+    TEXT_ANSWER (CL_DEVICE_EXTENSIONS, device->extensions),
+    TEXT_ANSWER (CL_DRIVER_VERSION, device->driver_version),
+    { CL_DEVICE_SINGLE_FP_CONFIG, device->floats != 0, &device->floats,
+        sizeof device->floats },
+    { CL_DEVICE_MAX_COMPUTE_UNITS, device->compute_units != 0,
+        &device->compute_units, sizeof (cl_uint) },
     { CL_DEVICE_TYPE, device->type != 0, &device->type, sizeof device->type },
     { CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group_size != 0,
         &device->max_group_size, sizeof (size_t) },
@@ -104,6 +142,27 @@ create_queue (cl_context context, cl_device_id device,
   return next.clCreateCommandQueue (context, real (device), properties, code);
 }
 
+static cl_program
+create_with_source (cl_context context, cl_uint count, const char **texts,
+    const size_t *lengths, cl_int *code)
+{
+  if (!limits || !limits->prelude)
+    return next.clCreateProgramWithSource (
+        context, count, texts, lengths, code);
+
+  return next.clCreateProgramWithSource (
+      context, 2, (const char *[]){ limits->prelude, texts[0] }, NULL, code);
+}
+
+static cl_program
+create_with_binary (cl_context context, cl_uint n_devices,
+    const cl_device_id *devices, const size_t *sizes,
+    const unsigned char **binaries, cl_int *status, cl_int *code)
+{
+  return next.clCreateProgramWithBinary (context, n_devices,
+      imitations ? &real_device : devices, sizes, binaries, status, code);
+}
+
 static cl_int
 build_program (cl_program program, cl_uint n_devices,
     const cl_device_id *devices, const char *options,
@@ -125,6 +184,9 @@ static cl_int
 get_group_info (cl_kernel kernel, cl_device_id device,
     cl_kernel_work_group_info key, size_t room, void *to, size_t *size_to)
 {
+  if (key == CL_KERNEL_WORK_GROUP_SIZE && limits && limits->kernel_group_size)
+    return answer_query (
+        &limits->kernel_group_size, sizeof (size_t), room, to, size_to);
   return next.clGetKernelWorkGroupInfo (
       kernel, real (device), key, room, to, size_to);
 }
@@ -150,7 +212,9 @@ enqueue_kernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
 
   for (cl_uint i = 0; group && i < dimensions; i++)
     items *= group[i];
-  if (limits && limits->max_group_size && items > limits->max_group_size)
+  if (limits &&
+      ((limits->max_group_size && items > limits->max_group_size) ||
+          (limits->kernel_group_size && items > limits->kernel_group_size)))
     return CL_INVALID_WORK_GROUP_SIZE;
 
   if (limits && limits->local_memory) {
@@ -167,6 +231,9 @@ void
 wrap_devices (cl_icd_dispatch *table)
 {
   next = *table;
+  table->clGetPlatformInfo = get_platform_info;
+  table->clCreateProgramWithSource = create_with_source;
+  table->clCreateProgramWithBinary = create_with_binary;
   table->clGetDeviceIDs = get_device_ids;
   table->clGetDeviceInfo = get_device_info;
   table->clCreateContext = create_context;

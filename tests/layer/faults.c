@@ -10,7 +10,6 @@ static cl_icd_dispatch next;
 
 /* Atomic. */
 static gint n_objects, n_builds;
-static gulong launch_delay;
 
 static GMutex lock;
 static FaultKind armed_kind;
@@ -18,6 +17,10 @@ static guint countdown;
 static const gchar *failed_call;
 static gboolean context_is_lost;
 static GHashTable *queried_events, *failed_events;
+static gboolean allocation_has_failed;
+
+/* From the making of a buffer until the first call that has another purpose. */
+static _Thread_local gboolean allocating;
 
 void
 layer_arm_fault (FaultKind kind, guint nth)
@@ -26,7 +29,7 @@ layer_arm_fault (FaultKind kind, guint nth)
   armed_kind = kind;
   countdown = nth;
   failed_call = NULL;
-  context_is_lost = FALSE;
+  context_is_lost = allocation_has_failed = FALSE;
   if (!queried_events) {
     queried_events = g_hash_table_new (NULL, NULL);
     failed_events = g_hash_table_new (NULL, NULL);
@@ -58,22 +61,29 @@ layer_count_builds (void)
   return g_atomic_int_get (&n_builds);
 }
 
-void
-layer_slow_launches (gulong microseconds)
-{
-  launch_delay = microseconds;
-}
-
+/* The plugin tries a failed allocation once more, and that fails too. */
 static gboolean
 strikes (FaultKind kind, const gchar *call)
 {
+  static const gchar *const steps[] = { "clSetMemObjectDestructorCallback",
+    "clEnqueueFillBuffer", "clFlush", "clGetEventInfo", "clWaitForEvents",
+    "clReleaseEvent", "clEnqueueMapBuffer", NULL };
+  gboolean creates = g_str_equal (call, "clCreateBuffer");
+
+  allocating = creates || (allocating && g_strv_contains (steps, call));
+
   g_mutex_lock (&lock);
+  gboolean again = creates && allocation_has_failed;
   gboolean now = kind == armed_kind && countdown > 0 && --countdown == 0;
-  if (now)
+  if (again)
+    allocation_has_failed = FALSE;
+  if (now) {
     g_atomic_pointer_set (&failed_call, call);
+    allocation_has_failed = allocating && !g_str_has_prefix (call, "clRelease");
+  }
   g_mutex_unlock (&lock);
 
-  return now;
+  return now || again;
 }
 
 static cl_int
@@ -188,6 +198,10 @@ PLAIN (clGetKernelWorkGroupInfo, (cl_kernel kernel, cl_device_id id,
     cl_kernel_work_group_info key, ANSWER), kernel, id, key, room, to, size_to)
 PLAIN (clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size,
     const void *value), kernel, index, size, value)
+PLAIN (clGetProgramInfo, (cl_program program, cl_program_info key, ANSWER),
+    program, key, room, to, size_to)
+PLAIN (clSetMemObjectDestructorCallback, (cl_mem buffer,
+    void (*notify) (cl_mem, void *), void *data), buffer, notify, data)
 PLAIN (clFlush, (cl_command_queue queue), queue)
 PLAIN (clFinish, (cl_command_queue queue), queue)
 
@@ -203,6 +217,10 @@ CREATE (cl_mem, clCreateBuffer, (cl_context context, cl_mem_flags flags,
 CREATE (cl_program, clCreateProgramWithSource, (cl_context context,
     cl_uint count, const char **texts, const size_t *lengths, cl_int *code),
     context, count, texts, lengths)
+CREATE (cl_program, clCreateProgramWithBinary, (cl_context context,
+    cl_uint count, const cl_device_id *ids, const size_t *sizes,
+    const unsigned char **binaries, cl_int *status, cl_int *code),
+    context, count, ids, sizes, binaries, status)
 
 RELEASE (clReleaseContext, cl_context)
 RELEASE (clReleaseCommandQueue, cl_command_queue)
@@ -236,6 +254,7 @@ wrap_clEnqueueMapBuffer (cl_command_queue queue, cl_mem buffer, cl_bool block,
 {
   void *mapping = NULL;
 
+  allocating &= block;
   *code = FAULT;
   if (!strikes (FAULT_IN_CALL, "clEnqueueMapBuffer")) {
     mapping = next.clEnqueueMapBuffer (
@@ -243,17 +262,6 @@ wrap_clEnqueueMapBuffer (cl_command_queue queue, cl_mem buffer, cl_bool block,
   }
   note_event (*code, event, FALSE);
   return mapping;
-}
-
-static cl_int
-enqueue_slow_kernel (cl_command_queue queue, cl_kernel kernel,
-    cl_uint dimensions, const size_t *offset, const size_t *size,
-    const size_t *group, EVENTS)
-{
-  if (launch_delay)
-    g_usleep (launch_delay);
-  return wrap_clEnqueueNDRangeKernel (
-      queue, kernel, dimensions, offset, size, group, n_waits, waits, event);
 }
 
 static cl_int
@@ -335,6 +343,9 @@ wrap_faults (cl_icd_dispatch *table)
   WRAP (clCreateCommandQueue);
   WRAP (clCreateBuffer);
   WRAP (clCreateProgramWithSource);
+  WRAP (clCreateProgramWithBinary);
+  WRAP (clGetProgramInfo);
+  WRAP (clSetMemObjectDestructorCallback);
   WRAP (clCreateKernelsInProgram);
   WRAP (clReleaseContext);
   WRAP (clReleaseCommandQueue);
@@ -348,5 +359,5 @@ wrap_faults (cl_icd_dispatch *table)
   WRAP (clEnqueueMapBuffer);
   WRAP (clEnqueueUnmapMemObject);
   WRAP (clEnqueueMarkerWithWaitList);
-  table->clEnqueueNDRangeKernel = enqueue_slow_kernel;
+  WRAP (clEnqueueNDRangeKernel);
 }

@@ -59,8 +59,10 @@ clInitLayer (cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
   *num_entries_ret = MIN (num_entries, sizeof table / sizeof (gpointer));
   memcpy (&table, target_dispatch, *num_entries_ret * sizeof (gpointer));
   wrap_builds (&table);
+  wrap_binaries (&table);
   wrap_devices (&table);
   wrap_faults (&table);
+  wrap_pace (&table);
   wrap_transfers (&table);
   *layer_dispatch_ret = &table;
   return CL_SUCCESS;

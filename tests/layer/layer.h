@@ -40,23 +40,68 @@ gint layer_count_builds (void);
 gint layer_count_writes (void);
 gint layer_count_unmaps (void);
 
-/* Makes each launch take this much longer. */
+/* Maps and unmaps at which Rusticl, or Intel's driver from Meteor Lake on,
+ * would copy the buffer: those of one that is not whole pages of the host's. */
+gint layer_count_copying_maps (void);
+gint layer_count_maps (void);
+/* Those that ask for the buffer's contents. */
+gint layer_count_reading_maps (void);
+gint layer_count_reads (void);
+gint layer_count_launches (void);
+/* The most launches that have gone to the driver with no flush between. */
+gint layer_count_longest_batch (void);
+
+/* In all buffers that are not released. Beyond the limit, creating one fails.
+ */
+gint64 layer_count_bytes (void);
+void layer_limit_bytes (gint64 limit);
+
+/* Makes each launch or build take this much longer. */
 void layer_slow_launches (gulong microseconds);
+void layer_slow_builds (gulong microseconds);
+/* Those that are in that delay now. */
+gint layer_count_slowed_builds (void);
+
+/* The kernels that the calling thread launches from now on do not run until
+ * they are released. */
+void layer_hold_kernels (void);
+void layer_release_kernels (void);
+
+/* From now on a map waits for its events inside the call, as Intel's does. */
+void layer_block_maps (void);
 
 typedef struct {
   const gchar *name;
   /* Each of these is the real device's if 0. Limits are enforced. */
   cl_device_type type;
+  cl_uint compute_units;
   gsize max_group_size;
+  /* Of every kernel, as CL_KERNEL_WORK_GROUP_SIZE. */
+  gsize kernel_group_size;
   cl_ulong local_memory, max_allocation;
   gboolean discrete;
   /* Only reported. */
   cl_ulong memory;
+  const gchar *profile, *extensions, *driver_version;
+  cl_device_fp_config floats;
+  /* Text for the compiler to read before each program. */
+  const gchar *prelude;
 } LayerDevice;
 
 /* From now on these are the only devices, and the first real one does their
  * work. The array must last. */
 void layer_imitate (const LayerDevice *devices, guint count);
+
+/* From now on @func is called whenever devices are listed. */
+void layer_call_at_listing (void (*func) (void));
+
+/* From now on every platform has this name, which must last. */
+void layer_name_platform (const gchar *name);
+
+/* From now on a program's binary is a number that only this process knows, and
+ * the process aborts if it is given any other, as a driver might. */
+void layer_imitate_binaries (void);
+gint layer_count_loaded_binaries (void);
 
 /* From now on the driver makes a context and builds a program only once, which
  * makes a restart take milliseconds. */

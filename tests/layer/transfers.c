@@ -1,4 +1,4 @@
-/* Counts the calls that give the host's data to the device.
+/* Counts memory, and the calls that move data between the host and the device.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "wrap.h"
@@ -6,27 +6,98 @@
 static cl_icd_dispatch next;
 
 /* Atomic. */
-static gint n_writes, n_unmaps;
+static gint n_writes, n_unmaps, n_reads;
+static gint n_maps, n_reading_maps, n_copying_maps;
+static gssize n_bytes;
 
-gint
-layer_count_writes (void)
+static gint64 byte_limit = G_MAXINT64;
+
+#define COUNTER(name) \
+  gint layer_count_##name (void) \
+  { \
+    return g_atomic_int_get (&n_##name); \
+  }
+
+COUNTER (writes)
+COUNTER (unmaps)
+COUNTER (reads)
+COUNTER (maps)
+COUNTER (reading_maps)
+COUNTER (copying_maps)
+
+gint64
+layer_count_bytes (void)
 {
-  return g_atomic_int_get (&n_writes);
+  return (gssize) g_atomic_pointer_get (&n_bytes);
 }
 
-gint
-layer_count_unmaps (void)
+void
+layer_limit_bytes (gint64 limit)
 {
-  return g_atomic_int_get (&n_unmaps);
+  byte_limit = limit;
+}
+
+static gssize
+size_of (cl_mem buffer)
+{
+  gsize size = 0;
+
+  next.clGetMemObjectInfo (buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+  return (gssize) size;
+}
+
+static gboolean
+would_be_copied (cl_mem buffer)
+{
+  gpointer host = NULL;
+
+  next.clGetMemObjectInfo (buffer, CL_MEM_HOST_PTR, sizeof host, &host, NULL);
+  return !host || ((guintptr) host | size_of (buffer)) % 4096 != 0;
 }
 
 static cl_mem
 create_buffer (cl_context context, cl_mem_flags flags, size_t size, void *host,
     cl_int *code)
 {
-  if (host)
+  if (flags & CL_MEM_COPY_HOST_PTR)
     g_atomic_int_inc (&n_writes);
-  return next.clCreateBuffer (context, flags, size, host, code);
+
+  *code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  cl_mem buffer = layer_count_bytes () + (gint64) size <= byte_limit
+      ? next.clCreateBuffer (context, flags, size, host, code)
+      : NULL;
+  if (buffer)
+    g_atomic_pointer_add (&n_bytes, size);
+  return buffer;
+}
+
+static cl_int
+release_buffer (cl_mem buffer)
+{
+  g_atomic_pointer_add (&n_bytes, -size_of (buffer));
+  return next.clReleaseMemObject (buffer);
+}
+
+static cl_int
+read_buffer (cl_command_queue queue, cl_mem buffer, cl_bool block,
+    size_t offset, size_t size, void *to, cl_uint n_waits,
+    const cl_event *waits, cl_event *event)
+{
+  g_atomic_int_inc (&n_reads);
+  return next.clEnqueueReadBuffer (
+      queue, buffer, block, offset, size, to, n_waits, waits, event);
+}
+
+static void *
+map_buffer (cl_command_queue queue, cl_mem buffer, cl_bool block,
+    cl_map_flags flags, size_t offset, size_t size, cl_uint n_waits,
+    const cl_event *waits, cl_event *event, cl_int *code)
+{
+  g_atomic_int_inc (&n_maps);
+  g_atomic_int_add (&n_reading_maps, flags != CL_MAP_WRITE_INVALIDATE_REGION);
+  g_atomic_int_add (&n_copying_maps, would_be_copied (buffer));
+  return next.clEnqueueMapBuffer (
+      queue, buffer, block, flags, offset, size, n_waits, waits, event, code);
 }
 
 static cl_int
@@ -44,6 +115,7 @@ unmap_buffer (cl_command_queue queue, cl_mem buffer, void *mapping,
     cl_uint n_waits, const cl_event *waits, cl_event *event)
 {
   g_atomic_int_inc (&n_unmaps);
+  g_atomic_int_add (&n_copying_maps, would_be_copied (buffer));
   return next.clEnqueueUnmapMemObject (
       queue, buffer, mapping, n_waits, waits, event);
 }
@@ -53,6 +125,9 @@ wrap_transfers (cl_icd_dispatch *table)
 {
   next = *table;
   table->clCreateBuffer = create_buffer;
+  table->clReleaseMemObject = release_buffer;
+  table->clEnqueueReadBuffer = read_buffer;
+  table->clEnqueueMapBuffer = map_buffer;
   table->clEnqueueWriteBuffer = write_buffer;
   table->clEnqueueUnmapMemObject = unmap_buffer;
 }

@@ -8,9 +8,11 @@
 
 #include <CL/cl_icd.h>
 
+void wrap_binaries (cl_icd_dispatch *table);
 void wrap_builds (cl_icd_dispatch *table);
 void wrap_devices (cl_icd_dispatch *table);
 void wrap_faults (cl_icd_dispatch *table);
+void wrap_pace (cl_icd_dispatch *table);
 void wrap_transfers (cl_icd_dispatch *table);
 
 /* Answers a clGet...Info call with @size bytes at @value. */

@@ -148,6 +148,35 @@ app_collect (App *app, const gchar *name)
   return pictures;
 }
 
+void
+app_play_to_end (App *app)
+{
+  gst_element_set_state (app->pipeline, GST_STATE_PLAYING);
+
+  g_autoptr (GstMessage) end = gst_bus_timed_pop_filtered (
+      app->bus, GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  fail_unless (
+      GST_MESSAGE_TYPE (end) == GST_MESSAGE_EOS, "%s failed", app->label);
+}
+
+void
+imitate (const LayerDevice *devices, guint count)
+{
+  g_unsetenv ("GST_CL_DEVICE");
+  layer_install ();
+  layer_imitate (devices, count);
+}
+
+void
+assert_no_start (const gchar *filter, const gchar *word, const gchar *another)
+{
+  g_autoptr (App) app = app_new (SOURCE " ! %s ! fakesink", filter);
+
+  assert_equals_int (gst_element_set_state (app->pipeline, GST_STATE_PLAYING),
+      GST_STATE_CHANGE_FAILURE);
+  assert_complaint (app->bus, GST_MESSAGE_ERROR, word, another, NULL);
+}
+
 GPtrArray *
 pictures_from (const gchar *head)
 {

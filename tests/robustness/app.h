@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "layer/layer.h"
 #include "pixels/scenes.h"
 
 #include <gst/app/app.h>
@@ -14,6 +15,15 @@
 #define SMALL(format) \
   "video/x-raw, format=" format ", width=50, height=38, framerate=25/1"
 #define SINK "appsink name=sink sync=false"
+
+/* Whether @condition comes true within two minutes. */
+#define EVENTUALLY(condition) \
+  ({ \
+    gint64 deadline_ = g_get_monotonic_time () + 2 * G_TIME_SPAN_MINUTE; \
+    while (!(condition) && g_get_monotonic_time () < deadline_) \
+      g_usleep (1000); \
+    (condition); \
+  })
 
 /* Each element, each way of keeping state, and the chain; ends with NULL. */
 const gchar *const *app_filters (void);
@@ -37,6 +47,15 @@ void app_set_state (App *app, GstState state);
 GstSample *app_pull (App *app, const gchar *name);
 /* Plays, and gives the Pictures from there to the end. */
 GPtrArray *app_collect (App *app, const gchar *name);
+
+/* Plays, and waits for the end. */
+void app_play_to_end (App *app);
+
+/* Makes @devices the only ones; see layer_imitate (). */
+void imitate (const LayerDevice *devices, guint count);
+/* Checks that @filter fails to start, with an error that has both words. */
+void assert_no_start (
+    const gchar *filter, const gchar *word, const gchar *another);
 
 /* The Pictures that the launch line @head makes. */
 GPtrArray *pictures_from (const gchar *head);

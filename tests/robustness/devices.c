@@ -7,14 +7,6 @@
 #include <glib/gstdio.h>
 
 static void
-imitate (const LayerDevice *devices, guint count)
-{
-  g_unsetenv ("GST_CL_DEVICE");
-  layer_install ();
-  layer_imitate (devices, count);
-}
-
-static void
 assert_choice (const gchar *wanted, const gchar *expected)
 {
   g_autoptr (Rig) rig = rig_new ("cldilate device=\"%s\"", wanted);
@@ -22,16 +14,6 @@ assert_choice (const gchar *wanted, const gchar *expected)
 
   g_object_get (rig->element, "device-name", &name, NULL);
   assert_equals_string (name, expected);
-}
-
-static void
-assert_no_start (const gchar *filter, const gchar *word, const gchar *another)
-{
-  g_autoptr (App) app = app_new (SOURCE " ! %s ! fakesink", filter);
-
-  assert_equals_int (gst_element_set_state (app->pipeline, GST_STATE_PLAYING),
-      GST_STATE_CHANGE_FAILURE);
-  assert_complaint (app->bus, GST_MESSAGE_ERROR, word, another, NULL);
 }
 
 /* Listed from worst to best, so that "the first" is always wrong. */
@@ -141,7 +123,7 @@ GST_END_TEST;
 GST_START_TEST (a_small_device_makes_the_same_pixels)
 {
   static const LayerDevice small = { "small", CL_DEVICE_TYPE_GPU,
-    .max_group_size = 32, .local_memory = 32 << 10, .max_allocation = 1 << 20,
+    .max_group_size = 32, .local_memory = 16 << 10, .max_allocation = 1 << 20,
     .discrete = TRUE };
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 301, 41, 1);

@@ -85,8 +85,10 @@ run (Trial *trial)
   for (GstMessage *message;
        (message = gst_bus_pop_filtered (app->bus, complaints));)
     note_message (trial, message);
-  fail_unless (layer_count_objects () == 0, "%s: %d objects are left",
-      trial->label, layer_count_objects ());
+
+  /* A stop does not wait for the builds that are still running. */
+  fail_unless (EVENTUALLY (layer_count_objects () == 0),
+      "%s: %d objects are left", trial->label, layer_count_objects ());
 }
 
 /* Nothing is at stake in tidying up, or in a question about another device. */

@@ -7,8 +7,8 @@ robustness_dep = declare_dependency(
   dependencies: robustness_deps)
 
 programs = {}
-foreach name : ['buffers', 'faults', 'formats', 'memory', 'neighbours', 'playing',
-    'process', 'soak', 'uploads']
+foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'memory',
+    'neighbours', 'playing', 'process', 'sharing', 'soak', 'stress', 'uploads']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
   foreach kind, force : name in ['memory', 'soak', 'uploads'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
@@ -17,8 +17,10 @@ foreach name : ['buffers', 'faults', 'formats', 'memory', 'neighbours', 'playing
   endforeach
 endforeach
 
-test('devices', executable('devices', 'devices.c', dependencies: robustness_dep),
-  env: test_env, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
+foreach name : ['devices', 'drivers']
+  test(name, executable(name, name + '.c', dependencies: robustness_dep),
+    env: test_env, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
+endforeach
 
 # Mesa has leaks of its own.
 xvfb_run = find_program('xvfb-run', required: false)

@@ -279,6 +279,7 @@ GST_START_TEST (no_latency_is_added)
 
     /* It fails unless the frame comes out at once. */
     picture_unref (rig_filter (rig, input));
+    gst_harness_set_live (rig->harness, TRUE);
     gst_harness_set_upstream_latency (rig->harness, 7 * GST_MSECOND);
     assert_equals_uint64 (
         gst_harness_query_latency (rig->harness), 7 * GST_MSECOND);

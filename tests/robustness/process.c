@@ -9,6 +9,7 @@
 
 #include <link.h>
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -92,6 +93,24 @@ GST_START_TEST (signals_locale_and_environment_stay_and_nothing_is_printed)
 }
 GST_END_TEST;
 
+/* As if another thread did this while the device opens. */
+static void
+set_handler (void)
+{
+  (void) signal (SIGUSR2, ignore_signal);
+}
+
+GST_START_TEST (a_handler_that_is_set_while_a_second_element_starts_stays)
+{
+  layer_install ();
+  g_autoptr (Rig) first G_GNUC_UNUSED = rig_new ("cldilate");
+
+  layer_call_at_listing (set_handler);
+  rig_free (rig_new ("cldilate"));
+  fail_unless (signal (SIGUSR2, SIG_DFL) == ignore_signal);
+}
+GST_END_TEST;
+
 static gpointer
 run_flat_pipeline (gpointer data)
 {
@@ -162,10 +181,7 @@ static void
 restart (App *app, gint count)
 {
   for (gint i = 0; i < count; i++) {
-    gst_element_set_state (app->pipeline, GST_STATE_PLAYING);
-    g_autoptr (GstMessage) end = gst_bus_timed_pop_filtered (
-        app->bus, GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
-    assert_equals_int (GST_MESSAGE_TYPE (end), GST_MESSAGE_EOS);
+    app_play_to_end (app);
     app_set_state (app, i % 2 ? GST_STATE_NULL : GST_STATE_READY);
     assert_equals_int (layer_count_objects (), 0);
   }
@@ -179,7 +195,9 @@ GST_START_TEST (a_hundred_restarts_leak_nothing)
 
   layer_install ();
   layer_reuse_builds ();
-  restart (app, 10);
+  /* The builds' threads would add arenas, whose own bytes count as used. */
+  mallopt (M_ARENA_MAX, 1);
+  restart (app, 20);
   Usage warm = usage_measure ();
   restart (app, 100);
   assert_level (warm, 128 << 10, 0);
@@ -248,6 +266,8 @@ process_suite (void)
 
   tcase_add_test (
       tcase, signals_locale_and_environment_stay_and_nothing_is_printed);
+  tcase_add_test (
+      tcase, a_handler_that_is_set_while_a_second_element_starts_stays);
   tcase_add_test (tcase, four_pipelines_start_at_once_and_do_not_mix);
   tcase_add_test (tcase, ten_thousand_frames_leak_nothing);
   tcase_add_test (tcase, a_hundred_restarts_leak_nothing);

@@ -64,6 +64,8 @@ start (gchar *description)
       GST_STATE_CHANGE_FAILURE)
     rig_fail (rig, "did not start");
   rig->harness = gst_harness_new_with_element (rig->element, "sink", "src");
+  /* A live stream would build the other modes too. */
+  gst_harness_set_live (rig->harness, FALSE);
   return rig;
 }
 

@@ -80,9 +80,11 @@ gst_cl_bilateral_filter_plane (GstClFilter *filter, GstClLauncher *launcher,
   const Window *window = &GST_CL_BILATERAL (filter)->windows[in->index];
   GstClBlock *lines = gst_cl_launcher_new_band_scratch (
       launcher, sizeof (cl_float) * LINE_FLOATS * BAND_LINES);
+  guint64 taps = gst_cl_plane_count_samples (in) *
+      (2 * window->radius.s[0] + 1) * (2 * window->radius.s[1] + 1);
 
-  gst_cl_launch (launcher, "bilateral",
-      gst_cl_div_up (in->layout.width, ITEM_PIXELS), in->layout.height,
+  gst_cl_launch_in_parts (launcher, "bilateral",
+      gst_cl_div_up (in->layout.width, ITEM_PIXELS), in->layout.height, taps,
       GST_CL_IN (in), GST_CL_OUT (out), GST_CL_VALUE (window->radius),
       GST_CL_VALUE (window->falloff), GST_CL_BLOCK_OUT (lines));
 }

@@ -177,7 +177,7 @@ copy_the_rest (
 
 /* For RGB, the noise is that of the mean variance of R, G and B. */
 static void
-take_measurement (gconstpointer contents, gpointer user_data)
+take_measurement (gconstpointer contents, guint call, gpointer user_data)
 {
   const Measurement *measurement = user_data;
   const cl_float *variances = contents;
@@ -202,7 +202,7 @@ gst_cl_denoise_process (GstClFilter *filter, GstClLauncher *launcher,
   Measurement measurement = { self, GST_VIDEO_INFO_IS_RGB (info) };
   gsize offset = 0;
   GstClBlock *measured = gst_cl_launcher_new_result (launcher,
-      sizeof (cl_float) * MAX_CHANNELS, &offset, take_measurement,
+      sizeof (cl_float) * MAX_CHANNELS, &offset, 1, take_measurement,
       g_memdup2 (&measurement, sizeof measurement));
 
   copy_the_rest (launcher, in, out);

@@ -237,8 +237,7 @@ static GstClBlock *
 filter (Stages *stages, const GstClPlane *predicted, GstClBlock *precisions)
 {
   GstClDenoiseHistory *history = stages->history;
-  gint group_rows =
-      (gint) gst_cl_launcher_get_device (stages->launcher)->group_rows;
+  gint group_rows = gst_cl_launcher_get_group_rows (stages->launcher);
   gint strip = (GST_CL_GROUP_COLUMNS * group_rows / 8 - 1) * BLOCK_STEP;
   gint segments =
       (gint) sum_channels (stages, gst_cl_div_up (stages->height, SEGMENT_ROWS),

@@ -85,8 +85,13 @@ static void
 gather (Step *self, const GstClPlane *in, const GstClPlane *out,
     const Taps *taps, gboolean accumulate)
 {
-  launch_on_words (self->launcher, "gather", out, GST_CL_IN (in),
-      GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside),
+  gint words = gst_cl_plane_row_words (out), rows = out->layout.height;
+
+  gst_cl_launch_in_parts (self->launcher, "gather", words,
+      gst_cl_div_up (rows, ITEM_ROWS),
+      (guint64) words * rows * (taps->end - taps->first), GST_CL_OUT (out),
+      GST_CL_IN (in), GST_CL_IN (self->original),
+      GST_CL_INT (self->invert, self->outside),
       GST_CL_INT (taps->origin[ACROSS], taps->origin[DOWN],
           taps->direction[ACROSS], taps->direction[DOWN]),
       GST_CL_INT (taps->first, taps->end, taps->spacing, taps->span),

@@ -252,6 +252,26 @@ configure_axes (GstClMean *self, GstClLauncher *launcher,
   return self->message ? GST_CL_EFFECT_MEASURE : GST_CL_EFFECT_NONE;
 }
 
+/* The programs that a change of "mode" alone would need. */
+static void
+preload_modes (
+    GstClMean *self, GstClLauncher *launcher, const GstClFrame *frame)
+{
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->in_info;
+  GstClFrame merged = gst_cl_frame_merge_planes (frame);
+  gboolean planar_rgb = GST_VIDEO_INFO_IS_RGB (info) && frame->n_planes > 1;
+  gdouble half_life;
+
+  gst_cl_filter_get (GST_CL_FILTER (self), "half-life", &half_life, NULL);
+  gst_cl_frame_preload (
+      &merged, launcher, half_life > 0 ? "mean/decay" : "mean/time");
+  gst_cl_frame_preload (frame, launcher, "mean/box");
+  gst_cl_frame_preload (
+      frame, launcher, measures_regions (self) ? "mean/zones" : "mean/axis");
+  gst_cl_frame_preload (
+      frame, launcher, planar_rgb ? "mean/channel-planes" : "mean/channel");
+}
+
 static GstClEffect
 gst_cl_mean_configure (
     GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
@@ -265,6 +285,7 @@ gst_cl_mean_configure (
       &self->output, "threshold", &threshold, NULL);
   GST_DEBUG_OBJECT (self, "mode %s", modes[self->mode].value_nick);
   warn_of_idle_settings (self, text != NULL);
+  preload_modes (self, launcher, frame);
   if (self->mode != MODE_TIME)
     gst_cl_mean_history_forget (self->history);
   if (!measures (self->mode) || !measures_regions (self))

@@ -31,9 +31,10 @@ create_table (GstClLauncher *launcher, const GstClPlane *plane,
 }
 
 static GstClMeanMethod
-choose_method (const GstClDevice *device, const GstClPlane *plane,
+choose_method (GstClLauncher *launcher, const GstClPlane *plane,
     GstClMeanAxes axes, gboolean weighted, gint alpha)
 {
+  const GstClDevice *device = gst_cl_launcher_get_device (launcher);
   GstClMeanMethod method = { .alpha = alpha, .rows = 1 };
 
   method.as_bytes = !weighted && alpha < 0 && plane->type.depth == 8 &&
@@ -42,7 +43,7 @@ choose_method (const GstClDevice *device, const GstClPlane *plane,
   if (axes == GST_CL_MEAN_BOTH && shapes[device->shape].line_rows)
     method.rows = shapes[device->shape].line_rows;
   else if (axes == GST_CL_MEAN_BOTH && method.as_bytes)
-    method.rows = (gint) device->group_rows;
+    method.rows = gst_cl_launcher_get_group_rows (launcher);
   return method;
 }
 
@@ -58,8 +59,7 @@ gst_cl_mean_axis_configure (GstClMeanAxis *axis, GstClLauncher *launcher,
   for (guint i = 0; i < frame->n_planes; i++) {
     const GstClPlane *plane = &frame->planes[i];
     GstClMeanMethod method =
-        choose_method (gst_cl_launcher_get_device (launcher), plane,
-            results->axes, weights != NULL, alpha);
+        choose_method (launcher, plane, results->axes, weights != NULL, alpha);
     gint count = results->axes == GST_CL_MEAN_DOWN
         ? plane->layout.width
         : gst_cl_div_up (plane->layout.height, method.rows);
@@ -129,9 +129,8 @@ measure_rows (
 {
   const GstClMeanMethod *method = &axis->planes[in->index];
   /* Floats take a GPU's whole work-group for each row. */
-  gint spread = method->as_bytes
-      ? 1
-      : (gint) gst_cl_launcher_get_device (launcher)->group_rows;
+  gint spread =
+      method->as_bytes ? 1 : gst_cl_launcher_get_group_rows (launcher);
 
   gst_cl_launch (launcher, "sum_rows", 1, in->layout.height * spread,
       GST_CL_IN (in), WEIGHTS (axis, in), RESULTS (GST_CL_BLOCK_OUT, axis, in),

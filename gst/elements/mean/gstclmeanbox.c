@@ -67,8 +67,7 @@ static GstClBlock *
 sum_bands (GstClLauncher *launcher, const GstClPlane *in, gint top, gint rows,
     gint count)
 {
-  gint shortest_slot =
-      LONGEST_SLOT / (gint) gst_cl_launcher_get_device (launcher)->group_rows;
+  gint shortest_slot = LONGEST_SLOT / gst_cl_launcher_get_group_rows (launcher);
   GstClBlock *sums = gst_cl_launcher_new_block (
       launcher, GST_CL_BLOCK_SCRATCH, (guint64) row_of_sums_bytes (in) * count);
 
@@ -96,8 +95,8 @@ launch_large (GstClLauncher *launcher, const GstClPlane *in,
 
   /* One work-group for each span of each band. */
   gst_cl_launch (launcher, "box", spans * GST_CL_GROUP_COLUMNS,
-      bands * (gint) gst_cl_launcher_get_device (launcher)->group_rows,
-      GST_CL_IN (in), GST_CL_OUT (out), GST_CL_INT (width, height),
+      bands * gst_cl_launcher_get_group_rows (launcher), GST_CL_IN (in),
+      GST_CL_OUT (out), GST_CL_INT (width, height),
       GST_CL_VALUES (cl_uint, divisor.factor, divisor.shift),
       GST_CL_INT (margin), GST_CL_INT (rows), GST_CL_BLOCK_IN (band_sums),
       GST_CL_INT (summed));
@@ -130,8 +129,8 @@ weigh_on_gpu (GstClLauncher *launcher, const GstClPlane *in,
   gint spans = gst_cl_div_up (in->layout.width, ALPHA_SPAN - 2 * margin);
 
   gst_cl_launch (launcher, "box_by_alpha", spans * GST_CL_GROUP_COLUMNS,
-      bands * (gint) gst_cl_launcher_get_device (launcher)->group_rows,
-      GST_CL_IN (in), GST_CL_OUT (out), GST_CL_MEAN_ALPHA (alpha, in),
+      bands * gst_cl_launcher_get_group_rows (launcher), GST_CL_IN (in),
+      GST_CL_OUT (out), GST_CL_MEAN_ALPHA (alpha, in),
       GST_CL_INT (width, height), GST_CL_INT (margin), GST_CL_INT (rows));
 }
 

@@ -14,7 +14,7 @@ typedef struct {
   /* Only for its lanes: its blocks may be gone. */
   GstClFrame frame;
   gboolean has_profile;
-  guint n_pictures;
+
   GstClMeanPicture pictures[];
 } Report;
 
@@ -134,9 +134,10 @@ describe_region (GstStructure *structure, const GstClRegion *region)
 }
 
 static void
-post_picture (const Report *report, const GstClMeanPicture *picture,
-    const cl_float *floats)
+post_picture (gconstpointer floats, guint index, gpointer user_data)
 {
+  const Report *report = user_data;
+  const GstClMeanPicture *picture = &report->pictures[index];
   const GstVideoFormatInfo *format = report->format;
   gboolean has_profile = report->has_profile;
   gdouble means[GST_VIDEO_MAX_COMPONENTS] = { 0 };
@@ -174,15 +175,6 @@ post_picture (const Report *report, const GstClMeanPicture *picture,
       gst_message_new_element (GST_OBJECT (report->element), structure));
 }
 
-static void
-post_report (gconstpointer floats, gpointer user_data)
-{
-  const Report *report = user_data;
-
-  for (guint i = 0; i < report->n_pictures; i++)
-    post_picture (report, &report->pictures[i], floats);
-}
-
 void
 gst_cl_mean_message_prepare (GstVideoFilter *filter, GstClLauncher *launcher,
     GstBuffer *buffer, const GstClFrame *frame, GstClMeanResults *results)
@@ -200,9 +192,9 @@ gst_cl_mean_message_prepare (GstVideoFilter *filter, GstClLauncher *launcher,
     .range = filter->in_info.colorimetry.range,
     .frame = *frame,
     .has_profile = results->axes != GST_CL_MEAN_BOTH,
-    .n_pictures = results->pictures->len,
+
   };
   memcpy (report->pictures, results->pictures->data, pictures_size);
-  results->block = gst_cl_launcher_new_result (
-      launcher, results->size, &results->offset, post_report, report);
+  results->block = gst_cl_launcher_new_result (launcher, results->size,
+      &results->offset, results->pictures->len, post_picture, report);
 }

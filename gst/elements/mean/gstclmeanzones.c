@@ -132,7 +132,7 @@ needs_of (const GstClMeanZones *zones, GstClLauncher *launcher,
     needs.units = area.h;
     needs.task_units = has_cpu_shape (launcher)
         ? CPU_TASK_ROWS
-        : (gint) gst_cl_launcher_get_device (launcher)->group_rows;
+        : gst_cl_launcher_get_group_rows (launcher);
     /* With the line for the mean along both axes. */
     needs.means = (area.h + 1) * step + SPARE_MEANS;
   }

@@ -163,8 +163,7 @@ gst_cl_rotate_configure (
 
   gst_cl_warp_load (launcher, frame, &sampling, may_scale (self, &request));
   self->has_warp = !gst_cl_turn_is_too_large (&turn) &&
-      gst_cl_warp_init (&self->warp, gst_cl_launcher_get_device (launcher),
-          &turn, &sampling, in, frame);
+      gst_cl_warp_init (&self->warp, launcher, &turn, &sampling, in, frame);
 
   /* GstBaseTransform renegotiates before it hands over this frame. */
   if (!gst_cl_turn_gives (&turn, in, out))

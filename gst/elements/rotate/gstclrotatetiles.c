@@ -65,9 +65,10 @@ starves (
 }
 
 GstClTiling
-gst_cl_tiling_choose (const GstClDevice *device, const GstClAffine *back,
+gst_cl_tiling_choose (GstClLauncher *launcher, const GstClAffine *back,
     gint taps, gint layers, const GstClPlane *out)
 {
+  const GstClDevice *device = gst_cl_launcher_get_device (launcher);
   gint capacity = shapes[device->shape].patch_bytes / layers;
   gint narrowest = shapes[device->shape].narrowest;
   GstClTiling tiling = { shapes[device->shape].widest, TILE_HEIGHT };
@@ -89,7 +90,8 @@ gst_cl_tiling_choose (const GstClDevice *device, const GstClAffine *back,
 
   tiling.grid_columns = columns * GST_CL_GROUP_COLUMNS;
   tiling.grid_rows = rows *
-      (shapes[device->shape].tile_is_group ? (gint) device->group_rows
-                                           : columns);
+      (shapes[device->shape].tile_is_group
+              ? gst_cl_launcher_get_group_rows (launcher)
+              : columns);
   return tiling;
 }

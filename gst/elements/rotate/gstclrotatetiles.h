@@ -19,5 +19,5 @@ typedef struct {
   gint grid_columns, grid_rows;
 } GstClTiling;
 
-GstClTiling gst_cl_tiling_choose (const GstClDevice *device,
+GstClTiling gst_cl_tiling_choose (GstClLauncher *launcher,
     const GstClAffine *back, gint taps, gint layers, const GstClPlane *out);

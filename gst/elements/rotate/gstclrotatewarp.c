@@ -76,8 +76,12 @@ gst_cl_warp_load (GstClLauncher *launcher, const GstClFrame *frame,
     gst_cl_frame_load (frame, launcher, "rotate/rotate-by-alpha");
   if (may_scale)
     gst_cl_frame_load (frame, launcher, "rotate/shrink");
+  else
+    gst_cl_frame_preload (frame, launcher, "rotate/shrink");
   if (may_scale && by_alpha)
     gst_cl_frame_load (frame, launcher, "rotate/shrink-by-alpha");
+  else if (by_alpha)
+    gst_cl_frame_preload (frame, launcher, "rotate/shrink-by-alpha");
 }
 
 /* Converts @argb to the code values of @info's components. */
@@ -145,12 +149,12 @@ set_point (cl_long *fixed, GstClPoint point)
 }
 
 static void
-use_tiles (GstClPlaneWarp *warp, const GstClDevice *device,
+use_tiles (GstClPlaneWarp *warp, GstClLauncher *launcher,
     const GstClAffine *back, GstClInterpolation interpolation, GstClPlane out)
 {
   out.layout.width = warp->drawn.w;
   out.layout.height = warp->drawn.h;
-  GstClTiling tiling = gst_cl_tiling_choose (device, back,
+  GstClTiling tiling = gst_cl_tiling_choose (launcher, back,
       interpolations[interpolation].taps, patch_layers[warp->weights], &out);
 
   warp->kernel = warp->weights ? interpolations[interpolation].by_alpha
@@ -178,7 +182,7 @@ use_areas (GstClPlaneWarp *warp, gint taps, gdouble span, gdouble fade)
 
 /* Chooses the kernel, and moves @back to its first tap. */
 static void
-choose_kernel (GstClPlaneWarp *warp, const GstClDevice *device,
+choose_kernel (GstClPlaneWarp *warp, GstClLauncher *launcher,
     const GstClTurn *turn, GstClAffine *back, GstClInterpolation interpolation,
     const GstClPlane *out)
 {
@@ -201,7 +205,7 @@ choose_kernel (GstClPlaneWarp *warp, const GstClDevice *device,
   if (turn->magnification < LEAST_PATCH_MAGNIFICATION)
     use_areas (warp, 1, 2, 1);
   else
-    use_tiles (warp, device, back, interpolation, *out);
+    use_tiles (warp, launcher, back, interpolation, *out);
   back->origin.x += offset_of_first_tap (interpolation, turn->sense.x);
   back->origin.y += offset_of_first_tap (interpolation, turn->sense.y);
 }
@@ -235,7 +239,7 @@ positions_fit (const GstClTurn *turn)
 }
 
 gboolean
-gst_cl_warp_init (GstClWarp *warp, const GstClDevice *device,
+gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
     const GstClTurn *turn, const GstClSampling *sampling,
     const GstVideoInfo *info, const GstClFrame *in)
 {
@@ -275,7 +279,7 @@ gst_cl_warp_init (GstClWarp *warp, const GstClDevice *device,
 
     back.origin = gst_cl_affine_apply (
         &back, (GstClPoint){ plane->drawn.x, plane->drawn.y });
-    choose_kernel (plane, device, turn, &back,
+    choose_kernel (plane, launcher, turn, &back,
         copies ? GST_CL_INTERPOLATION_NEAREST : sampling->interpolation, to);
     set_point (plane->map, back.origin);
     set_point (plane->map + 2, back.across);
@@ -329,7 +333,7 @@ draw_picture (const GstClWarp *whole, GstClLauncher *launcher,
                                                    : 0,
         alpha->components[0] == GST_VIDEO_COMP_A, 0) };
 
-  gst_cl_launch_with_args (launcher, warp->kernel, warp->columns, warp->rows,
+  gst_cl_launch_with_args (launcher, warp->kernel, warp->columns, warp->rows, 0,
       args, G_N_ELEMENTS (args) - (warp->weights ? 0 : 2));
 }
 

@@ -60,7 +60,7 @@ void gst_cl_warp_load (GstClLauncher *launcher, const GstClFrame *frame,
 
 /* @info describes @in. Returns FALSE if positions would not fit the kernels'
  * numbers. */
-gboolean gst_cl_warp_init (GstClWarp *warp, const GstClDevice *device,
+gboolean gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
     const GstClTurn *turn, const GstClSampling *sampling,
     const GstVideoInfo *info, const GstClFrame *in);
 

@@ -1,0 +1,64 @@
+/* Where the streaming thread waits for the compiler, and for its messages. A
+ * flush or a stop ends each wait.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclfilter-private.h"
+
+#define POLL_US (10 * G_TIME_SPAN_MILLISECOND)
+
+static gboolean
+is_flushing (GstClFilter *filter)
+{
+  GstPad *pad = GST_BASE_TRANSFORM_SINK_PAD (filter);
+
+  GST_OBJECT_LOCK (pad);
+  gboolean flushing = GST_PAD_IS_FLUSHING (pad);
+  GST_OBJECT_UNLOCK (pad);
+
+  return flushing;
+}
+
+gboolean
+gst_cl_filter_wait_for_kernels (GstClFilter *filter, GError **error)
+{
+  GstClKernels *kernels = gst_cl_launcher_get_kernels (
+      gst_cl_filter_get_private (filter)->launcher);
+
+  for (;;) {
+    GstClKernelsState state = gst_cl_kernels_wait (kernels, POLL_US, error);
+
+    if (state == GST_CL_KERNELS_REGROUPED)
+      gst_cl_filter_configure (filter);
+    else if (state != GST_CL_KERNELS_BUILDING || is_flushing (filter))
+      return state == GST_CL_KERNELS_READY;
+  }
+}
+
+void
+gst_cl_filter_wait_for_results (GstClFilter *filter)
+{
+  GstClResults *results = gst_cl_launcher_get_results (
+      gst_cl_filter_get_private (filter)->launcher);
+
+  while (!gst_cl_results_wait (results, POLL_US) && !is_flushing (filter))
+    continue;
+}
+
+/* A file can wait for the compiler when its settings change; a camera cannot.
+ */
+void
+gst_cl_filter_build_spares (GstClFilter *filter)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+
+  if (!priv->liveness_is_known) {
+    g_autoptr (GstQuery) query = gst_query_new_latency ();
+
+    priv->liveness_is_known = TRUE;
+    priv->is_live = FALSE;
+    if (gst_pad_peer_query (GST_BASE_TRANSFORM_SINK_PAD (filter), query))
+      gst_query_parse_latency (query, &priv->is_live, NULL, NULL);
+  }
+  if (priv->is_live)
+    gst_cl_kernels_build_spares (gst_cl_launcher_get_kernels (priv->launcher));
+}

@@ -1,0 +1,10 @@
+/* Keeps built programs in the user's cache folder, since some drivers do not.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstclcompiler.h"
+
+/* As gst_cl_compile (). No fault of the cache is an error. */
+cl_program gst_cl_compile_with_cache (
+    const GstClRecipe *recipe, GError **error);

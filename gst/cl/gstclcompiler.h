@@ -1,0 +1,37 @@
+/* The driver's part in making kernels from text.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstcldiscovery.h"
+
+/* All that decides what a build gives. */
+typedef struct {
+  const GstClDeviceInfo *device;
+  cl_context context;
+  gchar *text, *options;
+} GstClRecipe;
+
+typedef struct {
+  cl_kernel handle;
+  gchar name[64];
+  gsize group[3];
+  /* The most work-items that the device allows this kernel in a group. */
+  gsize group_limit;
+} GstClKernel;
+
+static inline gboolean
+gst_cl_kernel_fits (const GstClKernel *kernel)
+{
+  return kernel->group[0] * kernel->group[1] <= kernel->group_limit;
+}
+
+/* Returns a checksum of @recipe, fit to be a file's name. */
+gchar *gst_cl_recipe_get_key (const GstClRecipe *recipe);
+
+/* Builds the text, so that no launch is left with any compiling to do. */
+cl_program gst_cl_compile (const GstClRecipe *recipe, GError **error);
+
+/* Returns GstClKernels. */
+GArray *gst_cl_create_kernels (
+    const GstClRecipe *recipe, cl_program program, GError **error);

@@ -1,0 +1,134 @@
+/* Has PoCL compile in another process.
+ *
+ * While PoCL compiles, it starts no kernel and no other build, and it aborts if
+ * it cannot write its cache. So gst-cl-compile fills that cache first, and the
+ * build here only reads it. A mark in the same folder says that this was done.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclpocl.h"
+
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+static gchar *helper_path;
+
+/* A compiler takes a core and some 200 MB. */
+static GMutex lock;
+static GCond helper_ended;
+static guint running_helpers;
+
+void
+gst_cl_pocl_set_plugin_path (const gchar *path)
+{
+  g_autofree gchar *folder = path ? g_path_get_dirname (path) : NULL;
+
+  if (folder && !helper_path)
+    helper_path = g_build_filename (folder, "gst-cl-compile", NULL);
+}
+
+gboolean
+gst_cl_is_pocl (const GstClDeviceInfo *device)
+{
+  return (device->type & CL_DEVICE_TYPE_CPU) &&
+      g_str_equal (device->platform_name, GST_CL_POCL_PLATFORM);
+}
+
+static gchar *
+find_cache_folder (void)
+{
+  const gchar *chosen = g_getenv ("POCL_CACHE_DIR");
+
+  return chosen
+      ? g_strdup (chosen)
+      : g_build_filename (g_get_user_cache_dir (), "pocl", "kcache", NULL);
+}
+
+static gchar *
+find_mark (const GstClRecipe *recipe)
+{
+  g_autofree gchar *folder = find_cache_folder ();
+  g_autofree gchar *key = gst_cl_recipe_get_key (recipe);
+
+  return g_build_filename (folder, "gst-opencl", key, NULL);
+}
+
+static void
+count_helpers (gint change)
+{
+  g_mutex_lock (&lock);
+  while (running_helpers + change > g_get_num_processors ())
+    g_cond_wait (&helper_ended, &lock);
+  running_helpers += change;
+  g_cond_broadcast (&helper_ended);
+  g_mutex_unlock (&lock);
+}
+
+/* Returns FALSE if PoCL aborted, as it then would here. After any other failure
+ * the build here gives the reason, or works. */
+static gboolean
+run_helper (const GstClRecipe *recipe)
+{
+  const gchar *arguments[] = { helper_path, recipe->options, NULL };
+  g_auto (GStrv) environment =
+      g_environ_setenv (g_get_environ (), "GST_CL_TEXT", recipe->text, TRUE);
+  gint status = 0;
+
+  count_helpers (1);
+  g_spawn_sync (NULL, (GStrv) arguments, environment,
+      G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL,
+      NULL, &status, NULL);
+  count_helpers (-1);
+  return !WIFSIGNALED (status) || WTERMSIG (status) != SIGABRT;
+}
+
+static void
+blame_cache (GError **error)
+{
+  g_autofree gchar *folder = find_cache_folder ();
+  g_autofree gchar *name = g_filename_display_name (folder);
+  g_autoptr (GError) cause = g_steal_pointer (error);
+
+  g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
+      "PoCL could not build a kernel in its cache folder, %s. See that the "
+      "folder "
+      "is writable and has room, or set POCL_CACHE_DIR to another. PoCL also "
+      "needs \"ld\" on PATH.\n%s",
+      name, cause ? cause->message : "PoCL aborted.");
+}
+
+static gboolean
+keeps_cache (void)
+{
+  return g_strcmp0 (g_getenv ("POCL_KERNEL_CACHE"), "0") != 0;
+}
+
+gboolean
+gst_cl_pocl_fill_cache (const GstClRecipe *recipe, GError **error)
+{
+  g_autofree gchar *mark = find_mark (recipe);
+  g_autofree gchar *marks = g_path_get_dirname (mark);
+
+  if (!keeps_cache () || g_file_test (mark, G_FILE_TEST_EXISTS))
+    return TRUE;
+
+  g_mkdir_with_parents (marks, 0700);
+  if (helper_path && !run_helper (recipe)) {
+    blame_cache (error);
+    return FALSE;
+  }
+  return TRUE;
+}
+
+cl_program
+gst_cl_compile_on_pocl (const GstClRecipe *recipe, GError **error)
+{
+  g_autofree gchar *mark = find_mark (recipe);
+  cl_program program = gst_cl_compile (recipe, error);
+
+  if (!program && (*error)->code == GST_CL_ERROR_BUILD)
+    blame_cache (error);
+  if (program && keeps_cache () && !g_file_test (mark, G_FILE_TEST_EXISTS))
+    g_file_set_contents (mark, "", 0, NULL);
+  return program;
+}

@@ -1,0 +1,40 @@
+/* Takes failures from any thread, and passes on the first.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstclerror.h"
+
+/* The longest that a thread waits for another which is calling the application.
+ * That call may in turn be waiting for the first thread. */
+#define GST_CL_PATIENCE_US G_TIME_SPAN_SECOND
+
+/* Commands keep one, because a failure often shows long after its frame has
+ * left the element. */
+typedef struct _GstClReporter GstClReporter;
+typedef void (*GstClReportFunc) (const GError *error, gpointer user_data);
+
+GstClReporter *gst_cl_reporter_new (
+    GstClReportFunc func, gpointer user_data, GDestroyNotify destroy);
+GstClReporter *gst_cl_reporter_ref (GstClReporter *reporter);
+void gst_cl_reporter_unref (GstClReporter *reporter);
+
+/* Does nothing if @error is NULL. */
+void gst_cl_reporter_report (GstClReporter *reporter, const GError *error);
+
+/* A thread that learns of a failure also sees that it is passed on. Else the
+ * stream could end, with a vague error from its source, ahead of the cause. */
+gboolean gst_cl_reporter_has_failed (GstClReporter *reporter);
+
+/* Start with this any block that takes a lock or a claim and can fail. What the
+ * thread reports in it is passed on when the outermost such block ends. */
+#define GST_CL_DEFER_REPORTS \
+  g_auto (GstClDeferral) deferral G_GNUC_UNUSED = gst_cl_deferral_begin ()
+
+/* Whether it is the outermost. */
+typedef gboolean GstClDeferral;
+GstClDeferral gst_cl_deferral_begin (void);
+void gst_cl_deferral_end (GstClDeferral unused);
+
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC (GstClDeferral, gst_cl_deferral_end, FALSE)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClReporter, gst_cl_reporter_unref)

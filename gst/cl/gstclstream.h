@@ -1,0 +1,38 @@
+/* The queues of one streaming thread.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstcldevice.h"
+
+/* A queue for each, so that transfers both ways overlap with kernels. */
+typedef enum {
+  GST_CL_UPLOAD,
+  GST_CL_COMPUTE,
+  GST_CL_DOWNLOAD,
+  GST_CL_N_QUEUES,
+} GstClQueue;
+
+typedef struct _GstClFence GstClFence;
+
+/* Filters in one thread share a stream, so their kernels follow each other with
+ * no event between. Only that thread launches on it, but any may transfer. It
+ * lasts as long as its device. */
+struct _GstClStream {
+  GstClDevice *device;
+  cl_command_queue queues[GST_CL_N_QUEUES];
+
+  /* Under the device's lock. */
+  GThread *thread;
+  guint users;
+
+  GMutex fence_lock;
+  GstClFence *open_fence;
+};
+
+GstClStream *gst_cl_stream_new (GstClDevice *device, GError **error);
+void gst_cl_stream_free (GstClStream *stream);
+
+/* Returns the calling thread's stream, to be left again. */
+GstClStream *gst_cl_stream_join (GstClDevice *device, GError **error);
+void gst_cl_stream_leave (GstClStream *stream);
