@@ -4,6 +4,7 @@
  * and two differences, which leaves nearly all of the detail in one channel.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "margins.cl"
 #include "polish.cl"
 
 #define COMPONENT_AT(frame, component, at) \
@@ -55,8 +56,8 @@ component_of (Format format, int index)
 
 /* Gives R, G and B in the frame's code values, and their channels' samples. */
 INLINE void
-read_rgb (global const uchar *frame, Format format, int2 at, int width, Run *rgb,
-    IntRun *samples)
+read_rgb (global const uchar *frame, Format format, int2 at, int width,
+    Run *rgb, IntRun *samples)
 {
   float scale = 65535.0f / format.max_value;
 
@@ -111,34 +112,6 @@ unpack (OUTPUT (sheet), Channels channels, global const uchar *restrict frame,
   }
 }
 
-/* Fills the margin of each channel: the ends of all rows, and then the rows
- * above and below. For those, the grid lies on its side. */
-RUN_KERNEL
-mirror_margins (OUTPUT (sheet), Channels channels)
-{
-  for (int i = 0; i < channels.count; i++) {
-    Channel channel = channel_of (sheet, channels, i);
-    int width = channel.size.x, height = channel.size.y;
-    int2 sides = (int2) (MARGIN_RUNS, height + 2 * MARGIN_ROWS);
-    int2 ends = (int2) (MARGIN_RUNS, div_up (width, RUN_LENGTH));
-
-#define MIRROR(x, y, columns) \
-  mirror_run (SHEET_AT (sheet, channel, 0, mirror_index (y, height)), \
-      SHEET_AT (sheet, channel, 0, y), x, columns, width)
-    FOR_EACH_CELL (cell, sides) {
-      int x = cell.x * RUN_LENGTH - LEFT_MARGIN;
-
-      MIRROR (x < 0 ? x : width + x, cell.y - MARGIN_ROWS, RUN_LENGTH);
-    }
-    FOR_EACH_CELL (cell, ends) {
-      int x = cell.y * RUN_LENGTH;
-
-      for (int y = cell.x - MARGIN_ROWS; y < MARGIN_ROWS; y += MARGIN_RUNS)
-        MIRROR (x, y < 0 ? y : height + y, LESSER (width - x, RUN_LENGTH));
-    }
-  }
-}
-
 /* Adds to the input what has changed in each channel, so that the way there and
  * back rounds nothing off. */
 INLINE void
@@ -185,8 +158,9 @@ polish_and_pack (INPUT (smooth), Channels channels,
       continue;
 
     FOR_EACH_RUN (at, channel) {
-      write_component (scale * polish (PASS (smooth), channels, i, residues, at),
-          out, to, component, at, channel.size.x);
+      write_component (
+          scale * polish (PASS (smooth), channels, i, residues, at), out, to,
+          component, at, channel.size.x);
     }
   }
 }

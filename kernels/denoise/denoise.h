@@ -21,6 +21,8 @@
 #define RIGHT_MARGIN 80
 #define MARGIN_ROWS 24
 #define MARGIN_RUNS ((LEFT_MARGIN + RIGHT_MARGIN) / RUN_LENGTH)
+/* The rows above and below, in layers of MARGIN_RUNS. */
+#define MARGIN_LAYERS ((2 * MARGIN_ROWS + MARGIN_RUNS - 1) / MARGIN_RUNS)
 
 /* A sheet's plane describes its luma and alpha; this adds the chroma. */
 typedef struct {
@@ -61,7 +63,7 @@ typedef struct {
 #define PATCH 16
 #define MAX_PATCHES 256
 #define READ_FRAMES 6
-#define READING_BYTES 8
+#define READING_BYTES 12
 #define BRIGHTNESS_STEPS 32
 
 /* The filter's blocks are 8 samples square, and one starts every BLOCK_STEP.

@@ -201,7 +201,8 @@ filter (FILTER_PARAMETERS)
     /* The rows between the centres of these two rows of blocks. */
     int2 band = band_rows (past.blocks.y - 1);
 
-    for (int x = 0; x < past.blocks.x - 1 && band.x < band.y; x += STRIP_BLOCKS) {
+    for (int x = 0; x < past.blocks.x - 1 && band.x < band.y;
+         x += STRIP_BLOCKS) {
       for (int2 block = (int2) (x, band.x - 1); block.y <= band.y; block.y++) {
         int2 at = (block - 1) * BLOCK_STEP;
 

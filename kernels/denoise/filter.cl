@@ -18,6 +18,8 @@
 #define OWN_CHANGE 0.12f
 #define BLOCK_CHANGE 0.5f
 #define LOW_CHANGE 0.25f
+/* A block's mean adds no more than this, since it changes with the light. */
+#define MOST_MEAN_CHANGE 8.0f
 /* Noise alone gives the sum of the shares, and often somewhat more. */
 #define TOLERANCE 1.25f
 /* The low band's part in a block's variance. */
@@ -97,7 +99,11 @@ weigh_change (const Run *change, const Run *precision, int u)
 
 #pragma unroll
   for (int v = 0; v < 8; v++) {
-    sum += change[v] * change[v] * precision[v] *
+    Run energy = change[v] * change[v] * precision[v];
+
+    if (v == 0)
+      energy = LESSER (energy, (Run) (u == 0 ? MOST_MEAN_CHANGE : UNKNOWN));
+    sum += energy *
         if_below (u, v, LOW_BAND_END,
             BLOCK_CHANGE / 64 + LOW_CHANGE / LOW_COEFFICIENTS,
             BLOCK_CHANGE / 64);
@@ -190,7 +196,8 @@ shrink_in_space (Run *shrunk, const Run *values, const Run *variances,
 #pragma unroll
   for (int v = 0; v < 8; v++) {
     Run around = energy[v == 0 ? 1 : v - 1] + energy[v == 7 ? 6 : v + 1];
-    Run signal = (1 - NEIGHBOURS_PART) * energy[v] + NEIGHBOURS_PART / 2 * around;
+    Run signal =
+        (1 - NEIGHBOURS_PART) * energy[v] + NEIGHBOURS_PART / 2 * around;
     Run noise = variances[v] * threshold *
         if_below (u, v, LOW_BAND_END, LOW_THRESHOLD, 1);
 

@@ -19,6 +19,8 @@
 /* A tile rests unless motion explains the mismatch of so many of its samples.
  * Following noise would blur a still picture, a little with each frame. */
 #define REST_BIAS 4.0f
+/* The share of a difference in mean brightness that a match ignores. */
+#define MEAN_IGNORED 0.8f
 
 /* Makes two thumbnails of @size, one after the other. */
 RUN_KERNEL
@@ -39,7 +41,8 @@ make_thumbnails (INPUT (current), INPUT (previous), Channels channels,
     for (int y = at.y; y < at.y + THUMBNAIL_SCALE; y++) {
       Run four[4];
 
-      load_fours (SHEET_AT (sheet, luma, at.x, mirror_index (y, luma.size.y)), four);
+      load_fours (
+          SHEET_AT (sheet, luma, at.x, mirror_index (y, luma.size.y)), four);
       sum += four[0] + four[1] + (four[2] + four[3]);
     }
     store_floats (sum,
@@ -157,26 +160,44 @@ shifted_tile (Tile tile, int2 shift)
   return SHEET_AT (tile.previous, tile.luma, from.x, from.y);
 }
 
-/* The squared difference, by column. */
-INLINE Run
-compare_tile (Tile tile, int2 shift)
+/* Sums of the difference (D), twice the gradients (X and Y), and products. */
+enum { D, DD, X, Y, XX, XY, YY, XD, YD, N_SUMS };
+
+/* Puts the sums of the difference and of its square in two @rows. */
+INLINE void
+compare_tile (Tile tile, int2 shift, local float (*rows)[RUN_LENGTH])
 {
   global const ushort *previous = shifted_tile (tile, shift);
   int stride = tile.luma.stride >> 1;
-  Run sum = 0;
+  Run sum = 0, squares = 0;
 
 #pragma unroll 4
   for (int y = 0; y < TILE; y++) {
     Run difference =
         load_run (tile.samples + y * stride) - load_run (previous + y * stride);
 
-    sum += difference * difference;
+    sum += difference;
+    squares += difference * difference;
   }
-  return sum;
+  team_put (sum, rows[D]);
+  team_put (squares, rows[DD]);
 }
 
-/* Products of the difference (D) and twice the gradients (X and Y). */
-enum { DD, XX, XY, YY, XD, YD, N_SUMS };
+/* A sum of @products, without what the factors' own sums @a and @b explain. A
+ * change of light would else be taken for motion. */
+INLINE float
+centre_sum (local const float *products, float a, float b)
+{
+  return team_sum (products) - MEAN_IGNORED / (TILE * TILE) * a * b;
+}
+
+INLINE float
+mismatch_of (local float (*rows)[RUN_LENGTH])
+{
+  float d = team_sum (rows[D]);
+
+  return centre_sum (rows[DD], d, d);
+}
 
 /* Interpolates the previous picture at @vector, a row at a time. */
 INLINE void
@@ -186,7 +207,7 @@ sum_gradients (Tile tile, float2 vector, local float (*rows)[RUN_LENGTH])
   global const ushort *previous = shifted_tile (tile, whole - 1);
   int stride = tile.luma.stride >> 1;
   float2 part = vector - CONVERT_VECTOR (float, 2, whole);
-  Run sums[N_SUMS] = { 0, 0, 0, 0, 0, 0 };
+  Run sums[N_SUMS] = { 0 };
   Run last_value = 0, last_slope = 0, above = 0, here = 0, across = 0;
 
 #pragma unroll 1
@@ -203,6 +224,9 @@ sum_gradients (Tile tile, float2 vector, local float (*rows)[RUN_LENGTH])
       Run difference = load_run (tile.samples + y * stride) - here;
       Run down = below - above;
 
+      sums[D] += difference;
+      sums[X] += across;
+      sums[Y] += down;
       sums[DD] += difference * difference;
       sums[XX] += across * across;
       sums[XY] += across * down;
@@ -222,18 +246,21 @@ sum_gradients (Tile tile, float2 vector, local float (*rows)[RUN_LENGTH])
     team_put (sums[i], rows[i]);
 }
 
-/* A step of Lucas and Kanade's method. Also gives the mismatch @left after it. */
+/* A step of Lucas and Kanade's method. Gives the mismatch @left too. */
 INLINE float2
 step_towards_match (local float (*rows)[RUN_LENGTH], float *left)
 {
-  float mismatch = team_sum (rows[DD]);
+  float d = team_sum (rows[D]), x = team_sum (rows[X]), y = team_sum (rows[Y]);
+  float mismatch = centre_sum (rows[DD], d, d);
   float damping = DAMPING * mismatch / (TILE * TILE) + 1;
   /* The factor keeps the determinant clear of rounding along an edge. */
-  float xx = 0.2501f * team_sum (rows[XX]) + damping;
-  float yy = 0.2501f * team_sum (rows[YY]) + damping;
-  float xy = 0.25f * team_sum (rows[XY]);
-  float2 pull = 0.5f * (float2) (team_sum (rows[XD]), team_sum (rows[YD]));
-  float2 step = (float2) (yy * pull.x - xy * pull.y, xx * pull.y - xy * pull.x) /
+  float xx = 0.2501f * centre_sum (rows[XX], x, x) + damping;
+  float yy = 0.2501f * centre_sum (rows[YY], y, y) + damping;
+  float xy = 0.25f * centre_sum (rows[XY], x, y);
+  float2 pull = 0.5f *
+      (float2) (centre_sum (rows[XD], x, d), centre_sum (rows[YD], y, d));
+  float2 step =
+      (float2) (yy * pull.x - xy * pull.y, xx * pull.y - xy * pull.x) /
       (xx * yy - xy * xy);
 
   step = GREATER (step, -LONGEST_STEP);
@@ -251,7 +278,9 @@ candidate_of (
 {
   int2 area = (tile + 2) / (AREA / TILE) - (int2) (index & 1, index >> 2);
 
-  return index == 0 ? 0 : index == 1 ? last : guesses[nearest_entry (area, areas)];
+  return index == 0 ? 0
+      : index == 1  ? last
+                    : guesses[nearest_entry (area, areas)];
 }
 
 /* @vectors are the last frame's if @has_vectors, and become this one's. */
@@ -260,14 +289,15 @@ refine_tiles (INPUT (current), INPUT (previous), Channels channels,
     global const float2 *restrict guesses, global float2 *restrict vectors,
     int has_vectors)
 {
-  local float all_rows[TEAMS][N_SUMS][RUN_LENGTH];
+  local float all_rows[TEAMS][GREATER (N_SUMS, 2 * CANDIDATES)][RUN_LENGTH];
   local float (*rows)[RUN_LENGTH] = all_rows[TEAM_INDEX];
   Channel luma = channel_of (current, channels, 0);
   int2 tiles = cells_of (luma.size, TILE), areas = cells_of (luma.size, AREA);
 
   FOR_EACH_CELL_IN_STEP (cell, tiles) {
     int2 at = cell * TILE;
-    Tile tile = { SHEET_AT (current, luma, at.x, at.y), previous_bytes, luma, at };
+    Tile tile = { SHEET_AT (current, luma, at.x, at.y), previous_bytes, luma,
+      at };
     global float2 *own = CONTENTS (float2, vectors) + cell.y * tiles.x + cell.x;
     float2 last = has_vectors ? *own : 0, vector = 0;
 
@@ -275,12 +305,12 @@ refine_tiles (INPUT (current), INPUT (previous), Channels channels,
   candidate_of (index, cell, last, CONTENTS (float2, guesses), areas)
 #pragma unroll 1
     for (int i = 0; i < CANDIDATES; i++)
-      team_put (compare_tile (tile, round_down (CANDIDATE (i) + 0.5f)), rows[i]);
+      compare_tile (tile, round_down (CANDIDATE (i) + 0.5f), rows + 2 * i);
     team_barrier ();
 
-    float at_rest = team_sum (rows[0]), mismatch = at_rest;
+    float at_rest = mismatch_of (rows), mismatch = at_rest;
     for (int i = 1; i < CANDIDATES; i++) {
-      float sum = team_sum (rows[i]);
+      float sum = mismatch_of (rows + 2 * i);
 
       if (sum < mismatch) {
         mismatch = sum;

@@ -8,7 +8,7 @@
 
 #include "sheet.cl"
 
-/* The squared bend, in variances of the noise, at which a pair weighs nothing. */
+/* The squared bend, in variances of the noise, at which a pair weighs 0. */
 #define LUMA_RANGE 3.0f
 #define CHROMA_RANGE 6.0f
 
@@ -20,7 +20,8 @@ INLINE void
 add_pair (global const ushort *middle, int offset, Run centre, Run sharpness,
     Run *sum, Run *weights)
 {
-  Run bend = load_run (middle + offset) + load_run (middle - offset) - 2 * centre;
+  Run bend =
+      load_run (middle + offset) + load_run (middle - offset) - 2 * centre;
   Run weight = 1 - bend * bend * sharpness;
 
   weight = GREATER (weight, (Run) 0);
@@ -43,7 +44,8 @@ polish (INPUT (smooth), Channels channels, int index,
   int down = channel.stride >> 1;
   Run centre = load_run (middle), sum = 0, weights = 1;
 
-#define PAIR(offset) add_pair (middle, offset, centre, sharpness, &sum, &weights)
+#define PAIR(offset) \
+  add_pair (middle, offset, centre, sharpness, &sum, &weights)
   PAIR (STRAIGHT);
   PAIR (STRAIGHT * down);
   PAIR (DIAGONAL * (down + 1));

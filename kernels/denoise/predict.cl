@@ -11,7 +11,8 @@
 #define AGREEMENT 0.4f
 
 /* The share of the second tile at @place in a cell, subsampled by @shift. */
-#define FADE(place, shift) (((place) + 0.5f) * ((shift) ? 4.0f / TILE : 2.0f / TILE) - 0.5f)
+#define FADE(place, shift) \
+  (((place) + 0.5f) * ((shift) ? 4.0f / TILE : 2.0f / TILE) - 0.5f)
 
 /* Interpolates the rows from @at + @vector on. */
 INLINE void
@@ -80,7 +81,8 @@ merge_vectors (global const float2 *vectors, int2 tiles, int2 tile)
   if (most < AGREEMENT * AGREEMENT)
     return (Motion){ sum / 4, 0, 0, false };
 
-  float4 near = SQUARE (all.even - odd.x, all.odd - odd.y) < off ? (float4) 1 : 0;
+  float4 near =
+      SQUARE (all.even - odd.x, all.odd - odd.y) < off ? (float4) 1 : 0;
   float count = near.x + near.y + near.z + near.w;
   float2 second =
       near.x * all.s01 + near.y * all.s23 + near.z * all.s45 + near.w * all.s67;
@@ -93,14 +95,16 @@ INLINE void
 predict_rows (INPUT (history), Channel channel, int2 at, int top, Motion motion,
     global const float *kernels, Run *rows)
 {
-  float2 scale = (float2) (channel.shift.x ? 0.5f : 1, channel.shift.y ? 0.5f : 1);
+  float2 scale =
+      (float2) (channel.shift.x ? 0.5f : 1, channel.shift.y ? 0.5f : 1);
   Run second[PREDICTED_ROWS];
 
   move_rows (PASS (history), channel, at, motion.first * scale, kernels, rows);
   if (!motion.has_second)
     return;
 
-  move_rows (PASS (history), channel, at, motion.second * scale, kernels, second);
+  move_rows (
+      PASS (history), channel, at, motion.second * scale, kernels, second);
 
   float4 corners = motion.is_second;
   Run right = clamp_run (FADE (RUN_COLUMNS, channel.shift.x), 0, 1);
@@ -124,7 +128,8 @@ predict (INPUT (history), OUTPUT (predicted), Channels channels,
 #pragma unroll 1
   for (int i = 0; i < channels.count; i++) {
     Channel channel = channel_of (history, channels, i);
-    int2 size = (int2) TILE >> channel.shift, step = (int2) (size.x, PREDICTED_ROWS);
+    int2 size = (int2) TILE >> channel.shift,
+         step = (int2) (size.x, PREDICTED_ROWS);
     int2 cells = (int2) (tiles.x + 1,
         div_up (channel.size.y + size.y / 2, PREDICTED_ROWS));
 

@@ -110,7 +110,8 @@ store_run (IntRun samples, global ushort *to, int columns)
 /* Fills @columns at @x of the row @to with what the row @from has there, or
  * would have in a mirror. */
 INLINE void
-mirror_run (global const ushort *from, global ushort *to, int x, int columns, int width)
+mirror_run (
+    global const ushort *from, global ushort *to, int x, int columns, int width)
 {
   int first = mirror_index (x, width);
   int last = mirror_index (x + columns - 1, width);

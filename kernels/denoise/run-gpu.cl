@@ -106,10 +106,11 @@ store_run (IntRun sample, global ushort *to, int columns)
 }
 
 INLINE void
-mirror_run (global const ushort *from, global ushort *to, int x, int columns, int width)
+mirror_run (
+    global const ushort *from, global ushort *to, int x, int columns, int width)
 {
   if (OWN_COLUMN < columns)
-  to[x + OWN_COLUMN] = from[mirror_index (x + OWN_COLUMN, width)];
+    to[x + OWN_COLUMN] = from[mirror_index (x + OWN_COLUMN, width)];
 }
 
 INLINE IntRun

@@ -54,6 +54,7 @@ gst_cl_denoise_prepare (GstClLauncher *launcher)
 void
 gst_cl_denoise_history_clear (GstClDenoiseHistory *history)
 {
+  g_clear_pointer (&history->input, gst_cl_block_unref);
   g_clear_pointer (&history->mean, gst_cl_block_unref);
   g_clear_pointer (&history->smooth, gst_cl_block_unref);
   g_clear_pointer (&history->vectors, gst_cl_block_unref);
@@ -156,7 +157,7 @@ mirror_margins (Stages *stages, const GstClPlane *sheet)
 {
   gst_cl_launch (stages->launcher, "mirror_margins", MARGIN_RUNS * RUN_LENGTH,
       MAX (stages->height + 2 * MARGIN_ROWS,
-          gst_cl_div_up (stages->width, RUN_LENGTH)),
+          gst_cl_div_up (stages->width, RUN_LENGTH) * MARGIN_LAYERS),
       GST_CL_OUT (sheet), GST_CL_VALUE (stages->channels));
 }
 
@@ -213,13 +214,15 @@ measure_noise (Stages *stages, const GstClPlane *predicted,
 {
   const GstClDenoiseHistory *history = stages->history;
   gint columns = GST_CL_GROUP_COLUMNS * stages->channels.count;
+  GstClPlane last =
+      history->input ? sheet_in (stages, history->input) : stages->current;
   guint64 patches = count_cells (stages->width, stages->height, PATCH, 0);
   GstClBlock *precisions = new_scratch (
       stages, sizeof (cl_float4) * BRIGHTNESS_STEPS * MAX_CHANNELS);
 
   gst_cl_launch (stages->launcher, "read_patches", columns,
       (gint) MIN (patches, MAX_PATCHES), GST_CL_IN (&stages->current),
-      GST_CL_IN (predicted), GST_CL_VALUE (stages->channels),
+      GST_CL_IN (predicted), GST_CL_IN (&last), GST_CL_VALUE (stages->channels),
       GST_CL_VALUE (history->frames), GST_CL_BLOCK_IN (history->vectors),
       GST_CL_BLOCK_IN (history->variances),
       GST_CL_BLOCK_OUT (history->readings));
@@ -308,6 +311,7 @@ gst_cl_denoise_picture (GstClLauncher *launcher,
       GST_CL_VALUE (picture->from), GST_CL_BLOCK_OUT (picture->out),
       GST_CL_VALUE (picture->to));
 
+  keep (&history->input, stages.current.block);
   history->frames =
       history->frames + 1 < LAST_FRAME ? history->frames + 1 : READ_FRAMES;
 }
