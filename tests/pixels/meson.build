@@ -1,4 +1,4 @@
-pixels_lib = static_library('pixels', 'message.c', 'scenes.c',
+pixels_lib = static_library('pixels', 'footage.c', 'message.c', 'scenes.c',
   dependencies: support_dep)
 pixels_dep = declare_dependency(link_with: pixels_lib, dependencies: support_dep)
 
@@ -19,7 +19,7 @@ test('descriptors', executable('descriptors', 'descriptors.c', dependencies: sup
 
 gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 
-foreach name : ['frames', 'mean', 'mean-motion', 'mean-zones', 'measuring', 'metadata', 'properties', 'regions',
+foreach name : ['denoise', 'denoise-frames', 'frames', 'mean', 'mean-motion', 'mean-zones', 'measuring', 'metadata', 'properties', 'regions',
     'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'vectors']
   program = executable(name, name + '.c',
     dependencies: [pixels_dep, gst_controller_dep, analytics_dep, analytics_dep])
