@@ -14,6 +14,7 @@
 #define BGRX GST_VIDEO_FORMAT_BGRx
 
 #define ROTATE "clrotate degrees=17"
+#define DENOISE "cldenoise"
 /* The README's. */
 #define CHAIN "clbilateral ! " ROTATE " ! cldilate ! clmean"
 #define MEASURE "clmean mode=frame draw=false message=true"
@@ -103,6 +104,18 @@ add_bus_case (List *list, const gchar *filter, gint height, gdouble target)
           instead (pooled, limit_open_overlapped, NULL), .stretch = 2 });
 }
 
+/* Its kernels take longer than the bus does. */
+static void
+add_denoise_case (List *list, gint height)
+{
+  gint rate = height == 1080 ? 3000 : 800;
+
+  add (list,
+      (Case){ text ("host/" DENOISE "-%dp", height), METHOD_SPEED, 1,
+          host_to_host (list, DENOISE, height), text ("%d a second", rate),
+          .rate = rate });
+}
+
 static void
 add_latency_case (List *list, const gchar *filter, gint height)
 {
@@ -118,8 +131,12 @@ static void
 add_host_to_host (List *list)
 {
   foreach (height, main_heights) {
-    FOR_EACH_FILTER (filter, filters_with (TYPICAL))
-      add_bus_case (list, filter, *height, 0.8);
+    FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
+      if (g_str_equal (filter, DENOISE))
+        add_denoise_case (list, *height);
+      else
+        add_bus_case (list, filter, *height, 0.8);
+    }
     add_bus_case (list, CHAIN, *height, 0.7);
   }
   foreach (height, main_heights) {
@@ -192,29 +209,33 @@ add_other_filters (List *list)
 {
   static const struct {
     const gchar *name, *filter, *at_peer;
+    gdouble target;
   } ffmpeg[] = {
-    { "rotate", ROTATE, "rotate=17*PI/180" },
-    { "dilation", "cldilate components=luma+chroma", "dilation" },
-    { "avgblur", "clmean kernel-width=5", "avgblur=2" },
-    { "tmix", "clmean mode=time frames=8", "tmix=8" },
+    { "rotate", ROTATE, "rotate=17*PI/180", 3 },
+    { "dilation", "cldilate components=luma+chroma", "dilation", 3 },
+    { "avgblur", "clmean kernel-width=5", "avgblur=2", 3 },
+    { "tmix", "clmean mode=time frames=8", "tmix=8", 3 },
+    { "nlmeans", DENOISE, "nlmeans=p=5:r=9", 12 },
   }, stock[] = {
-    { "rotate", ROTATE " interpolation=nearest", "rotate angle=0.296706" },
-    { "cvdilate", "cldilate", "cvdilate" },
+    { "rotate", ROTATE " interpolation=nearest", "rotate angle=0.296706", 1 },
+    { "cvdilate", "cldilate", "cvdilate", 1 },
   };
 
   foreach (item, ffmpeg) {
     Setup setup = kernels_of (list, item->filter, I420);
 
     add (list,
-        (Case){ text ("ffmpeg/%s", item->name), METHOD_SPEED, 3, setup,
-            "FFmpeg", instead (setup, peer_open_ffmpeg, item->at_peer) });
+        (Case){ text ("ffmpeg/%s", item->name), METHOD_SPEED, item->target,
+            setup, "FFmpeg",
+            instead (setup, peer_open_ffmpeg, item->at_peer) });
   }
   foreach (item, stock) {
     Setup setup = kernels_of (list, item->filter, GRAY8);
 
     add (list,
-        (Case){ text ("gstreamer/%s", item->name), METHOD_SPEED, 1, setup,
-            "GStreamer", instead (setup, pipeline_open_stock, item->at_peer) });
+        (Case){ text ("gstreamer/%s", item->name), METHOD_SPEED, item->target,
+            setup, "GStreamer",
+            instead (setup, pipeline_open_stock, item->at_peer) });
   }
 }
 

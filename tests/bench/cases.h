@@ -23,6 +23,7 @@ typedef struct {
   Setup peer;
   gdouble work; /* ours over the peer's, whose time is scaled by it; 0 is 1 */
   guint stretch; /* makes the rounds this much longer; 0 is 1 */
+  gdouble rate; /* frames a second, which stand in for a peer; 0 for none */
 } Case;
 
 /* Gives an array of Case, with width and height divided by @shrink. */

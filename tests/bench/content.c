@@ -3,6 +3,8 @@
  */
 #include "content.h"
 
+#include <string.h>
+
 /* On noise alone, a large dilate or box gives one value everywhere, and a
  * misplaced window would pass the pixel check. */
 #define RAMP_TOP 159
@@ -11,7 +13,7 @@
 #define LONGEST_ROW (16384 * 4)
 
 static guint8 ramp[LONGEST_ROW + RAMP_PERIOD];
-static guint8 noise[2 * LONGEST_ROW];
+static guint8 noise[2 * LONGEST_ROW], mean_noise[2 * LONGEST_ROW];
 
 static gpointer
 make_tables (gpointer unused)
@@ -23,6 +25,7 @@ make_tables (gpointer unused)
         ABS (i % RAMP_PERIOD - RAMP_PERIOD / 2) * 2 * RAMP_TOP / RAMP_PERIOD;
   for (gsize i = 0; i < sizeof noise; i++)
     noise[i] = g_rand_int_range (rand, 0, NOISE_SPAN);
+  memset (mean_noise, NOISE_SPAN / 2, sizeof mean_noise);
   return NULL;
 }
 
@@ -42,8 +45,9 @@ clear_unused_bits (const GstVideoFormatInfo *format, guint8 *data, gsize size)
     GST_WRITE_UINT16_LE (data + i, GST_READ_UINT16_LE (data + i) & used);
 }
 
-void
-content_fill (const GstVideoInfo *info, guint index, guint8 *data, gsize size)
+static void
+fill (const GstVideoInfo *info, guint index, const guint8 *added, guint8 *data,
+    gsize size)
 {
   static GOnce once = G_ONCE_INIT;
   gsize stride = GST_VIDEO_INFO_PLANE_STRIDE (info, 0);
@@ -53,8 +57,21 @@ content_fill (const GstVideoInfo *info, guint index, guint8 *data, gsize size)
     guint32 scatter = (guint32) (y + (gsize) index * 16411) * 2654435761U;
 
     add_rows (data + start, ramp + (y + (gsize) index * 211) % RAMP_PERIOD,
-        noise + (scatter >> 16), MIN (stride, size - start));
+        added + (scatter >> 16), MIN (stride, size - start));
   }
   if (GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8)
     clear_unused_bits (info->finfo, data, size);
+}
+
+void
+content_fill (const GstVideoInfo *info, guint index, guint8 *data, gsize size)
+{
+  fill (info, index, noise, data, size);
+}
+
+void
+content_fill_clean (
+    const GstVideoInfo *info, guint index, guint8 *data, gsize size)
+{
+  fill (info, index, mean_noise, data, size);
 }

@@ -8,3 +8,6 @@
 /* Writes picture @index over the first @size bytes of a frame of @info. */
 void content_fill (
     const GstVideoInfo *info, guint index, guint8 *data, gsize size);
+/* The same, with the noise's mean in place of the noise. */
+void content_fill_clean (
+    const GstVideoInfo *info, guint index, guint8 *data, gsize size);

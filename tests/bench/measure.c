@@ -58,6 +58,8 @@ measure_times (const Case *item, const Effort *effort, gboolean with_peers,
 
   if (item->method == METHOD_LIVE_LOAD)
     timings[1].median = timings[1].best = 1.0 / BENCH_FPS;
+  else if (item->rate > 0)
+    timings[1].median = timings[1].best = 1 / item->rate;
   row->ours = 1e6 * timings[0].median;
   row->ours_best = 1e6 * timings[0].best;
   row->peer = peer_scale * timings[1].median;

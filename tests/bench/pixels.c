@@ -11,6 +11,7 @@
 
 #define CHECKED_ROWS 5
 #define DEFAULT_HISTORY 4
+#define MOST_NOISE_LEFT 0.1
 #define LAST_PICTURE (BENCH_RING - 1)
 
 guint
@@ -118,6 +119,41 @@ finish_checked (Stream *stream, Reference *reference, GError **error)
   return g_steal_pointer (&sample);
 }
 
+static gdouble
+squared_error (const Picture *picture, const Picture *clean)
+{
+  const Component *luma = &picture->components[0];
+  gdouble sum = 0;
+
+  for (gint i = 0; i < luma->width * luma->height; i++) {
+    gdouble error = luma->samples[i] - clean->components[0].samples[i];
+
+    sum += error * error;
+  }
+  return sum;
+}
+
+/* A denoiser has no reference, but must come close to the bare ramps. */
+static gboolean
+check_denoised (
+    GstSample *sample, guint index, const Setup *setup, GError **error)
+{
+  GstVideoInfo info = setup_get_info (setup);
+  guint8 *data = g_malloc (info.size);
+
+  content_fill_clean (&info, index, data, info.size);
+
+  g_autoptr (GstBuffer) buffer = gst_buffer_new_wrapped (data, info.size);
+  g_autoptr (Picture) clean = picture_new_from_buffer (&info, buffer);
+  g_autoptr (Picture) output = unpack (sample, error);
+  gdouble left = squared_error (output, clean) /
+      squared_error (get_input (&info, index), clean);
+
+  return left < MOST_NOISE_LEFT ||
+      agrees (g_strdup_printf ("%.0f%% of the noise is left", 100 * left),
+          setup->filter, error);
+}
+
 static gboolean
 check_element (Stream *stream, GError **error)
 {
@@ -133,6 +169,8 @@ check_element (Stream *stream, GError **error)
   for (guint i = history ? 0 : LAST_PICTURE; reference && i < frames; i++)
     reference_push (reference, get_input (&info, i % BENCH_RING));
   sample = finish_checked (stream, reference, error);
+  if (sample && g_str_equal (setup->filter, "cldenoise"))
+    return check_denoised (sample, (frames - 1) % BENCH_RING, setup, error);
   return sample != NULL;
 }
 
