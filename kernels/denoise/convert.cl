@@ -13,13 +13,27 @@
           ((component).offset + (at).y * (component).stride + \
               (at).x * (component).step))
 
+INLINE Format
+as_format (int16 v)
+{
+  return (Format){ { { v.s0, v.s1, v.s2 }, { v.s3, v.s4, v.s5 },
+                       { v.s6, v.s7, v.s8 }, { v.s9, v.sa, v.sb } },
+    v.sc, v.sd, v.se, v.sf };
+}
+
+INLINE int
+sample_bytes (Format format)
+{
+  return format.max_value > 255 ? 2 : 1;
+}
+
 /* In the frame's code values. */
 INLINE Run
 read_component (global const uchar *frame, Format format, Component component,
     int2 at, int width)
 {
   IntRun samples = load_samples (COMPONENT_AT (frame, component, at),
-      width - at.x, component.step, format.bytes);
+      width - at.x, component.step, sample_bytes (format));
 
   return TO_RUN (samples >> format.shift);
 }
@@ -32,7 +46,7 @@ write_component (Run values, global uchar *frame, Format format,
 
   store_samples (samples << format.shift,
       COMPONENT_AT (frame, component, at), width - at.x, component.step,
-      format.bytes);
+      sample_bytes (format));
 }
 
 /* An index that is not constant would put the format in slow memory. */
@@ -91,9 +105,12 @@ unpack_rgb (
 }
 
 RUN_KERNEL
-unpack (OUTPUT (sheet), Channels channels, global const uchar *restrict frame,
-    Format format)
+unpack (OUTPUT (sheet), int8 layout, global const uchar *restrict frame,
+    int16 numbers)
 {
+  Channels channels = as_channels (layout);
+  Format format = as_format (numbers);
+
   if (format.is_rgb)
     unpack_rgb (PASS (sheet), channels, frame, format);
 
@@ -142,10 +159,14 @@ pack_rgb (INPUT (smooth), Channels channels, global const float *residues,
 }
 
 RUN_KERNEL
-polish_and_pack (INPUT (smooth), Channels channels,
+polish_and_pack (INPUT (smooth), int8 layout,
     global const float *restrict residues, global const uchar *restrict in,
-    Format from, global uchar *restrict out, Format to)
+    int16 from_numbers, global uchar *restrict out, int16 to_numbers)
 {
+  Channels channels = as_channels (layout);
+  Format from = as_format (from_numbers);
+  Format to = as_format (to_numbers);
+
   if (to.is_rgb && to.filtered & 1)
     pack_rgb (PASS (smooth), channels, residues, in, from, out, to);
 

@@ -24,12 +24,14 @@
 /* The rows above and below, in layers of MARGIN_RUNS. */
 #define MARGIN_LAYERS ((2 * MARGIN_ROWS + MARGIN_RUNS - 1) / MARGIN_RUNS)
 
-/* A sheet's plane describes its luma and alpha; this adds the chroma. */
+/* A sheet's plane describes its luma and alpha; this adds the chroma. Kernels
+ * take it as an int8, since a warm-up launch knows the size of no struct. */
 typedef struct {
   int count;
   /* Log2 of the subsampling: 0 or 1. */
   int shift_x, shift_y;
   int width, height, stride;
+  int unused[2];
 } Channels;
 
 /* Where a component lies in a frame, in bytes. */
@@ -37,9 +39,10 @@ typedef struct {
   int offset, stride, step;
 } Component;
 
+/* Kernels take it as an int16. */
 typedef struct {
   Component components[MAX_CHANNELS];
-  int bytes, shift, max_value;
+  int shift, max_value;
   int is_rgb;
   /* A bit for each component to write. */
   int filtered;

@@ -190,6 +190,7 @@ store_entries (Run run, global float *map, int2 block, int2 blocks)
 BAND_KERNEL
 filter (FILTER_PARAMETERS)
 {
+  Channels channels = as_channels (layout);
   Strip strip = { 0 };
 
 #pragma unroll 1

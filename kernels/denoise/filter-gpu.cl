@@ -128,6 +128,7 @@ find_segment (Plane sheet, Channels channels, int *segment)
 GRID_KERNEL
 filter (FILTER_PARAMETERS)
 {
+  Channels channels = as_channels (layout);
   local Exchange exchanges[GROUP_BLOCKS];
   int segment, index = find_segment (current, channels, &segment);
   Channel channel = channel_of (current, channels, index);

@@ -225,7 +225,7 @@ overlap_rows (Run *column, Run *overlap)
  * variance that is left in it. */
 #define FILTER_PARAMETERS \
   INPUT (current), INPUT (predicted), OUTPUT (history), OUTPUT (smooth), \
-      Channels channels, int has_history, \
+      int8 layout, int has_history, \
       global const float2 *restrict vectors, \
       global const float *restrict old_variances, \
       global const float4 *restrict precisions, \

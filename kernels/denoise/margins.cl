@@ -14,8 +14,10 @@ mirror_at (OUTPUT (sheet), Channel channel, int x, int y, int columns)
 
 /* One grid serves the ends of all rows, and then the rows above and below. */
 RUN_KERNEL
-mirror_margins (OUTPUT (sheet), Channels channels)
+mirror_margins (OUTPUT (sheet), int8 layout)
 {
+  Channels channels = as_channels (layout);
+
   for (int i = 0; i < channels.count; i++) {
     Channel channel = channel_of (sheet, channels, i);
     int width = channel.size.x, height = channel.size.y;

@@ -24,9 +24,10 @@
 
 /* Makes two thumbnails of @size, one after the other. */
 RUN_KERNEL
-make_thumbnails (INPUT (current), INPUT (previous), Channels channels,
+make_thumbnails (INPUT (current), INPUT (previous), int8 layout,
     global float *restrict thumbnails, int2 size)
 {
+  Channels channels = as_channels (layout);
   Channel luma = channel_of (current, channels, 0);
   int2 cells = (int2) (size.x / RUN_LENGTH, 2 * size.y);
 
@@ -285,10 +286,11 @@ candidate_of (
 
 /* @vectors are the last frame's if @has_vectors, and become this one's. */
 RUN_KERNEL
-refine_tiles (INPUT (current), INPUT (previous), Channels channels,
+refine_tiles (INPUT (current), INPUT (previous), int8 layout,
     global const float2 *restrict guesses, global float2 *restrict vectors,
     int has_vectors)
 {
+  Channels channels = as_channels (layout);
   local float all_rows[TEAMS][GREATER (N_SUMS, 2 * CANDIDATES)][RUN_LENGTH];
   local float (*rows)[RUN_LENGTH] = all_rows[TEAM_INDEX];
   Channel luma = channel_of (current, channels, 0);

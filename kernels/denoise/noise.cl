@@ -20,6 +20,8 @@
 #define FROZEN_PULL 1.5f
 #define PICTURE_PULL -2.0f
 #define UNAIDED_PULL -0.5f
+/* Frozen noise may be taken for so many octaves more than the detail. */
+#define FROZEN_EXCESS 1.5f
 
 /* Noise grows at most so much from a band to the next coarser. More is picture,
  * which only a history can tell from noise. */
@@ -178,15 +180,16 @@ find_pull (local const Summary (*summaries)[BANDS])
           ramp (beside_detail, -1.7f, -0.9f));
 }
 
+/* Frozen noise is judged by the median, as the quantile may not have moved. */
 INLINE float4
 pull_variances (local const Summary *bands, float pull)
 {
   float unevenness = clamp (unevenness_of (bands), EVEN, MOST_UNEVEN) - EVEN;
+  float frozen = ramp (pull, 0, FROZEN_PULL);
+  float4 start = mix (OF_BANDS (bands, low), OF_BANDS (bands, median), frozen);
+  float4 most = OF_BANDS (bands, detail) + frozen * FROZEN_EXCESS;
 
-  float to_median = ramp (pull, 0, FROZEN_PULL);
-  float4 start = mix (OF_BANDS (bands, low), OF_BANDS (bands, median), to_median);
-
-  return exp2 (fmin (start + pull * unevenness, OF_BANDS (bands, detail) + 1.5f * to_median));
+  return exp2 (fmin (start + pull * unevenness, most));
 }
 
 /* Each band's variance at a @level, without what is too large to be noise. */
@@ -230,11 +233,12 @@ interpolate_levels (local const float4 *variances, int step)
 /* A group for each channel. The filter is to assume @given variances, if they
  * are not 0, times @gain. */
 GRID_KERNEL
-estimate_noise (INPUT (current), Channels channels, int frame,
+estimate_noise (INPUT (current), int8 layout, int frame,
     global const Reading *restrict readings, float4 given, float gain,
     global float4 *restrict precisions, global float *restrict measured,
     int measured_start)
 {
+  Channels channels = as_channels (layout);
   local Histograms histograms;
   local Summary summaries[LEVELS + 1][BANDS];
   local float4 variances[LEVELS];

@@ -120,9 +120,10 @@ predict_rows (INPUT (history), Channel channel, int2 at, int top, Motion motion,
 }
 
 RUN_KERNEL
-predict (INPUT (history), OUTPUT (predicted), Channels channels,
+predict (INPUT (history), OUTPUT (predicted), int8 layout,
     global const float2 *restrict vectors, global const float *restrict kernels)
 {
+  Channels channels = as_channels (layout);
   int2 tiles = cells_of ((int2) (history.width, history.height), TILE);
 
 #pragma unroll 1

@@ -160,9 +160,10 @@ first_reading (int channel, int frame)
  * groups. @frame counts the frames before this one, and @last is the latest. */
 GRID_KERNEL
 read_patches (INPUT (current), INPUT (predicted), INPUT (last),
-    Channels channels, int frame, global const float2 *restrict vectors,
+    int8 layout, int frame, global const float2 *restrict vectors,
     global const float *restrict variances, global Reading *restrict readings)
 {
+  Channels channels = as_channels (layout);
   local Share shares[GROUP_ROWS][GROUP_COLUMNS];
   int index = get_group_id (0), patch = get_global_id (1);
   int item = get_local_id (0);

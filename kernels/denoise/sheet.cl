@@ -14,6 +14,12 @@
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 #define LERP(a, b, share) ((a) + ((b) - (a)) * (share))
 
+INLINE Channels
+as_channels (int8 v)
+{
+  return (Channels){ v.s0, v.s1, v.s2, v.s3, v.s4, v.s5 };
+}
+
 typedef struct {
   /* In bytes. */
   int offset, stride;

@@ -92,8 +92,8 @@ describe_format (
     const GstVideoInfo *info, const GstClFrame *frame, gint field, gint fields)
 {
   const GstClPlane *first = &frame->planes[0];
-  Format format = { .bytes = gst_cl_div_up (first->type.depth, 8),
-    .shift = first->type.shift,
+  gint bytes = gst_cl_div_up (first->type.depth, 8);
+  Format format = { .shift = first->type.shift,
     .max_value = gst_cl_plane_max_value (first),
     .is_rgb = GST_VIDEO_INFO_IS_RGB (info) };
 
@@ -106,9 +106,9 @@ describe_format (
 
       if (index < 0)
         continue;
-      format.components[index] = (Component){ layout->offset +
-            field * layout->stride + lane * format.bytes,
-        fields * layout->stride, gst_cl_plane_pixel_bytes (plane) };
+      format.components[index] =
+          (Component){ layout->offset + field * layout->stride + lane * bytes,
+            fields * layout->stride, gst_cl_plane_pixel_bytes (plane) };
       format.filtered |= (layout->lanes >> lane & 1) << index;
     }
   }

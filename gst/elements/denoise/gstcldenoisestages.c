@@ -9,6 +9,9 @@
 /* Counting stops short of overflow, at the same place in the readings' ring. */
 #define LAST_FRAME (READ_FRAMES << 20)
 
+G_STATIC_ASSERT (sizeof (Channels) == sizeof (cl_int8));
+G_STATIC_ASSERT (sizeof (Format) == sizeof (cl_int16));
+
 static const GstClSampleType sheet_type = { .step = 1, .depth = 16 };
 
 typedef struct {
