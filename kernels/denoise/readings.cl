@@ -108,6 +108,7 @@ make_reading (local const Share *shares, bool is_luma, bool has_history)
 {
   Share all = { 0, 0, 0, 0, 0 };
 
+#pragma unroll 2
   for (int i = 0; i < GROUP_COLUMNS; i++) {
     all.detail += shares[i].detail;
     all.change += shares[i].change;
