@@ -31,6 +31,7 @@ kernel_files = [
   'denoise/readings.cl',
   'denoise/run-cpu.cl',
   'denoise/run-gpu.cl',
+  'denoise/run.cl',
   'denoise/sheet.cl',
   'dilate/dilate-cpu.cl',
   'dilate/dilate-gpu.cl',

@@ -2,6 +2,11 @@
  * row is transformed once, and serves the two blocks that it lies in.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* For a tool that opens this file alone. */
+#ifndef CPU_SHAPE
+#define CPU_SHAPE 1
+#endif
+
 #include "filter.cl"
 
 /* The outer halves of a run's end blocks belong to the strips beside it. */

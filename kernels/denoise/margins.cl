@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "sheet.cl"
+#include "run.cl"
 
 INLINE void
 mirror_at (OUTPUT (sheet), Channel channel, int x, int y, int columns)

@@ -2,7 +2,7 @@
  * Vectors are in luma pixels, and point from this frame to that one.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "sheet.cl"
+#include "run.cl"
 
 #define AREA_PIXELS (AREA / THUMBNAIL_SCALE)
 /* The search tries a run of shifts each way, from -REACH on. */

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "sheet.cl"
+#include "run.cl"
 
 /* The squared bend, in variances of the noise, at which a pair weighs 0. */
 #define LUMA_RANGE 3.0f

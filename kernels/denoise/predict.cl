@@ -5,7 +5,7 @@
  * merged into two, or into one if they agree, which seldom loses anything.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "sheet.cl"
+#include "run.cl"
 
 /* In pixels. */
 #define AGREEMENT 0.4f
