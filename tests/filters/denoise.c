@@ -30,6 +30,7 @@ keeps_history (const gchar *settings)
 const Filter denoise_filter = {
   .name = "cldenoise",
   .always_measures = TRUE,
+  .converts_samples = TRUE,
   .keeps_history = keeps_history,
   .draw_settings = draw_settings,
   .examples = {

@@ -71,6 +71,8 @@ typedef struct {
   gboolean progressive_only;
   /* Whether each frame sends numbers to the host, though in no message. */
   gboolean always_measures;
+  /* Whether the same programs serve every format. */
+  gboolean converts_samples;
   /* Whether a result depends on earlier frames. NULL means never. */
   gboolean (*keeps_history) (const gchar *settings);
 
