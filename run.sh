@@ -10,9 +10,10 @@ usage() {
   cat <<'END'
 Usage: ./run.sh COMMAND
 
-  demo [FILE | URI | /dev/videoN]  Show the original beside the four filters
+  demo [FILE | URI | /dev/videoN]  Show the original beside the filters
   test [-DOPTION=VALUE] [ARGS]     Run the tests; ARGS go to `meson test`
   bench [ARGS]                     Run the benchmark; see `bench --help`
+  score [SETTINGS]                 Compare cldenoise's pictures with FFmpeg's
   package                          Build the Debian package
   check NAME                       Run a checker: lint, sanitizers, oclgrind,
                                    rusticl, vendors, intel, install or conda
@@ -49,6 +50,17 @@ run_benchmark() {
   exec_with_plugin "$build/tests/bench/gst-cl-bench" "$@"
 }
 
+run_score() {
+  {
+    require_packages "${build_packages[@]}" "${stock_packages[@]}" ffmpeg \
+      opencv-doc python3-numpy
+    require_driver
+    configure "$build"
+    meson compile -C "$build" gstopencl
+  } >&2
+  exec_with_plugin "$root/tests/bench/denoise_score.py" "$@"
+}
+
 exec_with_plugin() {
   GST_PLUGIN_PATH=$build/gst${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH} exec "$@"
 }
@@ -68,6 +80,7 @@ case ${1-} in
   demo) run_demo "${@:2}" ;;
   test) run_tests "${@:2}" ;;
   bench) run_benchmark "${@:2}" ;;
+  score) run_score "${@:2}" ;;
   package) exec "$root/scripts/package.sh" ;;
   check) run_checker "${@:2}" ;;
   help | -h | --help) usage ;;

@@ -15,8 +15,8 @@
   " ! textoverlay text=OpenCL font-desc=\"Sans ExtraLight 44\"" \
   " valignment=bottom draw-shadow=false draw-outline=false"
 
-/* Noise for clbilateral to remove, edges for it to keep and for clmean to
- * blur, and thin bright lines for cldilate to thicken. */
+/* Noise for cldenoise and clbilateral to remove, edges for them to keep and for
+ * clmean to blur, and thin bright lines for cldilate to thicken. */
 static const gchar *const scene_layers[] = {
   LAYER ("pattern=smpte75"),
   LAYER ("pattern=spokes background-color=0x50000000"),
@@ -28,12 +28,11 @@ static const struct {
   const gchar *label, *filters;
 } tiles[] = {
   { "original", "identity" },
+  { NULL, "cldenoise" },
   { NULL, "clbilateral sigma-spatial=3 sigma-range=30" },
   { "clrotate, animated", "clrotate name=turn degrees=17" },
   { NULL, "cldilate kernel-width=7" },
   { NULL, "clmean kernel-width=15" },
-  { "all four in a chain",
-      "clbilateral ! clrotate degrees=17 ! cldilate ! clmean" },
 };
 
 void

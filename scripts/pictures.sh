@@ -8,7 +8,10 @@ source "$(dirname "$0")/common.sh"
 
 width=480
 height=360
-# Each picture is the last of this many frames, so that clmean has a history.
+# The compositor refuses caps that lack a field which its first input has fixed.
+caps=video/x-raw,format=Y444,width=$width,height=$height
+caps+=,interlace-mode=progressive,pixel-aspect-ratio=1/1
+# Each picture is the last of this many frames, so that a history has filled.
 frames=24
 
 # picture NAME COLUMNS FILTERS...: the original, then a labelled tile for each.
@@ -27,7 +30,7 @@ picture() {
   done
 
   gst-launch-1.0 -q "${scene[@]}" ! identity "eos-after=$frames" ! videoconvert ! \
-    "video/x-raw,format=Y444,width=$width,height=$height" ! tee name=input \
+    "$caps" ! tee name=input \
     "${tiles[@]}" compositor name=grid background=white "${places[@]}" ! \
     videoconvert ! video/x-raw,format=I420,colorimetry=1:4:0:0 ! \
     jpegenc quality=75 ! multifilesink "location=$name.jpg"
@@ -43,9 +46,9 @@ mapfile -t scene < <("$build/demo/gst-cl-demo" --scene | xargs -n 1)
 mkdir -p "$root/docs/pictures"
 cd "$root/docs/pictures"
 
-picture overview 3 'clbilateral sigma-spatial=3 sigma-range=30' \
-  'clrotate degrees=17' 'cldilate kernel-width=7' 'clmean kernel-width=15' \
-  'clbilateral ! clrotate degrees=17 ! cldilate ! clmean'
+picture overview 3 cldenoise 'clbilateral sigma-spatial=3 sigma-range=30' \
+  'clrotate degrees=17' 'cldilate kernel-width=7' 'clmean kernel-width=15'
+picture cldenoise 2 cldenoise
 picture clbilateral 2 'clbilateral sigma-spatial=3 sigma-range=30'
 picture clrotate 2 'clrotate degrees=17' 'clrotate degrees=17 size-mode=zoom' \
   'clrotate degrees=17 off-edge-pixels=wrap'
