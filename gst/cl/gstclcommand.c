@@ -9,6 +9,8 @@
  * a sleep would be a large part of the wait. */
 #define SPIN_US 500
 #define NAP_US 100
+/* More streams than this keep the device busy while one of them sleeps. */
+#define MAX_SPINNING_STREAMS 3
 /* Unlike polling, the driver's wait also flushes a queue that is stuck. */
 #define POLL_US G_USEC_PER_SEC
 
@@ -169,7 +171,8 @@ gst_cl_wait_for_event (
       if (code != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST &&
           !gst_cl_check (code, "clWaitForEvents", error))
         break;
-    } else if (waited < SPIN_US) {
+    } else if (waited < SPIN_US &&
+        g_atomic_int_get (&device->streams_in_use) <= MAX_SPINNING_STREAMS) {
       /* Each poll takes the driver's lock from the threads that enqueue. */
       do
         g_thread_yield ();

@@ -27,6 +27,23 @@ kernel_clear (gpointer kernel)
   clReleaseKernel (((GstClKernel *) kernel)->handle);
 }
 
+cl_int
+gst_cl_kernel_set_value (
+    GstClKernel *kernel, cl_uint index, gsize size, gconstpointer value)
+{
+  if (index >= GST_CL_KNOWN_ARGS || size > sizeof kernel->known->bytes)
+    return clSetKernelArg (kernel->handle, index, size, value);
+
+  GstClKnownArg *known = &kernel->known[index];
+  if (known->size == size && memcmp (known->bytes, value, size) == 0)
+    return CL_SUCCESS;
+
+  cl_int code = clSetKernelArg (kernel->handle, index, size, value);
+  known->size = code == CL_SUCCESS ? size : 0;
+  memcpy (known->bytes, value, size);
+  return code;
+}
+
 static gboolean
 describe_kernel (GstClKernel *kernel, cl_device_id device, GError **error)
 {

@@ -12,12 +12,21 @@ typedef struct {
   gchar *text, *options;
 } GstClRecipe;
 
+/* A kernel keeps its arguments, and setting one is a call into the driver. So
+ * the values that are small enough are remembered. */
+#define GST_CL_KNOWN_ARGS 24
+typedef struct {
+  gsize size;
+  guint8 bytes[sizeof (cl_long8)];
+} GstClKnownArg;
+
 typedef struct {
   cl_kernel handle;
   gchar name[64];
   gsize group[3];
   /* The most work-items that the device allows this kernel in a group. */
   gsize group_limit;
+  GstClKnownArg known[GST_CL_KNOWN_ARGS];
 } GstClKernel;
 
 static inline gboolean
@@ -25,6 +34,11 @@ gst_cl_kernel_fits (const GstClKernel *kernel)
 {
   return kernel->group[0] * kernel->group[1] <= kernel->group_limit;
 }
+
+/* As clSetKernelArg (), for anything but a buffer, whose handle can be reused.
+ */
+cl_int gst_cl_kernel_set_value (
+    GstClKernel *kernel, cl_uint index, gsize size, gconstpointer value);
 
 /* Returns a checksum of @recipe, fit to be a file's name. */
 gchar *gst_cl_recipe_get_key (const GstClRecipe *recipe);

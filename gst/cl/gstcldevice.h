@@ -49,6 +49,11 @@ struct _GstClDevice {
   GMutex lock;
   GSList *streams;
 
+  /* Held while a frame is enqueued, on a device that uses fences. NVIDIA's
+   * driver takes half as long again for calls that come from many threads at
+   * once. */
+  GMutex turn;
+
   /* Newest first; gstclprogram.c guards it. */
   GQueue recent_programs;
 };

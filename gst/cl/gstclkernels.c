@@ -173,7 +173,7 @@ gst_cl_kernels_get_group_rows (GstClKernels *self)
   return self->group_rows;
 }
 
-const GstClKernel *
+GstClKernel *
 gst_cl_kernels_find (
     GstClKernels *self, const gchar *name, const GstClSampleType *type)
 {
@@ -183,8 +183,7 @@ gst_cl_kernels_find (
     for (guint j = 0;
          entry->needed && is_for (entry, type) && j < entry->kernels->len;
          j++) {
-      const GstClKernel *kernel =
-          &g_array_index (entry->kernels, GstClKernel, j);
+      GstClKernel *kernel = &g_array_index (entry->kernels, GstClKernel, j);
 
       if (g_str_equal (kernel->name, name))
         return kernel;

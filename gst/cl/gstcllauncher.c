@@ -40,6 +40,7 @@ struct _GstClLauncher {
 
   /* The frame being described. */
   Frame current;
+  gboolean has_turn;
   GArray *claims;
   GPtrArray *new_blocks;
 
@@ -226,6 +227,20 @@ gst_cl_launcher_new_band_scratch (GstClLauncher *launcher, guint64 size)
       : NULL;
 }
 
+/* The turn comes before any claim, so its holder never waits for one. */
+static void
+set_turn (GstClLauncher *launcher, gboolean wanted)
+{
+  if (!launcher->device->uses_fences || launcher->has_turn == wanted)
+    return;
+
+  launcher->has_turn = wanted;
+  if (wanted)
+    g_mutex_lock (&launcher->device->turn);
+  else
+    g_mutex_unlock (&launcher->device->turn);
+}
+
 static Claim *
 claim_block (GstClLauncher *launcher, GstClBlock *block)
 {
@@ -234,8 +249,11 @@ claim_block (GstClLauncher *launcher, GstClBlock *block)
       return &g_array_index (launcher->claims, Claim, i);
   }
 
-  if (!gst_cl_block_claim (block))
+  set_turn (launcher, TRUE);
+  if (!gst_cl_block_claim (block)) {
+    set_turn (launcher, launcher->claims->len > 0);
     return NULL;
+  }
 
   Claim claim = { gst_cl_block_ref (block) };
   g_array_append_val (launcher->claims, claim);
@@ -282,21 +300,21 @@ prepare_blocks (GstClLauncher *launcher, const GstClArg *args, gsize n_args,
 }
 
 static cl_int
-set_arguments (cl_kernel kernel, const GstClArg *args, gsize n_args)
+set_arguments (GstClKernel *kernel, const GstClArg *args, gsize n_args)
 {
   cl_int code = CL_SUCCESS;
   cl_uint index = 0;
 
   for (const GstClArg *arg = args; arg < args + n_args && !code; arg++) {
     if (arg->value) {
-      code = clSetKernelArg (kernel, index++, arg->size, arg->value);
+      code = gst_cl_kernel_set_value (kernel, index++, arg->size, arg->value);
       continue;
     }
 
     cl_mem buffer = arg->block ? gst_cl_block_get_buffer (arg->block) : NULL;
-    code = clSetKernelArg (kernel, index++, sizeof (cl_mem), &buffer);
+    code = clSetKernelArg (kernel->handle, index++, sizeof (cl_mem), &buffer);
     if (arg->plane && !code) {
-      code = clSetKernelArg (
+      code = gst_cl_kernel_set_value (
           kernel, index++, sizeof arg->plane->layout, &arg->plane->layout);
     }
   }
@@ -319,8 +337,8 @@ join_stream (GstClLauncher *launcher)
 }
 
 static void
-launch_once (GstClLauncher *launcher, const GstClKernel *kernel,
-    const gsize *size, const GstClArg *args, gsize n_args)
+launch_once (GstClLauncher *launcher, GstClKernel *kernel, const gsize *size,
+    const GstClArg *args, gsize n_args)
 {
   cl_command_queue queue = launcher->stream->queues[GST_CL_COMPUTE];
   g_autoptr (GError) error = NULL;
@@ -331,8 +349,8 @@ launch_once (GstClLauncher *launcher, const GstClKernel *kernel,
   if (!prepare_blocks (launcher, args, n_args, &waits, &sources))
     return;
 
-  if (!gst_cl_check (set_arguments (kernel->handle, args, n_args),
-          "clSetKernelArg", &error) ||
+  if (!gst_cl_check (
+          set_arguments (kernel, args, n_args), "clSetKernelArg", &error) ||
       !gst_cl_check (clEnqueueNDRangeKernel (queue, kernel->handle, 2, NULL,
                          size, kernel->group, GST_CL_WAIT_LIST (&waits),
                          launcher->device->uses_fences ? NULL : &event),
@@ -368,7 +386,7 @@ count_parts (GstClDevice *device, guint64 taps)
 }
 
 static void
-launch_parts (GstClLauncher *launcher, const GstClKernel *kernel, gsize *size,
+launch_parts (GstClLauncher *launcher, GstClKernel *kernel, gsize *size,
     guint64 taps, const GstClArg *args, gsize n_args)
 {
   GstClArg *all = g_newa (GstClArg, n_args + 1);
@@ -404,8 +422,7 @@ launch (GstClLauncher *launcher, const gchar *name, const GstClSampleType *type,
   if (has_failed (launcher) || !join_stream (launcher))
     return;
 
-  const GstClKernel *kernel =
-      gst_cl_kernels_find (launcher->kernels, name, type);
+  GstClKernel *kernel = gst_cl_kernels_find (launcher->kernels, name, type);
   if (!kernel) {
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
         "There is no kernel \"%s\". This is a bug; please report it.", name);
@@ -500,6 +517,7 @@ gst_cl_launcher_submit (GstClLauncher *launcher, GstClBlock *download)
     launcher->current.download =
         gst_cl_block_prefetch (download, launcher->reporter);
 
+  set_turn (launcher, FALSE);
   g_ptr_array_set_size (launcher->new_blocks, 0);
   advance_ring (launcher);
   return !has_failed (launcher);
