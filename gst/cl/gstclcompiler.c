@@ -150,9 +150,23 @@ warm_up (const GstClRecipe *recipe, cl_program program, GError **error)
   return warm;
 }
 
-static void
-append_build_log (cl_device_id device, cl_program program, GError **error)
+/* Returns the first complaint in @log as one line, or NULL. */
+static gchar *
+find_complaint (const gchar *log)
 {
+  g_autoptr (GRegex) line = g_regex_new ("^.*\\b(error|fatal)\\b(.*: *\n)?.*",
+      G_REGEX_CASELESS | G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  return g_regex_match (line, log, 0, &match)
+      ? g_strdelimit (g_match_info_fetch (match, 0), "\n", ' ')
+      : NULL;
+}
+
+static void
+append_build_log (const GstClRecipe *recipe, cl_program program, GError **error)
+{
+  cl_device_id device = recipe->device->id;
   gsize size = 0;
 
   clGetProgramBuildInfo (program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
@@ -160,9 +174,17 @@ append_build_log (cl_device_id device, cl_program program, GError **error)
   clGetProgramBuildInfo (
       program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
 
+  g_autofree gchar *valid = g_utf8_make_valid (log, -1);
+  g_autofree gchar *complaint = recipe->by_user ? find_complaint (valid) : NULL;
+  if (complaint) {
+    g_clear_error (error);
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SETTINGS,
+        "The kernel does not compile: %s", complaint);
+  }
+
   /* Lines after the first become the debug text of the bus message. */
   g_autofree gchar *summary = (*error)->message;
-  (*error)->message = g_strconcat (summary, "\n", log, NULL);
+  (*error)->message = g_strconcat (summary, "\n", valid, NULL);
 }
 
 cl_program
@@ -181,7 +203,7 @@ gst_cl_compile (const GstClRecipe *recipe, GError **error)
 
   code = clBuildProgram (program, 1, &device->id, recipe->options, NULL, NULL);
   if (!gst_cl_check (code, "clBuildProgram", error))
-    append_build_log (device->id, program, error);
+    append_build_log (recipe, program, error);
   else if (!is_cpu || warm_up (recipe, program, error))
     return program;
 

@@ -10,6 +10,8 @@ typedef struct {
   const GstClDeviceInfo *device;
   cl_context context;
   gchar *text, *options;
+  /* A user wrote part of the text, so the compiler may well refuse it. */
+  gboolean by_user;
 } GstClRecipe;
 
 /* A kernel keeps its arguments, and setting one is a call into the driver. So
@@ -43,7 +45,8 @@ cl_int gst_cl_kernel_set_value (
 /* Returns a checksum of @recipe, fit to be a file's name. */
 gchar *gst_cl_recipe_get_key (const GstClRecipe *recipe);
 
-/* Builds the text, so that no launch is left with any compiling to do. */
+/* Builds the text, so that no launch is left with any compiling to do. A
+ * user's mistake is a GST_CL_ERROR_SETTINGS, in the compiler's words. */
 cl_program gst_cl_compile (const GstClRecipe *recipe, GError **error);
 
 /* Returns GstClKernels. */

@@ -15,6 +15,9 @@ typedef struct {
   GstClProgram *program;
   GArray *kernels;
   GError *error;
+  /* A user's program has this GRefString, and no name. */
+  gchar *text;
+  gboolean abandoned;
 } Entry;
 
 struct _GstClKernels {
@@ -33,6 +36,7 @@ entry_free (gpointer data)
   g_clear_pointer (&entry->kernels, g_array_unref);
   g_clear_pointer (&entry->program, gst_cl_program_unref);
   g_clear_error (&entry->error);
+  g_clear_pointer (&entry->text, g_ref_string_release);
   g_free (entry);
 }
 
@@ -60,10 +64,11 @@ start_build (GstClKernels *self, Entry *entry)
   if (entry->program)
     return;
 
-  g_autofree gchar *text =
-      gst_cl_source_expand (entry->name, self->device->shape);
-  entry->program =
-      gst_cl_program_get (self->device, text, &entry->type, self->group_rows);
+  g_autofree gchar *own = entry->name
+      ? gst_cl_source_expand (entry->name, self->device->shape)
+      : NULL;
+  entry->program = gst_cl_program_get (self->device, own ? own : entry->text,
+      !own, &entry->type, self->group_rows);
 }
 
 static gboolean
@@ -73,17 +78,20 @@ is_for (const Entry *entry, const GstClSampleType *type)
 }
 
 static Entry *
-get_entry (GstClKernels *self, const gchar *name, const GstClSampleType *type)
+get_entry (GstClKernels *self, const gchar *name, gchar *text,
+    const GstClSampleType *type)
 {
   for (guint i = 0; i < self->entries->len; i++) {
     Entry *entry = self->entries->pdata[i];
 
-    if (is_for (entry, type) && g_str_equal (entry->name, name))
+    if (is_for (entry, type) && entry->text == text &&
+        g_strcmp0 (entry->name, name) == 0)
       return entry;
   }
 
   Entry *entry = g_new (Entry, 1);
-  *entry = (Entry){ name, *type };
+  *entry =
+      (Entry){ name, *type, .text = text ? g_ref_string_acquire (text) : NULL };
   g_ptr_array_add (self->entries, entry);
   return entry;
 }
@@ -92,7 +100,7 @@ void
 gst_cl_kernels_add (GstClKernels *self, const gchar *program,
     const GstClSampleType *type, gboolean needed)
 {
-  Entry *entry = get_entry (self, program, type);
+  Entry *entry = get_entry (self, program, NULL, type);
 
   entry->needed |= needed;
   if (needed)
@@ -102,8 +110,51 @@ gst_cl_kernels_add (GstClKernels *self, const gchar *program,
 void
 gst_cl_kernels_need_none (GstClKernels *self)
 {
-  for (guint i = 0; i < self->entries->len; i++)
-    ((Entry *) self->entries->pdata[i])->needed = FALSE;
+  for (guint i = 0; i < self->entries->len; i++) {
+    Entry *entry = self->entries->pdata[i];
+
+    entry->needed = FALSE;
+    entry->abandoned = entry->text != NULL;
+  }
+}
+
+void
+gst_cl_kernels_add_text (GstClKernels *self, gchar *text,
+    const GstClSampleType *type, gboolean needed)
+{
+  Entry *entry = get_entry (self, NULL, text, type);
+
+  entry->needed |= needed;
+  entry->abandoned = FALSE;
+  start_build (self, entry);
+}
+
+GstClKernelsState
+gst_cl_kernels_poll_text (GstClKernels *self, gchar *text,
+    const GstClSampleType *type, GError **error)
+{
+  Entry *entry = get_entry (self, NULL, text, type);
+
+  start_build (self, entry);
+  if (!gst_cl_program_wait (entry->program, 0))
+    return GST_CL_KERNELS_BUILDING;
+
+  g_autoptr (GArray) trial = gst_cl_program_new_kernels (entry->program, error);
+  return trial ? GST_CL_KERNELS_READY : GST_CL_KERNELS_FAILED;
+}
+
+void
+gst_cl_kernels_drop_texts (GstClKernels *self)
+{
+  for (guint i = self->entries->len; i-- > 0;) {
+    Entry *entry = self->entries->pdata[i];
+
+    if (entry->abandoned) {
+      gst_cl_program_forget (entry->program);
+      g_ptr_array_remove_index (self->entries, i);
+      self->next_spare -= i < self->next_spare;
+    }
+  }
 }
 
 /* Returns FALSE if it has dropped all entries, to build them in lower groups.

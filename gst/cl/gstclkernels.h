@@ -26,6 +26,16 @@ void gst_cl_kernels_add (GstClKernels *self, const gchar *program,
 /* Makes all programs spares. */
 void gst_cl_kernels_need_none (GstClKernels *self);
 
+/* Adds a user's program, whose build starts at once. It goes by the address of
+ * its whole @text, which is a GRefString. */
+void gst_cl_kernels_add_text (GstClKernels *self, gchar *text,
+    const GstClSampleType *type, gboolean needed);
+/* Says how far the build of such a program is. Never waits. */
+GstClKernelsState gst_cl_kernels_poll_text (GstClKernels *self, gchar *text,
+    const GstClSampleType *type, GError **error);
+/* Frees those that have not been added since gst_cl_kernels_need_none (). */
+void gst_cl_kernels_drop_texts (GstClKernels *self);
+
 /* Waits at most @timeout microseconds for the needed programs. */
 GstClKernelsState gst_cl_kernels_wait (
     GstClKernels *self, gint64 timeout, GError **error);

@@ -93,6 +93,9 @@ void gst_cl_launcher_copy_plane (
 GstClBlock *gst_cl_launcher_new_result (GstClLauncher *launcher, gsize size,
     gsize *offset, guint n_calls, GstClResultFunc func, gpointer user_data);
 
+/* For a filter whose programs are its user's. */
+GstClKernels *gst_cl_launcher_get_kernels (GstClLauncher *launcher);
+
 /* Ends the stream with an error, whose text names the cause and the cure. */
 void gst_cl_launcher_fail (GstClLauncher *launcher, GstClError code,
     const gchar *format, ...) G_GNUC_PRINTF (3, 4);
@@ -104,7 +107,6 @@ GstClLauncher *gst_cl_launcher_new (
     GstClDevice *device, GstClReporter *reporter, GObject *owner);
 void gst_cl_launcher_free (GstClLauncher *launcher);
 
-GstClKernels *gst_cl_launcher_get_kernels (GstClLauncher *launcher);
 GstClResults *gst_cl_launcher_get_results (GstClLauncher *launcher);
 
 /* Lets go of the tables and programs of the last configuration. */

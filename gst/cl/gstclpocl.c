@@ -9,7 +9,11 @@
 
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/wait.h>
+
+/* Linux takes no variable of more than 128 KiB. */
+#define PIECE_BYTES 65536
 
 static gchar *helper_path;
 
@@ -64,14 +68,30 @@ count_helpers (gint change)
   g_mutex_unlock (&lock);
 }
 
-/* Returns FALSE if PoCL aborted, as it then would here. After any other failure
- * the build here gives the reason, or works. */
-static gboolean
+static GStrv
+put_in_environment (const gchar *text)
+{
+  GStrv environment = g_get_environ ();
+  gsize length = strlen (text);
+
+  /* An empty piece ends them. */
+  for (gsize i = 0; i * PIECE_BYTES < length + PIECE_BYTES; i++) {
+    g_autofree gchar *name = g_strdup_printf (GST_CL_POCL_PIECE, (guint) i);
+    g_autofree gchar *piece =
+        g_strndup (text + MIN (i * PIECE_BYTES, length), PIECE_BYTES);
+
+    environment = g_environ_setenv (environment, name, piece, TRUE);
+  }
+  return environment;
+}
+
+/* Returns the signal that ended it, or 0. After any other failure the build
+ * here gives the reason, or works. */
+static gint
 run_helper (const GstClRecipe *recipe)
 {
   const gchar *arguments[] = { helper_path, recipe->options, NULL };
-  g_auto (GStrv) environment =
-      g_environ_setenv (g_get_environ (), "GST_CL_TEXT", recipe->text, TRUE);
+  g_auto (GStrv) environment = put_in_environment (recipe->text);
   gint status = 0;
 
   count_helpers (1);
@@ -79,7 +99,7 @@ run_helper (const GstClRecipe *recipe)
       G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL,
       NULL, &status, NULL);
   count_helpers (-1);
-  return !WIFSIGNALED (status) || WTERMSIG (status) != SIGABRT;
+  return WIFSIGNALED (status) ? WTERMSIG (status) : 0;
 }
 
 static void
@@ -113,7 +133,17 @@ gst_cl_pocl_fill_cache (const GstClRecipe *recipe, GError **error)
     return TRUE;
 
   g_mkdir_with_parents (marks, 0700);
-  if (helper_path && !run_helper (recipe)) {
+
+  /* What ended the helper would end the application. */
+  gint ending = helper_path ? run_helper (recipe) : 0;
+  if (ending && recipe->by_user) {
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SETTINGS,
+        "PoCL crashed while it compiled the kernel (%s). See that no function "
+        "calls itself, which OpenCL forbids.",
+        g_strsignal (ending));
+    return FALSE;
+  }
+  if (ending == SIGABRT) {
     blame_cache (error);
     return FALSE;
   }

@@ -70,7 +70,7 @@ build (gpointer data)
 }
 
 GstClProgram *
-gst_cl_program_get (GstClDevice *device, const gchar *text,
+gst_cl_program_get (GstClDevice *device, const gchar *text, gboolean by_user,
     const GstClSampleType *type, guint group_rows)
 {
   /* Without -w, some drivers print to the application's stderr. */
@@ -98,7 +98,7 @@ gst_cl_program_get (GstClDevice *device, const gchar *text,
   GstClProgram *program = g_atomic_rc_box_new (GstClProgram);
   *program = (GstClProgram){ g_object_ref (device),
     { &device->info, device->context, g_strdup (text),
-        g_steal_pointer (&options) } };
+        g_steal_pointer (&options), by_user } };
 
   g_queue_push_head (recent, g_atomic_rc_box_acquire (program));
   if (recent->length > MAX_RECENT)
@@ -112,6 +112,15 @@ gst_cl_program_get (GstClDevice *device, const gchar *text,
   else
     g_thread_unref (builder);
   return program;
+}
+
+void
+gst_cl_program_forget (GstClProgram *program)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
+
+  if (g_queue_remove (&program->device->recent_programs, program))
+    gst_cl_program_unref (program);
 }
 
 gboolean

@@ -11,9 +11,11 @@ typedef struct _GstClProgram GstClProgram;
 
 /* Returns a reference to the program with this @text for samples of @type, in
  * groups of @group_rows. If the device has none, its build starts, and goes on
- * in the background. */
+ * in the background. For @by_user, see GstClRecipe. */
 GstClProgram *gst_cl_program_get (GstClDevice *device, const gchar *text,
-    const GstClSampleType *type, guint group_rows);
+    gboolean by_user, const GstClSampleType *type, guint group_rows);
+/* The device does not keep @program for a restart: it ends with its users. */
+void gst_cl_program_forget (GstClProgram *program);
 void gst_cl_program_unref (GstClProgram *program);
 
 /* Returns whether the build has ended by the monotonic time @deadline. */
