@@ -73,3 +73,6 @@ struct _GstClFilterClass {
 
 /* Adds the two pad templates; NULL @caps allow all that the base can do. */
 void gst_cl_filter_class_add_pads (GstClFilterClass *klass, const gchar *caps);
+
+/* For a process of a filter's own: whether @buffer holds two fields. */
+gboolean gst_cl_filter_is_interlaced (GstClFilter *filter, GstBuffer *buffer);

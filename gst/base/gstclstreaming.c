@@ -99,8 +99,8 @@ filter_plane (GstClLauncher *launcher, const GstClPlane *in,
   GST_CL_FILTER_GET_CLASS (filter)->filter_plane (filter, launcher, in, out);
 }
 
-static gboolean
-is_interlaced (GstClFilter *filter, GstBuffer *buffer)
+gboolean
+gst_cl_filter_is_interlaced (GstClFilter *filter, GstBuffer *buffer)
 {
   GstVideoInterlaceMode mode =
       GST_VIDEO_FILTER (filter)->in_info.interlace_mode;
@@ -114,8 +114,8 @@ void
 gst_cl_filter_process (GstClFilter *filter, GstClLauncher *launcher,
     GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out)
 {
-  gst_cl_frame_filter (
-      launcher, in, out, is_interlaced (filter, buffer), filter_plane, filter);
+  gst_cl_frame_filter (launcher, in, out,
+      gst_cl_filter_is_interlaced (filter, buffer), filter_plane, filter);
 }
 
 static void
@@ -328,8 +328,8 @@ choose_effect (GstClFilter *filter, GstBuffer *buffer)
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
 
   if (priv->effect == GST_CL_EFFECT_NONE ||
-      gst_cl_regions_collect (
-          &priv->regions, filter, buffer, is_interlaced (filter, buffer)))
+      gst_cl_regions_collect (&priv->regions, filter, buffer,
+          gst_cl_filter_is_interlaced (filter, buffer)))
     return priv->effect;
 
   return priv->regions.keeps_history ? GST_CL_EFFECT_MEASURE
