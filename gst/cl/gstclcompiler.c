@@ -24,12 +24,12 @@ gst_cl_recipe_get_key (const GstClRecipe *recipe)
 static void
 kernel_clear (gpointer kernel)
 {
-  clReleaseKernel (((GstClKernel *) kernel)->handle);
+  clReleaseKernel (((GstClBuiltKernel *) kernel)->handle);
 }
 
 cl_int
 gst_cl_kernel_set_value (
-    GstClKernel *kernel, cl_uint index, gsize size, gconstpointer value)
+    GstClBuiltKernel *kernel, cl_uint index, gsize size, gconstpointer value)
 {
   if (index >= GST_CL_KNOWN_ARGS || size > sizeof kernel->known->bytes)
     return clSetKernelArg (kernel->handle, index, size, value);
@@ -45,7 +45,7 @@ gst_cl_kernel_set_value (
 }
 
 static gboolean
-describe_kernel (GstClKernel *kernel, cl_device_id device, GError **error)
+describe_kernel (GstClBuiltKernel *kernel, cl_device_id device, GError **error)
 {
   return gst_cl_check (clGetKernelInfo (kernel->handle, CL_KERNEL_FUNCTION_NAME,
                            sizeof kernel->name, kernel->name, NULL),
@@ -64,7 +64,8 @@ GArray *
 gst_cl_create_kernels (
     const GstClRecipe *recipe, cl_program program, GError **error)
 {
-  g_autoptr (GArray) kernels = g_array_new (FALSE, FALSE, sizeof (GstClKernel));
+  g_autoptr (GArray) kernels =
+      g_array_new (FALSE, FALSE, sizeof (GstClBuiltKernel));
   cl_kernel handles[MAX_KERNELS];
   cl_uint count;
 
@@ -75,10 +76,10 @@ gst_cl_create_kernels (
 
   g_array_set_clear_func (kernels, kernel_clear);
   for (guint i = 0; i < count; i++)
-    g_array_append_vals (kernels, &(GstClKernel){ handles[i] }, 1);
+    g_array_append_vals (kernels, &(GstClBuiltKernel){ handles[i] }, 1);
 
   for (guint i = 0; i < count; i++) {
-    if (!describe_kernel (&g_array_index (kernels, GstClKernel, i),
+    if (!describe_kernel (&g_array_index (kernels, GstClBuiltKernel, i),
             recipe->device->id, error))
       return NULL;
   }
@@ -100,7 +101,8 @@ argument_size (const gchar *type)
 
 /* With all arguments zero, our kernels do nothing. */
 static gboolean
-launch_idly (cl_command_queue queue, const GstClKernel *kernel, GError **error)
+launch_idly (
+    cl_command_queue queue, const GstClBuiltKernel *kernel, GError **error)
 {
   static const cl_long16 zeros;
   cl_uint count;
@@ -142,7 +144,8 @@ warm_up (const GstClRecipe *recipe, cl_program program, GError **error)
       clCreateCommandQueue (recipe->context, recipe->device->id, 0, &code);
   gboolean warm = gst_cl_check (code, "clCreateCommandQueue", error);
   for (guint i = 0; warm && i < kernels->len; i++) {
-    const GstClKernel *kernel = &g_array_index (kernels, GstClKernel, i);
+    const GstClBuiltKernel *kernel =
+        &g_array_index (kernels, GstClBuiltKernel, i);
 
     warm = !gst_cl_kernel_fits (kernel) || launch_idly (queue, kernel, error);
   }

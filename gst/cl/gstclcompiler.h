@@ -29,10 +29,10 @@ typedef struct {
   /* The most work-items that the device allows this kernel in a group. */
   gsize group_limit;
   GstClKnownArg known[GST_CL_KNOWN_ARGS];
-} GstClKernel;
+} GstClBuiltKernel;
 
 static inline gboolean
-gst_cl_kernel_fits (const GstClKernel *kernel)
+gst_cl_kernel_fits (const GstClBuiltKernel *kernel)
 {
   return kernel->group[0] * kernel->group[1] <= kernel->group_limit;
 }
@@ -40,7 +40,7 @@ gst_cl_kernel_fits (const GstClKernel *kernel)
 /* As clSetKernelArg (), for anything but a buffer, whose handle can be reused.
  */
 cl_int gst_cl_kernel_set_value (
-    GstClKernel *kernel, cl_uint index, gsize size, gconstpointer value);
+    GstClBuiltKernel *kernel, cl_uint index, gsize size, gconstpointer value);
 
 /* Returns a checksum of @recipe, fit to be a file's name. */
 gchar *gst_cl_recipe_get_key (const GstClRecipe *recipe);
@@ -49,6 +49,6 @@ gchar *gst_cl_recipe_get_key (const GstClRecipe *recipe);
  * user's mistake is a GST_CL_ERROR_SETTINGS, in the compiler's words. */
 cl_program gst_cl_compile (const GstClRecipe *recipe, GError **error);
 
-/* Returns GstClKernels. */
+/* Returns GstClBuiltKernels. */
 GArray *gst_cl_create_kernels (
     const GstClRecipe *recipe, cl_program program, GError **error);

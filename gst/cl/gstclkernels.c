@@ -165,7 +165,8 @@ create_kernels (GstClKernels *self, Entry *entry)
   entry->kernels = gst_cl_program_new_kernels (entry->program, &entry->error);
 
   for (guint i = 0; !entry->error && i < entry->kernels->len; i++) {
-    const GstClKernel *kernel = &g_array_index (entry->kernels, GstClKernel, i);
+    const GstClBuiltKernel *kernel =
+        &g_array_index (entry->kernels, GstClBuiltKernel, i);
     gsize rows = kernel->group_limit / GST_CL_GROUP_COLUMNS;
 
     if (gst_cl_kernel_fits (kernel))
@@ -224,7 +225,7 @@ gst_cl_kernels_get_group_rows (GstClKernels *self)
   return self->group_rows;
 }
 
-GstClKernel *
+GstClBuiltKernel *
 gst_cl_kernels_find (
     GstClKernels *self, const gchar *name, const GstClSampleType *type)
 {
@@ -234,7 +235,8 @@ gst_cl_kernels_find (
     for (guint j = 0;
          entry->needed && is_for (entry, type) && j < entry->kernels->len;
          j++) {
-      GstClKernel *kernel = &g_array_index (entry->kernels, GstClKernel, j);
+      GstClBuiltKernel *kernel =
+          &g_array_index (entry->kernels, GstClBuiltKernel, j);
 
       if (g_str_equal (kernel->name, name))
         return kernel;

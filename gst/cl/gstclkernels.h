@@ -47,5 +47,5 @@ void gst_cl_kernels_build_spares (GstClKernels *self);
 guint gst_cl_kernels_get_group_rows (GstClKernels *self);
 
 /* Looks among the needed programs, once they are ready. */
-GstClKernel *gst_cl_kernels_find (
+GstClBuiltKernel *gst_cl_kernels_find (
     GstClKernels *self, const gchar *name, const GstClSampleType *type);

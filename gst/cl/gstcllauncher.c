@@ -300,7 +300,7 @@ prepare_blocks (GstClLauncher *launcher, const GstClArg *args, gsize n_args,
 }
 
 static cl_int
-set_arguments (GstClKernel *kernel, const GstClArg *args, gsize n_args)
+set_arguments (GstClBuiltKernel *kernel, const GstClArg *args, gsize n_args)
 {
   cl_int code = CL_SUCCESS;
   cl_uint index = 0;
@@ -337,8 +337,8 @@ join_stream (GstClLauncher *launcher)
 }
 
 static void
-launch_once (GstClLauncher *launcher, GstClKernel *kernel, const gsize *size,
-    const GstClArg *args, gsize n_args)
+launch_once (GstClLauncher *launcher, GstClBuiltKernel *kernel,
+    const gsize *size, const GstClArg *args, gsize n_args)
 {
   cl_command_queue queue = launcher->stream->queues[GST_CL_COMPUTE];
   g_autoptr (GError) error = NULL;
@@ -386,7 +386,7 @@ count_parts (GstClDevice *device, guint64 taps)
 }
 
 static void
-launch_parts (GstClLauncher *launcher, GstClKernel *kernel, gsize *size,
+launch_parts (GstClLauncher *launcher, GstClBuiltKernel *kernel, gsize *size,
     guint64 taps, const GstClArg *args, gsize n_args)
 {
   GstClArg *all = g_newa (GstClArg, n_args + 1);
@@ -422,7 +422,8 @@ launch (GstClLauncher *launcher, const gchar *name, const GstClSampleType *type,
   if (has_failed (launcher) || !join_stream (launcher))
     return;
 
-  GstClKernel *kernel = gst_cl_kernels_find (launcher->kernels, name, type);
+  GstClBuiltKernel *kernel =
+      gst_cl_kernels_find (launcher->kernels, name, type);
   if (!kernel) {
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
         "There is no kernel \"%s\". This is a bug; please report it.", name);

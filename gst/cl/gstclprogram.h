@@ -21,5 +21,5 @@ void gst_cl_program_unref (GstClProgram *program);
 /* Returns whether the build has ended by the monotonic time @deadline. */
 gboolean gst_cl_program_wait (GstClProgram *program, gint64 deadline);
 
-/* Once it has, returns GstClKernels that are the caller's alone. */
+/* Once it has, returns GstClBuiltKernels that are the caller's alone. */
 GArray *gst_cl_program_new_kernels (GstClProgram *program, GError **error);
