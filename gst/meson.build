@@ -72,10 +72,15 @@ compile_helper = executable('gst-cl-compile', 'cl/gst-cl-compile.c',
   install: get_option('default_library') != 'static',
   install_dir: plugin_install_dir)
 
+package = configuration_data()
+package.set_quoted('PACKAGE', meson.project_name())
+package.set_quoted('VERSION', meson.project_version())
+package.set_quoted('GST_PACKAGE_NAME', get_option('package-name'))
+package.set_quoted('GST_PACKAGE_ORIGIN', get_option('package-origin'))
+configure_file(output: 'package.h', configuration: package)
+
 gstopencl = library('gstopencl', plugin_sources, embedded_kernels,
   include_directories: plugin_includes,
-  c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()),
-    '-DVERSION="@0@"'.format(meson.project_version())],
   dependencies: [gst_dep, gst_base_dep, gst_video_dep, opencl_dep, m_dep,
     analytics_dep],
   gnu_symbol_visibility: 'hidden',

@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "cl/gstclpocl.h"
+#include "package.h"
 
 #include <gst/gst.h>
 
@@ -30,4 +31,4 @@ plugin_init (GstPlugin *plugin)
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, opencl,
     "Video filters that run on OpenCL devices", plugin_init, VERSION, "LGPL",
-    PACKAGE, "Unknown package origin")
+    GST_PACKAGE_NAME, GST_PACKAGE_ORIGIN)

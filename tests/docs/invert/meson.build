@@ -17,7 +17,6 @@ endforeach
 invert_plugin = shared_library('gstinvert', page_code[0], page_code[1], page_code[2],
   objects: gstopencl.extract_objects(base_sources),
   include_directories: plugin_includes,
-  c_args: ['-DPACKAGE="invert"', '-DVERSION="1"'],
   dependencies: [gst_dep, gst_base_dep, gst_video_dep, opencl_dep, m_dep,
     analytics_dep])
 
