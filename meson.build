@@ -29,6 +29,13 @@ add_project_arguments(
 subdir('kernels')
 subdir('gst')
 
+kernel_examples = []
+foreach name : ['chroma-key', 'median', 'pixelate', 'sharpen', 'sobel', 'threshold']
+  kernel_examples += files('docs' / 'examples' / name + '.cl')
+endforeach
+install_data(kernel_examples,
+  install_dir: get_option('datadir') / meson.project_name() / 'examples')
+
 if get_option('demo').disable_auto_if(meson.is_subproject()).allowed()
   subdir('demo')
 endif

@@ -24,6 +24,7 @@ plugin_init (GstPlugin *plugin)
   REGISTER (clbilateral);
   REGISTER (cldenoise);
   REGISTER (cldilate);
+  REGISTER (clkernel);
   REGISTER (clmean);
   REGISTER (clrotate);
   return registered;

@@ -24,20 +24,28 @@ list_kernels_that_stored() {
     /store global|vstore.*AS1|memcpy\.p1|atomic_/ { print name }' | sort -u
 }
 
-# check_shape SHAPE OTHER_SHAPE FORCE
-check_shape() {
-  local log=$folder/$1.log counts=$folder/$1.counts missed
+# simulate SHAPE FORCE SUITE
+simulate() {
+  local log=$folder/$1-$3.log counts=$folder/$1-$3.counts
 
   # Each forked test would start the log anew. The optimiser makes intrinsics
   # that oclgrind lacks.
-  CK_FORK=no GST_CL_FORCE=$3 GST_CL_DEVICE=oclgrind oclgrind --check-api \
+  CK_FORK=no GST_CL_FORCE=$2 GST_CL_DEVICE=oclgrind oclgrind --check-api \
     --data-races --inst-counts --num-threads 1 --log "$log" \
     --build-options '-cl-opt-disable -include tests/pixels/oclgrind.cl' \
-    "$build/tests/pixels/kernels" >"$counts" ||
+    "$build/tests/pixels/$3" >"$counts" ||
     die "$(head -n 60 "$log"; tail -n 5 "$counts")"
 
   # Oclgrind exits with 0 whatever it finds.
   [[ -f $log && ! -s $log ]] || die "$(head -n 60 "$log")"
+}
+
+# check_shape SHAPE OTHER_SHAPE FORCE
+check_shape() {
+  local counts=$folder/$1-kernels.counts missed
+
+  simulate "$1" "$3" kernels
+  GST_CHECKS='each_example_*' TEST_FORMATS=all simulate "$1" "$3" shade
 
   missed=$(comm -23 <(list_kernels "$2") <(list_kernels_that_stored <"$counts"))
   [[ -z $missed ]] ||
@@ -47,7 +55,7 @@ check_shape() {
 
 require_packages "${build_packages[@]}" oclgrind
 configure "$build" -Dtests=enabled
-ninja -C "$build" gst/libgstopencl.so tests/pixels/kernels
+ninja -C "$build" gst/libgstopencl.so tests/pixels/kernels tests/pixels/shade
 rm -rf "$folder"
 mkdir "$folder"
 cd "$root"

@@ -15,6 +15,12 @@
 
 #define ROTATE "clrotate degrees=17"
 #define DENOISE "cldenoise"
+#define MEDIAN "clkernel " EXAMPLE_KERNEL ("median")
+#define SHARPEN "clkernel " EXAMPLE_KERNEL ("sharpen")
+/* The same sum as sharpen.cl, on every plane. */
+#define GEQ_SHARPEN \
+  "geq=i=nearest:lum='clip((17*p(X,Y)-p(X-1,Y-1)-p(X,Y-1)-p(X+1,Y-1)" \
+  "-p(X-1,Y)-p(X+1,Y)-p(X-1,Y+1)-p(X,Y+1)-p(X+1,Y+1))/9+0.5,0,255)'"
 /* The README's. */
 #define CHAIN "clbilateral ! " ROTATE " ! cldilate ! clmean"
 #define MEASURE "clmean mode=frame draw=false message=true"
@@ -134,6 +140,8 @@ add_host_to_host (List *list)
     FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
       if (g_str_equal (filter, DENOISE))
         add_denoise_case (list, *height);
+      else if (filter_find (filter) == filter_find (MEDIAN))
+        add_bus_case (list, MEDIAN, *height, 0.9);
       else
         add_bus_case (list, filter, *height, 0.8);
     }
@@ -216,6 +224,7 @@ add_other_filters (List *list)
     { "avgblur", "clmean kernel-width=5", "avgblur=2", 3 },
     { "tmix", "clmean mode=time frames=8", "tmix=8", 3 },
     { "nlmeans", DENOISE, "nlmeans=p=5:r=9", 12 },
+    { "geq", SHARPEN, GEQ_SHARPEN, 20 },
   }, stock[] = {
     { "rotate", ROTATE " interpolation=nearest", "rotate angle=0.296706", 1 },
     { "cvdilate", "cldilate", "cvdilate", 1 },

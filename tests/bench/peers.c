@@ -159,10 +159,12 @@ peer_open_ffmpeg (const Setup *setup, GError **error)
 {
   g_autofree gchar *program = g_find_program_in_path ("ffmpeg");
 
-  /* A frame of nlmeans takes longer than 32 of any other filter. */
+  /* A frame of these takes longer than 32 of any other filter. */
+  gboolean is_slow = g_str_has_prefix (setup->filter, "nlmeans") ||
+      g_str_has_prefix (setup->filter, "geq");
+
   if (program)
-    return peer_new (setup, NULL, run_ffmpeg,
-        g_str_has_prefix (setup->filter, "nlmeans") ? 2 : 32);
+    return peer_new (setup, NULL, run_ffmpeg, is_slow ? 2 : 32);
   bench_fail (error, ABSENT, "FFmpeg is absent");
   return NULL;
 }

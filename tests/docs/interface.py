@@ -49,7 +49,7 @@ def check_row(facts, default, row, page):
 
     limits = facts.get("range")
     if limits and not limits.endswith(UNBOUNDED):
-        if not re.search(rf"(?<![-\d.]){limits}(?!\.?\d)", row):
+        if not re.search(rf"(?<![-\d.]){re.escape(limits)}(?!\.?\d)", row):
             yield f"the row lacks the range {limits}"
 
     text = page.read_text() + COMMON_PAGE.read_text()

@@ -174,6 +174,9 @@ class Stage:
             settings["num-buffers"] = 100 if len(self.ports) == 1 else -1
         elif name == "udpsink":
             settings.update(host=LOOPBACK, port=self.ports[settings["port"]])
+        elif name == "clkernel" and "location" in settings:
+            example = pathlib.PurePath(settings["location"]).name
+            settings["location"] = ROOT / "docs/examples" / example
         elif name.startswith("cl") and "device" in settings:
             if not has_device(settings["device"]):
                 print(f"This machine has no device={settings.pop('device')}")

@@ -9,6 +9,9 @@
 /* Settings are written as on a launch line: `name=value name=value`. A
  * description is an element's name followed by settings. */
 
+/* The setting that gives clkernel one of the kernels in docs/examples. */
+#define EXAMPLE_KERNEL(name) "location=\"" EXAMPLES "/" name ".cl\""
+
 /* What an example's settings are good for. */
 typedef enum {
   /* An everyday use that changes a noisy picture and keeps its size. Each

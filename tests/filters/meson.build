@@ -5,6 +5,7 @@ filter_names = [
   'dilate',
   'mean',
   'denoise',
+  'kernel',
 ]
 
 filter_sources = files('draw.c', 'draw-regions.c', 'filter.c')
@@ -14,9 +15,12 @@ foreach name : filter_names
   filter_list += 'FILTER(@0@)'.format(name)
 endforeach
 
+examples_folder = '-DEXAMPLES="@0@"'.format(meson.project_source_root() / 'docs' / 'examples')
+
 filters_lib = static_library('filters', filter_sources, 'all.c',
-  c_args: filter_list, dependencies: reference_dep,
+  c_args: [filter_list, examples_folder], dependencies: reference_dep,
   override_options: ['optimization=3'])
-filters_dep = declare_dependency(link_with: filters_lib, dependencies: reference_dep)
+filters_dep = declare_dependency(link_with: filters_lib, compile_args: examples_folder,
+  dependencies: reference_dep)
 
 executable('print-filters', 'print.c', dependencies: filters_dep)

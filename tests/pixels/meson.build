@@ -20,7 +20,7 @@ test('descriptors', executable('descriptors', 'descriptors.c', dependencies: sup
 gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 
 foreach name : ['denoise', 'denoise-frames', 'frames', 'mean', 'mean-motion', 'mean-zones', 'measuring', 'metadata', 'properties', 'regions',
-    'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'vectors']
+    'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'shade', 'vectors']
   program = executable(name, name + '.c',
     dependencies: [pixels_dep, gst_controller_dep, analytics_dep, analytics_dep])
   foreach kind, force : usual_forces

@@ -17,7 +17,7 @@ foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'memory
   endforeach
 endforeach
 
-foreach name : ['devices', 'drivers']
+foreach name : ['devices', 'drivers', 'reloading']
   test(name, executable(name, name + '.c', dependencies: robustness_dep),
     env: test_env, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
 endforeach
