@@ -33,7 +33,7 @@
 /* It is raised by so many times itself in a block with no detail. */
 #define FLAT_RAISE 1.0f
 /* The part of a coefficient's two neighbours in the energy that counts. */
-#define NEIGHBOURS_PART 0.5f
+#define NEIGHBOURS_PART 0.62f
 /* One coefficient cannot make a block count as detailed. */
 #define MOST_DETAIL 12.0f
 

@@ -15,10 +15,10 @@
 #define LONGEST_STEP 1.5f
 #define LONGEST_VECTOR 96.0f
 /* Shortens the steps in a tile whose gradients are weak beside its noise. */
-#define DAMPING 1.0f
+#define DAMPING 5.0f
 /* A tile rests unless motion explains the mismatch of so many of its samples.
  * Following noise would blur a still picture, a little with each frame. */
-#define REST_BIAS 4.0f
+#define REST_BIAS 6.0f
 /* The share of a difference in mean brightness that a match ignores. */
 #define MEAN_IGNORED 0.8f
 

@@ -9,7 +9,7 @@
 #include "run.cl"
 
 /* The squared bend, in variances of the noise, at which a pair weighs 0. */
-#define LUMA_RANGE 3.0f
+#define LUMA_RANGE 1.8f
 #define CHROMA_RANGE 6.0f
 
 /* The taps lie about a circle. */

@@ -8,7 +8,7 @@
 #include "run.cl"
 
 /* In pixels. */
-#define AGREEMENT 0.4f
+#define AGREEMENT 0.3f
 
 /* The share of the second tile at @place in a cell, subsampled by @shift. */
 #define FADE(place, shift) \
