@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #define DEFAULT_FILE "demo.webm"
-#define DEGREES_A_SECOND 18
 
 typedef struct {
   GMainLoop *loop;
@@ -24,7 +23,6 @@ static GstPadProbeReturn
 on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
   Demo *demo = data;
-  gdouble seconds = (gdouble) GST_BUFFER_PTS (info->data) / GST_SECOND;
 
   if (g_atomic_int_get (&demo->frames) == 0) {
     g_autofree gchar *device = NULL;
@@ -34,7 +32,6 @@ on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
     g_timer_start (demo->timer);
   }
   g_atomic_int_inc (&demo->frames);
-  g_object_set (demo->turn, "degrees", 17 + DEGREES_A_SECOND * seconds, NULL);
   return GST_PAD_PROBE_OK;
 }
 
@@ -122,7 +119,7 @@ play (GstElement *pipeline)
   gst_bus_remove_signal_watch (bus);
 
   if (!demo.failed) {
-    g_print ("Done: six tiles of %dx%d, ", DEMO_TILE_WIDTH, DEMO_TILE_HEIGHT);
+    g_print ("Done: eight tiles of %dx%d, ", DEMO_TILE_WIDTH, DEMO_TILE_HEIGHT);
     print_rate (&demo, demo.frames, "\n");
   }
   return !demo.failed;
@@ -185,7 +182,8 @@ main (int argc, char **argv)
   if (!pipeline)
     return fail (error->message);
 
-  g_print ("Starting; the first run compiles the kernels. Ctrl-C stops.\n");
+  g_print ("Only the first run has to wait for the compiler. Ctrl-C stops.\n");
+  g_autoptr (GPtrArray) compiled G_GNUC_UNUSED = demo_pipeline_compile (!uri);
   if (!play (pipeline))
     return EXIT_FAILURE;
   if (file)

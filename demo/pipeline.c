@@ -1,46 +1,44 @@
-/* The demo's pipeline: a source, six labelled tiles, and a window or a file.
+/* The demo's pipeline: a source, labelled tiles, and a window or a file.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "pipeline.h"
 
-#define COLUMNS 3
+#include "progress.h"
 
-#define TILE_SIZE \
-  "width=" G_STRINGIFY (DEMO_TILE_WIDTH) ",height=" G_STRINGIFY ( \
-      DEMO_TILE_HEIGHT) ",pixel-aspect-ratio=1/1"
-#define LAYER(settings) \
-  " videotestsrc num-buffers=300 " settings \
-  " ! video/x-raw,format=AYUV,framerate=30/1," TILE_SIZE
-#define CAPTION \
-  " ! textoverlay text=OpenCL font-desc=\"Sans ExtraLight 44\"" \
-  " valignment=bottom draw-shadow=false draw-outline=false"
+#define COLUMNS 4
 
-/* Noise for cldenoise and clbilateral to remove, edges for them to keep and for
- * clmean to blur, and thin bright lines for cldilate to thicken. */
-static const gchar *const scene_layers[] = {
-  LAYER ("pattern=smpte75"),
-  LAYER ("pattern=spokes background-color=0x50000000"),
-  LAYER ("pattern=ball background-color=0") CAPTION,
-  LAYER ("pattern=snow"),
-};
+#define TILE_CAPS \
+  "video/x-raw,format=I420,pixel-aspect-ratio=1/1,width=" G_STRINGIFY ( \
+      DEMO_TILE_WIDTH) ",height=" G_STRINGIFY (DEMO_TILE_HEIGHT)
+#define KERNEL(path) "clkernel location=\"" SOURCE_ROOT "/" path "\""
+#define SCENE KERNEL ("demo/scene.cl")
 
+/* The tee "clean" has the frames after cldenoise. */
 static const struct {
-  const gchar *label, *filters;
+  const gchar *job, *elements, *tee, *filters;
 } tiles[] = {
-  { "original", "identity" },
-  { NULL, "cldenoise" },
-  { NULL, "clbilateral sigma-spatial=3 sigma-range=30" },
-  { "clrotate, animated", "clrotate name=turn degrees=17" },
-  { NULL, "cldilate kernel-width=7" },
-  { NULL, "clmean kernel-width=15" },
+  { "The camera's picture", "no filter", "input" },
+  { "Remove noise", "cldenoise", "clean" },
+  { "Level the horizon", "clrotate", "clean",
+      "clrotate name=turn degrees=6 size-mode=zoom" },
+  { "Hide a region", "clmean region", "clean",
+      "clmean kernel-width=41 region=274,170,80,80" },
+  { "Find what moves", "clmean mode=time ! cldilate", "clean",
+      "clmean mode=time half-life=100 output=difference threshold=30"
+      " ! cldilate operation=close kernel-width=7" },
+  { "Smooth, and keep edges", "clbilateral", "clean",
+      "clbilateral sigma-spatial=3 sigma-range=20" },
+  { "Remove thin lines", "cldilate", "clean", "cldilate operation=close" },
+  { "Run your own kernel", "clkernel", "clean",
+      KERNEL ("docs/examples/sobel.cl") },
 };
 
 void
 demo_describe_scene (GString *text)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (scene_layers); i++)
-    g_string_append_printf (text, "%s ! scene.sink_%zu", scene_layers[i], i);
-  g_string_append (text, " compositor name=scene sink_3::alpha=0.2");
+  g_string_append (text,
+      "videotestsrc num-buffers=300 pattern=black ! " TILE_CAPS
+      ",framerate=30/1 ! " SCENE);
 }
 
 static void
@@ -48,14 +46,16 @@ describe_tiles (GString *text)
 {
   g_string_append (text,
       " ! videoconvert ! videoscale ! deinterlace"
-      " ! video/x-raw,format=I420," TILE_SIZE " ! tee name=input");
+      " ! " TILE_CAPS " ! tee name=input"
+      " input. ! queue max-size-buffers=2 ! cldenoise ! tee name=clean");
   for (gsize i = 0; i < G_N_ELEMENTS (tiles); i++) {
     g_string_append_printf (text,
-        " input. ! queue max-size-buffers=2 ! %s ! textoverlay text=\"%s\""
-        " font-desc=\"Sans 18\" valignment=top halignment=left xpad=8 ypad=8"
+        " %s. ! queue max-size-buffers=2 ! %s"
+        " ! textoverlay text=\"<b>%s</b>\n%s\" font-desc=\"Sans 20\""
+        " valignment=top halignment=left line-alignment=left xpad=8 ypad=8"
         " shaded-background=true shading-value=160 ! grid.sink_%zu",
-        tiles[i].filters, tiles[i].label ? tiles[i].label : tiles[i].filters,
-        i);
+        tiles[i].tee, tiles[i].filters ? tiles[i].filters : "identity",
+        tiles[i].job, tiles[i].elements, i);
   }
 
   g_string_append (text,
@@ -64,6 +64,23 @@ describe_tiles (GString *text)
     g_string_append_printf (text, " sink_%zu::xpos=%zu sink_%zu::ypos=%zu", i,
         i % COLUMNS * DEMO_TILE_WIDTH, i, i / COLUMNS * DEMO_TILE_HEIGHT);
   }
+}
+
+GPtrArray *
+demo_pipeline_compile (gboolean with_scene)
+{
+  g_autoptr (GStrvBuilder) list = g_strv_builder_new ();
+
+  g_strv_builder_add (list, "cldenoise");
+  if (with_scene)
+    g_strv_builder_add (list, SCENE);
+  for (gsize i = 0; i < G_N_ELEMENTS (tiles); i++) {
+    if (tiles[i].filters)
+      g_strv_builder_add (list, tiles[i].filters);
+  }
+
+  g_auto (GStrv) filters = g_strv_builder_end (list);
+  return demo_compile (TILE_CAPS, (const gchar *const *) filters);
 }
 
 /* Users' text is set as a property, so that it is never parsed. */

@@ -63,6 +63,9 @@ quietly meson setup clone/build-dist clone -Dtests=disabled
 quietly meson dist -C clone/build-dist --no-tests --formats=gztar
 mv clone/build-dist/meson-dist/*.tar.gz .
 install_from clone -Dtests=disabled
+for example in "$root"/docs/examples/*.cl; do
+  cmp "$example" "prefix/share/gst-opencl/examples/${example##*/}"
+done
 expect_chain git gst-launch-1.0 -q --gst-plugin-path=prefix/lib/gstreamer-1.0
 rm -r prefix
 

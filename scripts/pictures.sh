@@ -6,13 +6,17 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-width=480
-height=360
+width=400
+height=300
 # The compositor refuses caps that lack a field which its first input has fixed.
 caps=video/x-raw,format=Y444,width=$width,height=$height
 caps+=,interlace-mode=progressive,pixel-aspect-ratio=1/1
 # Each picture is the last of this many frames, so that a history has filled.
-frames=24
+frames=80
+to_jpeg=(videoconvert ! 'video/x-raw,format=RGB' ! videoconvert !
+  'video/x-raw,format=I420,colorimetry=1:4:0:0' !
+  jpegenc quality=80 ! multifilesink)
+examples=../examples
 
 # picture NAME COLUMNS FILTERS...: the original, then a labelled tile for each.
 picture() {
@@ -20,20 +24,20 @@ picture() {
 
   for filters in identity "${@:3}"; do
     label=${filters/#identity/original}
+    label=${label/location=*\//location=}
     read -ra words <<<"$filters"
     tiles+=(input. ! queue ! "${words[@]}" ! textoverlay "text=$label"
-      'font-desc=Sans 16' valignment=top halignment=left line-alignment=left
+      'font-desc=Sans 18' valignment=top halignment=left line-alignment=left
       xpad=8 ypad=8 shaded-background=true shading-value=200 ! "grid.sink_$index")
     places+=("sink_$index::xpos=$((index % columns * (width + 4)))"
       "sink_$index::ypos=$(((height + 4) * (index / columns)))")
     index=$((index + 1))
   done
 
-  gst-launch-1.0 -q "${scene[@]}" ! identity "eos-after=$frames" ! videoconvert ! \
-    "$caps" ! tee name=input \
+  gst-launch-1.0 -q "${scene[@]}" ! identity "eos-after=$frames" ! "${before[@]}" ! \
+    videoconvert ! "$caps" ! tee name=input \
     "${tiles[@]}" compositor name=grid background=white "${places[@]}" ! \
-    videoconvert ! video/x-raw,format=I420,colorimetry=1:4:0:0 ! \
-    jpegenc quality=75 ! multifilesink "location=$name.jpg"
+    "${to_jpeg[@]}" "location=$name.jpg"
 }
 
 require_packages "${build_packages[@]}" "${stock_packages[@]}" \
@@ -46,10 +50,16 @@ mapfile -t scene < <("$build/demo/gst-cl-demo" --scene | xargs -n 1)
 mkdir -p "$root/docs/pictures"
 cd "$root/docs/pictures"
 
-picture overview 3 cldenoise 'clbilateral sigma-spatial=3 sigma-range=30' \
-  'clrotate degrees=17' 'cldilate kernel-width=7' 'clmean kernel-width=15'
+video=$build/overview.webm
+"$build/demo/gst-cl-demo" --output "$video"
+gst-launch-1.0 -q filesrc "location=$video" ! matroskademux ! vp8dec ! \
+  identity eos-after=260 ! "${to_jpeg[@]}" location=overview.jpg
+
+before=(identity)
 picture cldenoise 2 cldenoise
 picture clbilateral 2 'clbilateral sigma-spatial=3 sigma-range=30'
+before=(cldenoise)
+picture clkernel 2 "clkernel location=$examples/"{sharpen,sobel,pixelate}.cl
 picture clrotate 2 'clrotate degrees=17' 'clrotate degrees=17 size-mode=zoom' \
   'clrotate degrees=17 off-edge-pixels=wrap'
 picture cldilate 2 'cldilate kernel-width=7' \
