@@ -97,7 +97,7 @@ device_new (const GstClDeviceInfo *info, GError **error)
   if (!gst_cl_check (code, "clCreateContext", error))
     return NULL;
 
-  self->service = gst_cl_stream_new (self, error);
+  self->service = gst_cl_stream_new (self, 1, error);
   if (!self->service)
     return NULL;
 

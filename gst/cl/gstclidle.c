@@ -142,7 +142,7 @@ take_fitting (
   if (!best)
     return NULL;
 
-  if (best->stream->thread != g_thread_self ())
+  if (!gst_cl_stream_is_callers (best->stream))
     best->stream = self->device->service;
   return remove_storage (self, best);
 }

@@ -33,7 +33,7 @@ struct _GstClLauncher {
   GstClResults *results;
   GstClKernels *kernels;
   GstClStream *stream;
-  GThread *stream_thread;
+
   GPtrArray *tables;
   /* Also set by a failure that another element has reported. */
   gboolean failed;
@@ -327,13 +327,10 @@ join_stream (GstClLauncher *launcher)
 {
   g_autoptr (GError) error = NULL;
 
-  if (launcher->stream_thread != g_thread_self ()) {
-    g_clear_pointer (&launcher->stream, gst_cl_stream_leave);
-    launcher->stream = gst_cl_stream_join (launcher->device, &error);
-    launcher->stream_thread = g_thread_self ();
-    gst_cl_reporter_report (launcher->reporter, error);
-  }
-  return launcher->stream != NULL;
+  if (!launcher->stream || !gst_cl_stream_is_callers (launcher->stream))
+    gst_cl_stream_join (launcher->device, &launcher->stream, &error);
+  gst_cl_reporter_report (launcher->reporter, error);
+  return !error;
 }
 
 static void

@@ -188,7 +188,7 @@ gst_cl_storage_is_free_for_caller (GstClStorage *storage)
     GstClCommand *use = storage->uses->pdata[i];
 
     if (!gst_cl_command_has_ended (use) &&
-        gst_cl_command_get_stream (use)->thread != g_thread_self ())
+        !gst_cl_stream_is_callers (gst_cl_command_get_stream (use)))
       return FALSE;
   }
   return TRUE;

@@ -52,6 +52,5 @@ void gst_cl_storage_add_waits (
 void gst_cl_storage_record (
     GstClStorage *storage, GstClAccess access, GstClCommand *command);
 
-/* Whether the calling thread can use it without waiting for another stream.
- * Needs the device's lock. */
+/* Whether the calling thread can use it without waiting for another stream. */
 gboolean gst_cl_storage_is_free_for_caller (GstClStorage *storage);

@@ -21,18 +21,25 @@ typedef struct _GstClFence GstClFence;
 struct _GstClStream {
   GstClDevice *device;
   cl_command_queue queues[GST_CL_N_QUEUES];
+  guint n_queues;
 
-  /* Under the device's lock. */
-  GThread *thread;
+  /* Under the device's lock. @owner is also atomic. */
+  struct _GstClOwner *owner;
   guint users;
 
   GMutex fence_lock;
   GstClFence *open_fence;
 };
 
-GstClStream *gst_cl_stream_new (GstClDevice *device, GError **error);
+/* With fewer than GST_CL_N_QUEUES, the first queue stands in for the rest. Each
+ * queue makes every call into NVIDIA's driver a little slower. */
+GstClStream *gst_cl_stream_new (
+    GstClDevice *device, guint n_queues, GError **error);
 void gst_cl_stream_free (GstClStream *stream);
 
-/* Returns the calling thread's stream, to be left again. */
-GstClStream *gst_cl_stream_join (GstClDevice *device, GError **error);
+gboolean gst_cl_stream_is_callers (GstClStream *stream);
+
+/* Makes *@stream the calling thread's, leaving the one that it was, if any. */
+gboolean gst_cl_stream_join (
+    GstClDevice *device, GstClStream **stream, GError **error);
 void gst_cl_stream_leave (GstClStream *stream);
