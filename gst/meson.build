@@ -27,6 +27,7 @@ plugin_sources = files(
   'cl/gstclhoststate.c',
   'cl/gstclidle.c',
   'cl/gstclkernels.c',
+  'cl/gstcllaunch.c',
   'cl/gstcllauncher.c',
   'cl/gstclpocl.c',
   'cl/gstclprogram.c',
