@@ -232,8 +232,9 @@ mean_in (const Picture *picture, GstVideoRectangle area)
 {
   gdouble sum = 0;
 
-  for (gint i = 0; i < area.w * area.h; i++)
-    sum += PICTURE_AT (picture, 0, area.x + i % area.w, area.y + i / area.w);
+  for (gint y = area.y; y < area.y + area.h; y++)
+    for (gint x = area.x; x < area.x + area.w; x++)
+      sum += PICTURE_AT (picture, 0, x, y);
   return sum / (area.w * area.h);
 }
 
