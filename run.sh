@@ -15,8 +15,9 @@ Usage: ./run.sh COMMAND
   bench [ARGS]                     Run the benchmark; see `bench --help`
   score [SETTINGS]                 Compare cldenoise's pictures with FFmpeg's
   package                          Build the Debian package
-  check NAME                       Run a checker: lint, sanitizers, oclgrind,
-                                   rusticl, vendors, intel, install or conda
+  check NAME                       Run a checker: lint, sanitizers, threads,
+                                   oclgrind, rusticl, vendors, intel, install
+                                   or conda
 
 On Debian and Ubuntu, each command first installs the packages that it lacks.
 END

@@ -447,5 +447,13 @@ cases_new (gboolean for_gpu, gint shrink)
   add (&list,
       (Case){ "start/chain-warm", METHOD_FIRST_FRAME, 0,
           host_to_host (&list, CHAIN, 1080), "empty program cache" });
+  add (&list,
+      (Case){ "neighbour/heavy", METHOD_HEAVY_NEIGHBOUR, 0.9,
+          host_to_host (&list, "clbilateral sigma-spatial=16", 1080),
+          "in another process" });
+  add (&list,
+      (Case){ "neighbour/compiling", METHOD_COMPILING_NEIGHBOUR, 2,
+          host_to_host (&list, "clbilateral ! " ROTATE, 360),
+          "in another process" });
   return list.cases;
 }

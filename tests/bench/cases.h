@@ -12,6 +12,8 @@ typedef enum {
   METHOD_RESIDENT_SET, /* after a long run, over after warm-up */
   METHOD_ALLOCATIONS, /* the same */
   METHOD_FIRST_FRAME, /* with a warm program cache, over with an empty one */
+  METHOD_HEAVY_NEIGHBOUR, /* a camera's rate, over that with it elsewhere */
+  METHOD_COMPILING_NEIGHBOUR, /* its longest pause, in the same way */
 } Method;
 
 typedef struct {

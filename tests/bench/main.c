@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "adhoc.h"
+#include "neighbour.h"
 #include "pipeline.h"
 #include "start.h"
 #include "suite.h"
@@ -10,7 +11,7 @@
 #define LARGEST_SHRINK 64
 
 static SuiteOptions suite = { .shrink = 1, .with_peers = TRUE };
-static gchar **filters, *format, *size;
+static gchar **filters, *format, *size, *beside;
 static gboolean resident, first_frame;
 
 static const GOptionEntry entries[] = {
@@ -38,6 +39,9 @@ static const GOptionEntry entries[] = {
       "With --filter: keep the frames on the device" },
   { "first-frame", 0, 0, G_OPTION_ARG_NONE, &first_frame,
       "With --filter: print the seconds to the first frame" },
+  { "beside", 0, 0, G_OPTION_ARG_STRING, &beside,
+      "With --filter: print the seconds between a live neighbour's frames",
+      NEIGHBOUR_KINDS },
   { NULL },
 };
 
@@ -73,6 +77,8 @@ time_filters (GError **error)
     bench_fail (error, FAILED, "--size takes 1x1 to 16384x16384");
   else if (first_frame)
     return start_print (&setup, error);
+  else if (beside)
+    return neighbour_print (&setup, beside, error);
   else
     return adhoc_run (filters, &setup, &effort, error);
   return FALSE;
@@ -81,7 +87,7 @@ time_filters (GError **error)
 static gboolean
 run_suite (GError **error)
 {
-  if (format || size || resident || first_frame)
+  if (format || size || resident || first_frame || beside)
     bench_fail (error, FAILED, "that option needs --filter; see --help");
   else if (suite.kind && !g_str_equal (suite.kind, "gpu") &&
       !g_str_equal (suite.kind, "cpu"))

@@ -108,14 +108,22 @@ measure_memory (
 }
 
 static gboolean
-measure_first_frame (const Case *item, Row *row, GError **error)
+measure_in_processes (const Case *item, Row *row, GError **error)
 {
-  gdouble cold, warm;
+  static const StartPair pairs[] = {
+    [METHOD_FIRST_FRAME] = { { "--first-frame", "--first-frame" }, 1 },
+    [METHOD_HEAVY_NEIGHBOUR] = { { "--beside=heavy-apart", "--beside=heavy" },
+        0 },
+    [METHOD_COMPILING_NEIGHBOUR] = { { "--beside=compiling-apart",
+                                         "--beside=compiling" },
+        2 },
+  };
+  gdouble seconds[2];
 
-  if (!start_measure (&item->ours, &cold, &warm, error))
+  if (!start_measure (&item->ours, &pairs[item->method], seconds, error))
     return FALSE;
-  row->ours = 1e3 * warm;
-  row->peer = 1e3 * cold;
+  row->peer = 1e3 * seconds[0];
+  row->ours = 1e3 * seconds[1];
   return TRUE;
 }
 
@@ -129,10 +137,13 @@ measure_describe (const Case *item, Row *row)
     [METHOD_RESIDENT_SET] = "MB",
     [METHOD_ALLOCATIONS] = "",
     [METHOD_FIRST_FRAME] = "ms",
+    [METHOD_HEAVY_NEIGHBOUR] = "ms",
+    [METHOD_COMPILING_NEIGHBOUR] = "ms",
   };
 
-  *row =
-      (Row){ .target = item->target, .at_most = item->method != METHOD_SPEED };
+  *row = (Row){ .target = item->target,
+    .at_most = item->method != METHOD_SPEED &&
+        item->method != METHOD_HEAVY_NEIGHBOUR };
   report_set_text (row->name, "%s", item->name);
   report_set_text (row->filter, "%s", item->ours.filter);
   report_set_text (row->frame, "%dx%d %s", item->ours.width, item->ours.height,
@@ -160,8 +171,8 @@ measure_case (
 {
   g_autoptr (GError) error = NULL;
 
-  if (item->method == METHOD_FIRST_FRAME)
-    measure_first_frame (item, row, &error);
+  if (item->method >= METHOD_FIRST_FRAME)
+    measure_in_processes (item, row, &error);
   else if (item->method == METHOD_RESIDENT_SET ||
       item->method == METHOD_ALLOCATIONS)
     measure_memory (item, effort, row, &error);

@@ -1,6 +1,7 @@
 bench = executable('gst-cl-bench',
   'adhoc.c', 'cases.c', 'content.c', 'device.c', 'limit.c', 'main.c',
-  'measure.c', 'peers.c', 'pipeline.c', 'pixels.c', 'report.c', 'rounds.c',
+  'measure.c', 'neighbour.c',
+  'peers.c', 'pipeline.c', 'pixels.c', 'report.c', 'rounds.c',
   'start.c', 'stream.c', 'suite.c',
   dependencies: [filters_dep, opencl_dep],
   override_options: ['optimization=3'])

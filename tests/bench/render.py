@@ -24,6 +24,7 @@ TITLES = {
     "formats": "Formats",
     "settings": "Settings beside their neighbours",
     "start": "Time to the first frame",
+    "neighbour": "A live stream beside another",
 }
 CHARTED = ("host", "foreign", "npp", "opencv", "ffmpeg", "gstreamer")
 

@@ -18,13 +18,13 @@ start_print (const Setup *setup, GError **error)
 }
 
 static gboolean
-time_process (
-    const Setup *setup, gchar **environment, gdouble *seconds, GError **error)
+time_process (const Setup *setup, const gchar *option, gchar **environment,
+    gdouble *seconds, GError **error)
 {
   g_autofree gchar *program = g_file_read_link ("/proc/self/exe", NULL);
   g_autofree gchar *size =
       g_strdup_printf ("%dx%d", setup->width, setup->height);
-  const gchar *argv[] = { program, "--first-frame", "--filter", setup->filter,
+  const gchar *argv[] = { program, option, "--filter", setup->filter,
     "--format", gst_video_format_to_string (setup->format), "--size", size,
     NULL };
   g_autofree gchar *output = NULL;
@@ -41,22 +41,29 @@ time_process (
 }
 
 gboolean
-start_measure (const Setup *setup, gdouble *cold, gdouble *warm, GError **error)
+start_measure (const Setup *setup, const StartPair *pair, gdouble seconds[2],
+    GError **error)
 {
   static const gchar *const cache_variables[] = { "POCL_CACHE_DIR",
-    "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR" };
-  g_autofree gchar *cache = g_dir_make_tmp ("gst-cl-bench-XXXXXX", error);
+    "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR", "XDG_CACHE_HOME" };
+  g_autofree gchar *caches = g_dir_make_tmp ("gst-cl-bench-XXXXXX", error);
   g_auto (GStrv) environment = g_get_environ ();
-  gchar *removal[] = { "rm", "-r", "--", cache, NULL };
-  gboolean done;
+  gchar *removal[] = { "rm", "-r", "--", caches, NULL };
+  gboolean done = TRUE;
 
-  if (!cache)
+  if (!caches)
     return FALSE;
-  for (gsize i = 0; i < G_N_ELEMENTS (cache_variables); i++)
-    environment =
-        g_environ_setenv (environment, cache_variables[i], cache, TRUE);
-  done = time_process (setup, environment, cold, error) &&
-      time_process (setup, environment, warm, error);
+  for (guint run = 0; done && run < 2; run++) {
+    g_autofree gchar *cache = g_strdup_printf ("%s/%u", caches, run);
+
+    g_mkdir_with_parents (cache, 0700);
+    for (gsize i = 0;
+         run < pair->cold_starts && i < G_N_ELEMENTS (cache_variables); i++)
+      environment =
+          g_environ_setenv (environment, cache_variables[i], cache, TRUE);
+    done = time_process (
+        setup, pair->options[run], environment, &seconds[run], error);
+  }
   g_spawn_sync (NULL, removal, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
       NULL, NULL, NULL);
   return done;

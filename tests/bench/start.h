@@ -5,9 +5,15 @@
 
 #include "subject.h"
 
-/* Seconds in a new process with an empty program cache, and in a second one. */
-gboolean start_measure (
-    const Setup *setup, gdouble *cold, gdouble *warm, GError **error);
+/* Two runs of the benchmark itself, each with an option that prints seconds. */
+typedef struct {
+  const gchar *options[2];
+  /* The first this many start with an empty program cache. */
+  guint cold_starts;
+} StartPair;
 
-/* What those processes do: prints the seconds. */
+gboolean start_measure (const Setup *setup, const StartPair *pair,
+    gdouble seconds[2], GError **error);
+
+/* What --first-frame does. */
 gboolean start_print (const Setup *setup, GError **error);

@@ -29,3 +29,8 @@ if xvfb_run.found() and not sanitized
     env: test_env + {'GST_CHECKS': 'opengl_*', 'GST_GL_WINDOW': 'x11'},
     suite: 'robustness', timeout: test_timeout, depends: gstopencl)
 endif
+
+# For `./run.sh check threads`.
+if get_option('b_sanitize') == 'thread'
+  shared_module('tsan-glib', 'tsan-glib.c', dependencies: [gst_dep, dependency('dl')])
+endif
