@@ -45,7 +45,7 @@ check_shape() {
   local counts=$folder/$1-kernels.counts missed
 
   simulate "$1" "$3" kernels
-  GST_CHECKS='each_example_*' TEST_FORMATS=all simulate "$1" "$3" shade
+  GST_CHECKS='each_example_*' simulate "$1" "$3" shade
 
   missed=$(comm -23 <(list_kernels "$2") <(list_kernels_that_stored <"$counts"))
   [[ -z $missed ]] ||

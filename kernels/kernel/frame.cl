@@ -16,7 +16,7 @@
 #define GROUP_ROWS 4
 #endif
 #ifndef GST_CL_LUMA_STEP
-#define GST_CL_LUMA_STEP STEP
+#define GST_CL_LUMA_STEP GST_CL_CHROMA_STEP
 #endif
 
 #ifdef __clang__

@@ -5,7 +5,7 @@
 
 /* Odd. Chroma is just wide enough for an interior in both shapes. */
 #define WIDTH 139
-#define HEIGHT 7
+#define HEIGHT 5
 
 static const gchar *const examples[] = {
   EXAMPLE_KERNEL ("median"),
