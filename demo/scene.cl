@@ -14,7 +14,7 @@ typedef struct {
 } Canvas;
 
 /* A shape is a sample's distance from its edge, and negative inside. */
-static __attribute__ ((always_inline)) void
+static void
 paint (Canvas *at, float shape, int rgb)
 {
   float tone = at->black + at->red * (rgb >> 16) +
@@ -49,7 +49,7 @@ repeat (float position, float period)
   return position - period * (int) (position / period + 64) + 64 * period;
 }
 
-static __attribute__ ((always_inline)) void
+static void
 paint_land (Canvas *at)
 {
   paint (at, -1, 0x5b9fe0);
@@ -62,7 +62,7 @@ paint_land (Canvas *at)
       0xf0f0e8);
 }
 
-static __attribute__ ((always_inline)) void
+static void
 paint_house (Canvas *at, float left, float top, int rgb)
 {
   float x = at->x - left, y = at->y - top;
@@ -78,7 +78,7 @@ paint_house (Canvas *at, float left, float top, int rgb)
   paint (at, max (y, 0.5f * fabs (x - 39) - y - 23), 0x6a3f38);
 }
 
-static __attribute__ ((always_inline)) void
+static void
 paint_wires (Canvas *at)
 {
   float sag = at->y + (at->x - 230) * (at->x - 230) / 2400;
@@ -86,7 +86,7 @@ paint_wires (Canvas *at)
   paint (at, max (band (repeat (sag, 9), 4, 5), band (sag, 72, 99)), 0x10406c);
 }
 
-static __attribute__ ((always_inline)) void
+static void
 paint_car (Canvas *at, float x)
 {
   float cabin = max (disc (at, x + 42, 222, 34), band (at->y, 191, 215));
@@ -100,7 +100,7 @@ paint_car (Canvas *at, float x)
   paint (at, wheels + 3.6f, 0xc0c0c8);
 }
 
-static __attribute__ ((always_inline)) void
+static void
 paint_person (Canvas *at, float x, float y)
 {
   float head = disc (at, x, y, 30);

@@ -6,3 +6,14 @@
 /* A kernel of the user's would be launched, with zeros, to warm it up. */
 #define kernel
 #define __kernel
+
+/* PoCL leaves large functions as calls, and a loop with a call is not
+ * vectorised. The host puts these around the text. */
+#if __clang_major__ >= 9 && (defined(__x86_64__) || defined(__aarch64__))
+#define GST_CL_BEGIN \
+  _Pragma ("clang attribute push (__attribute__ ((always_inline)), apply_to = function)")
+#define GST_CL_END _Pragma ("clang attribute pop")
+#else
+#define GST_CL_BEGIN
+#define GST_CL_END
+#endif

@@ -11,7 +11,7 @@
 
 #define SHADE "float shade (Frame in, int c, int x, int y) "
 #define INVERT SHADE "{ return 1 - at (in, c, x, y); }"
-#define WHITE SHADE "{ return 1; }"
+#define WHITE SHADE "{ return 1; } // a last line that goes on \\"
 #define MISTAKE "\r\n" SHADE "{\r\n  return missing;\r\n}"
 
 #define GREY 55
@@ -161,6 +161,23 @@ GST_START_TEST (a_mistake_is_told_with_its_file_and_line)
 }
 GST_END_TEST;
 
+/* PoCL's compiler crashes on it, so the whole text must reach the helper. */
+GST_START_TEST (recursion_does_not_end_the_application)
+{
+  g_autoptr (Rig) holder = rig_new ("clkernel");
+  g_autofree gchar *device = NULL;
+  g_autofree gchar *source = pad_to (
+      "int f (int n) { return n < 2 ? n : f (n - 1) + f (n - 2); }" SHADE
+      "{ return f (x & 3); }",
+      MIB);
+
+  g_object_get (holder->element, "device-name", &device, NULL);
+  /* Other drivers and versions may allow it. */
+  if (g_str_has_prefix (device, "pthread-"))
+    expect_error ("source", source, "calls itself");
+}
+GST_END_TEST;
+
 GST_START_TEST (a_bad_kernel_disturbs_no_other_element)
 {
   g_autoptr (Rig) neighbour = rig_new ("cldilate");
@@ -278,6 +295,7 @@ reloading_suite (void)
   tcase_add_checked_fixture (tcase, make_folder, remove_folder);
   tcase_add_test (tcase, a_bad_file_is_an_error_at_start_and_a_warning_later);
   tcase_add_test (tcase, a_mistake_is_told_with_its_file_and_line);
+  tcase_add_test (tcase, recursion_does_not_end_the_application);
   tcase_add_test (tcase, a_bad_kernel_disturbs_no_other_element);
   tcase_add_test (tcase, frames_flow_until_the_edited_file_takes_over);
   tcase_add_test (tcase, the_one_set_last_counts_and_neither_is_passthrough);

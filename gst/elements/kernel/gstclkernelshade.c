@@ -34,7 +34,8 @@ gst_cl_shade_load (GstClShade *shade, GstClLauncher *launcher,
     g_autofree gchar *wrapper = gst_cl_source_expand (
         "kernel/shade", gst_cl_launcher_get_device (launcher)->shape);
     g_autofree gchar *text = g_strdup_printf (
-        "#define GST_CL_LUMA_STEP %d\n%s%s", first->step, wrapper, shade->code);
+        "#define GST_CL_LUMA_STEP %d\n%sGST_CL_BEGIN\n%s\nGST_CL_END\n",
+        first->step, wrapper, shade->code);
 
     g_clear_pointer (&shade->text, g_ref_string_release);
     shade->text = g_ref_string_new (text);
