@@ -1,4 +1,4 @@
-/* What the files of the base class share.
+/* What the files of the base class share, with clupload and cldownload too.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -63,5 +63,10 @@ void gst_cl_filter_before_transform (
     GstBaseTransform *trans, GstBuffer *buffer);
 GstFlowReturn gst_cl_filter_generate_output (
     GstBaseTransform *trans, GstBuffer **outbuf);
+/* A buffer from the pool, in our memory and with no metadata yet. */
+GstFlowReturn gst_cl_filter_acquire_output (
+    GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf);
+void gst_cl_filter_copy_metadata (
+    GstClFilter *filter, GstBuffer *inbuf, GstBuffer *outbuf);
 void gst_cl_filter_process (GstClFilter *filter, GstClLauncher *launcher,
     GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out);

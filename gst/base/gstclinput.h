@@ -14,6 +14,8 @@ typedef struct {
   GstMemory *memory;
 } GstClInput;
 
+gboolean gst_cl_buffer_is_empty_gap (GstBuffer *buffer);
+
 /* Whether @buffer holds a larger picture, of which the caps describe a part. */
 gboolean gst_cl_buffer_is_cropped (GstBuffer *buffer, const GstVideoInfo *info);
 

@@ -220,8 +220,9 @@ describe_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
     gst_cl_launcher_copy_plane (priv->launcher, &in.planes[i], &out.planes[i]);
 }
 
-static GstFlowReturn
-acquire_output (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
+GstFlowReturn
+gst_cl_filter_acquire_output (
+    GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
 {
   GstBaseTransform *trans = GST_BASE_TRANSFORM (filter);
   GstFlowReturn flow =
@@ -299,7 +300,7 @@ filter_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
     describe_frame (filter, effect, inbuf, &input, &input.info, *result);
     *outbuf = inbuf;
   } else {
-    GstFlowReturn flow = acquire_output (filter, inbuf, outbuf);
+    GstFlowReturn flow = gst_cl_filter_acquire_output (filter, inbuf, outbuf);
     if (flow != GST_FLOW_OK)
       return flow;
 
@@ -362,8 +363,9 @@ submit_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
       : GST_FLOW_ERROR;
 }
 
-static void
-copy_metadata (GstClFilter *filter, GstBuffer *inbuf, GstBuffer *outbuf)
+void
+gst_cl_filter_copy_metadata (
+    GstClFilter *filter, GstBuffer *inbuf, GstBuffer *outbuf)
 {
   GstBaseTransformClass *stock = g_type_class_peek (GST_TYPE_BASE_TRANSFORM);
 
@@ -387,7 +389,7 @@ transform (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
 
   gboolean in_place = *outbuf == inbuf;
   if (!in_place)
-    copy_metadata (filter, inbuf, *outbuf);
+    gst_cl_filter_copy_metadata (filter, inbuf, *outbuf);
   if (effect == GST_CL_EFFECT_DRAW && klass->adjust_metas)
     klass->adjust_metas (filter, *outbuf);
 
@@ -406,9 +408,7 @@ gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
   GstFlowReturn flow;
 
   *outbuf = inbuf;
-  if (!inbuf ||
-      (GST_BUFFER_FLAG_IS_SET (inbuf, GST_BUFFER_FLAG_GAP) &&
-          gst_buffer_get_size (inbuf) == 0))
+  if (!inbuf || gst_cl_buffer_is_empty_gap (inbuf))
     return GST_FLOW_OK;
 
   if (!gst_cl_filter_wait_for_kernels (filter, &error)) {

@@ -103,16 +103,15 @@ set_arguments (GstClBuiltKernel *kernel, const GstClArg *args, gsize n_args)
   return code;
 }
 
-/* Returns FALSE on failure. */
-static gboolean
-join_stream (GstClLauncher *launcher)
+GstClStream *
+gst_cl_launcher_get_stream (GstClLauncher *launcher)
 {
   g_autoptr (GError) error = NULL;
 
   if (!launcher->stream || !gst_cl_stream_is_callers (launcher->stream))
     gst_cl_stream_join (launcher->device, &launcher->stream, &error);
   gst_cl_reporter_report (launcher->reporter, error);
-  return !error;
+  return error ? NULL : launcher->stream;
 }
 
 static void
@@ -198,7 +197,8 @@ static void
 launch (GstClLauncher *launcher, const gchar *name, const GstClSampleType *type,
     gint columns, gint rows, guint64 taps, const GstClArg *args, gsize n_args)
 {
-  if (gst_cl_launcher_has_failed (launcher) || !join_stream (launcher))
+  if (gst_cl_launcher_has_failed (launcher) ||
+      !gst_cl_launcher_get_stream (launcher))
     return;
 
   GstClBuiltKernel *kernel =

@@ -67,6 +67,12 @@ gst_cl_launcher_get_device (GstClLauncher *launcher)
   return launcher->device;
 }
 
+GstClReporter *
+gst_cl_launcher_get_reporter (GstClLauncher *launcher)
+{
+  return launcher->reporter;
+}
+
 GstClKernels *
 gst_cl_launcher_get_kernels (GstClLauncher *launcher)
 {

@@ -107,6 +107,9 @@ GstClLauncher *gst_cl_launcher_new (
     GstClDevice *device, GstClReporter *reporter, GObject *owner);
 void gst_cl_launcher_free (GstClLauncher *launcher);
 
+/* That of the calling thread, or NULL on failure. */
+GstClStream *gst_cl_launcher_get_stream (GstClLauncher *launcher);
+GstClReporter *gst_cl_launcher_get_reporter (GstClLauncher *launcher);
 GstClResults *gst_cl_launcher_get_results (GstClLauncher *launcher);
 
 /* Lets go of the tables and programs of the last configuration. */
