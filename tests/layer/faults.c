@@ -239,6 +239,9 @@ ENQUEUE (clEnqueueReadBuffer, TRUE, (cl_command_queue queue, cl_mem buffer,
 ENQUEUE (clEnqueueWriteBuffer, TRUE, (cl_command_queue queue, cl_mem buffer,
     cl_bool block, size_t offset, size_t size, const void *from, EVENTS),
     queue, buffer, block, offset, size, from)
+ENQUEUE (clEnqueueCopyBuffer, TRUE, (cl_command_queue queue, cl_mem from,
+    cl_mem to, size_t from_offset, size_t to_offset, size_t size, EVENTS),
+    queue, from, to, from_offset, to_offset, size)
 ENQUEUE (clEnqueueFillBuffer, FALSE, (cl_command_queue queue, cl_mem buffer,
     const void *pattern, size_t length, size_t offset, size_t size, EVENTS),
     queue, buffer, pattern, length, offset, size)
@@ -247,6 +250,66 @@ ENQUEUE (clEnqueueUnmapMemObject, FALSE, (cl_command_queue queue,
 ENQUEUE (clEnqueueMarkerWithWaitList, FALSE, (cl_command_queue queue, EVENTS),
     queue)
 /* clang-format on */
+
+static cl_mem
+wrap_clCreateBufferWithProperties (cl_context context,
+    const cl_ulong *properties, cl_mem_flags flags, size_t size, void *host,
+    cl_int *code)
+{
+  ImportFunc import = next.clCreateBufferWithProperties;
+
+  *code = FAULT;
+  cl_mem buffer = strikes (FAULT_IN_CALL, "clCreateBufferWithProperties")
+      ? NULL
+      : import (context, properties, flags, size, host, code);
+  count_new (*code, 1);
+  return buffer;
+}
+
+#define ACQUIRE "clEnqueueAcquireExternalMemObjectsKHR"
+#define RELEASE_EXTERNAL "clEnqueueReleaseExternalMemObjectsKHR"
+#define HAND_OVER cl_command_queue queue, cl_uint count, const cl_mem *buffers
+
+/* An extension's calls are in no table. Atomic. */
+static cl_platform_id extended_platform;
+
+static cl_int
+hand_over (const gchar *call, HAND_OVER, EVENTS)
+{
+  cl_int (*func) (HAND_OVER, EVENTS) =
+      next.clGetExtensionFunctionAddressForPlatform (
+          g_atomic_pointer_get (&extended_platform), call);
+
+  return strikes (FAULT_IN_CALL, call)
+      ? FAULT
+      : note_event (
+            func (queue, count, buffers, n_waits, waits, event), event, FALSE);
+}
+
+static cl_int
+wrap_acquire (HAND_OVER, EVENTS)
+{
+  return hand_over (ACQUIRE, queue, count, buffers, n_waits, waits, event);
+}
+
+static cl_int
+wrap_release (HAND_OVER, EVENTS)
+{
+  return hand_over (
+      RELEASE_EXTERNAL, queue, count, buffers, n_waits, waits, event);
+}
+
+static void *
+wrap_clGetExtensionFunctionAddressForPlatform (
+    cl_platform_id platform, const char *name)
+{
+  void *func = next.clGetExtensionFunctionAddressForPlatform (platform, name);
+
+  g_atomic_pointer_set (&extended_platform, platform);
+  if (func && g_str_equal (name, ACQUIRE))
+    return wrap_acquire;
+  return func && g_str_equal (name, RELEASE_EXTERNAL) ? wrap_release : func;
+}
 
 static void *
 wrap_clEnqueueMapBuffer (cl_command_queue queue, cl_mem buffer, cl_bool block,
@@ -355,6 +418,9 @@ wrap_faults (cl_icd_dispatch *table)
   WRAP (clReleaseEvent);
   WRAP (clEnqueueReadBuffer);
   WRAP (clEnqueueWriteBuffer);
+  WRAP (clCreateBufferWithProperties);
+  WRAP (clGetExtensionFunctionAddressForPlatform);
+  WRAP (clEnqueueCopyBuffer);
   WRAP (clEnqueueFillBuffer);
   WRAP (clEnqueueMapBuffer);
   WRAP (clEnqueueUnmapMemObject);

@@ -58,6 +58,7 @@ clInitLayer (cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
 {
   *num_entries_ret = MIN (num_entries, sizeof table / sizeof (gpointer));
   memcpy (&table, target_dispatch, *num_entries_ret * sizeof (gpointer));
+  wrap_external (&table);
   wrap_builds (&table);
   wrap_binaries (&table);
   wrap_devices (&table);

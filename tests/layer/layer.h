@@ -92,6 +92,10 @@ typedef struct {
  * work. The array must last. */
 void layer_imitate (const LayerDevice *devices, guint count);
 
+/* From now on every device imports memory, and has the 16 bytes of @uuid, which
+ * must last. */
+void layer_imitate_card (const guint8 *uuid);
+
 /* From now on @func is called whenever devices are listed. */
 void layer_call_at_listing (void (*func) (void));
 

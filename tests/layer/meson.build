@@ -1,6 +1,6 @@
 layer_lib = shared_library('cl-test-layer',
-  'binaries.c', 'builds.c', 'devices.c', 'faults.c', 'layer.c', 'pace.c',
-  'transfers.c',
+  'binaries.c', 'builds.c', 'devices.c', 'external.c', 'faults.c', 'layer.c',
+  'pace.c', 'transfers.c',
   dependencies: [dependency('glib-2.0'), dependency('dl'),
     opencl_dep.partial_dependency(compile_args: true)])
 
