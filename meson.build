@@ -12,6 +12,7 @@ gst_base_dep = dependency('gstreamer-base-1.0', version: gst_req)
 gst_video_dep = dependency('gstreamer-video-1.0', version: gst_req)
 opencl_dep = dependency('OpenCL')
 m_dep = cc.find_library('m', required: false)
+dl_dep = dependency('dl')
 
 analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24',
   required: get_option('analytics'))

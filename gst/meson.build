@@ -23,6 +23,7 @@ plugin_sources = files(
   'cl/gstcldevice.c',
   'cl/gstcldiscovery.c',
   'cl/gstclerror.c',
+  'cl/gstclexternal.c',
   'cl/gstclfence.c',
   'cl/gstclhoststate.c',
   'cl/gstclidle.c',
@@ -63,6 +64,11 @@ plugin_sources = files(
   'elements/rotate/gstclrotatetags.c',
   'elements/rotate/gstclrotatetiles.c',
   'elements/rotate/gstclrotatewarp.c',
+  'elements/transfer/gstclbridge.c',
+  'elements/transfer/gstclcuda.c',
+  'elements/transfer/gstcldownload.c',
+  'elements/transfer/gstcltransfer.c',
+  'elements/transfer/gstclupload.c',
   'plugin.c',
 )
 
@@ -86,7 +92,7 @@ configure_file(output: 'package.h', configuration: package)
 gstopencl = library('gstopencl', plugin_sources, embedded_kernels,
   include_directories: plugin_includes,
   dependencies: [gst_dep, gst_base_dep, gst_video_dep, opencl_dep, m_dep,
-    analytics_dep],
+    dl_dep, analytics_dep],
   gnu_symbol_visibility: 'hidden',
   link_depends: compile_helper,
   install: true,

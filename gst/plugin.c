@@ -24,9 +24,11 @@ plugin_init (GstPlugin *plugin)
   REGISTER (clbilateral);
   REGISTER (cldenoise);
   REGISTER (cldilate);
+  REGISTER (cldownload);
   REGISTER (clkernel);
   REGISTER (clmean);
   REGISTER (clrotate);
+  REGISTER (clupload);
   return registered;
 }
 

@@ -14,6 +14,7 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 DESCRIPTION = ROOT / "docs/interface.ini"
 COMMON_PAGE = ROOT / "docs/elements.md"
 REGIONS_PAGE = ROOT / "docs/regions.md"
+SHARED_PAGES = {"clupload": "cuda", "cldownload": "cuda"}
 # A range that ends like this is only its type's.
 UNBOUNDED = ("4294967295", "18446744073709551615", "e+308")
 
@@ -59,8 +60,8 @@ def check_row(facts, default, row, page):
             yield f"the page lacks the value {nick}"
 
 
-def check_page(interface, page):
-    element = page.stem
+def check_page(interface, element):
+    page = ROOT / "docs" / f"{SHARED_PAGES.get(element, element)}.md"
     rows = [(page, *row) for row in property_rows(page)]
     rows += [(COMMON_PAGE, *row) for row in property_rows(COMMON_PAGE)]
     if f"{element}.region" in interface:
@@ -86,7 +87,7 @@ def check_tables():
     interface.read(DESCRIPTION)
     for section in interface.sections():
         if "." not in section:
-            yield from check_page(interface, ROOT / "docs" / f"{section}.md")
+            yield from check_page(interface, section)
 
 
 def main():

@@ -27,13 +27,15 @@ ENVIRONMENT = {**os.environ, "LC_ALL": "C", "POCL_DEVICES": "pthread pthread"}
 
 FRAMES = "videotestsrc num-buffers=4 ! video/x-raw,width=160,height=120"
 INPUT_FILES = {
+    ".h264": f"{FRAMES},format=I420 ! x264enc"
+    " ! video/x-h264,stream-format=byte-stream",
     ".jpg": f"{FRAMES},format=I420 ! jpegenc snapshot=true"
     " ! taginject tags=image-orientation=rotate-90 ! jifmux",
     ".mp4": f"{FRAMES},format=I420 ! jpegenc ! qtmux",
     ".png": f"{FRAMES} ! pngenc snapshot=true",
 }
 # A section is left out where one of these is not installed.
-OPTIONAL_ELEMENTS = {"jpegparse", "x264enc"}
+OPTIONAL_ELEMENTS = {"jpegparse", "nvh264dec", "nvh264enc", "x264enc"}
 # What a section's pipelines must print or write first, beyond running to their
 # end. A size is read from a file, since gst-launch-1.0 -v can miss a caps change.
 TOP_ROW = "videoconvert ! videoscale ! video/x-raw,format=GRAY8,width=60 !".split()

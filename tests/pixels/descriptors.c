@@ -1,7 +1,10 @@
-/* Every element has a descriptor, through which the other suites find it.
+/* Every filter has a descriptor, through which the other suites find it.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "support/suite.h"
+
+/* They change no pixel, and have their suites in tests/cuda. */
+static const gchar *const not_filters[] = { "cldownload", "clupload", NULL };
 
 GST_START_TEST (every_element_has_a_descriptor)
 {
@@ -9,9 +12,12 @@ GST_START_TEST (every_element_has_a_descriptor)
       gst_registry_get_feature_list_by_plugin (gst_registry_get (), "opencl");
 
   fail_unless (features, "the plugin is not found");
-  for (GList *item = features; item; item = item->next)
-    fail_unless (filter_find (GST_OBJECT_NAME (item->data)),
-        "%s has no descriptor in tests/filters", GST_OBJECT_NAME (item->data));
+  for (GList *item = features; item; item = item->next) {
+    const gchar *name = GST_OBJECT_NAME (item->data);
+
+    fail_unless (g_strv_contains (not_filters, name) || filter_find (name),
+        "%s has no descriptor in tests/filters", name);
+  }
   gst_plugin_feature_list_free (features);
 }
 GST_END_TEST;

@@ -18,7 +18,7 @@ invert_plugin = shared_library('gstinvert', page_code[0], page_code[1], page_cod
   objects: gstopencl.extract_objects(base_sources),
   include_directories: plugin_includes,
   dependencies: [gst_dep, gst_base_dep, gst_video_dep, opencl_dep, m_dep,
-    analytics_dep])
+    dl_dep, analytics_dep])
 
 # This list of descriptors takes the place of the one in the library.
 invert_test = executable('random-invert', page_code[3], '../../filters/all.c',
