@@ -10,7 +10,7 @@ build_packages=(gcc libc6-dev meson ninja-build pkg-config libgstreamer1.0-dev
 stock_packages=(gstreamer1.0-tools gstreamer1.0-plugins-base
   gstreamer1.0-plugins-good)
 test_packages=("${build_packages[@]}" "${stock_packages[@]}" locales
-  python3-gi python3-numpy gir1.2-gstreamer-1.0)
+  libgstreamer-plugins-bad1.0-0 python3-gi python3-numpy gir1.2-gstreamer-1.0)
 
 die() {
   echo "$*" >&2
