@@ -3,6 +3,8 @@
  */
 #include "cases.h"
 
+#include "cuda/cameras.h"
+#include "decoders.h"
 #include "filters/filter.h"
 #include "limit.h"
 #include "peers.h"
@@ -108,6 +110,35 @@ add_bus_case (List *list, const gchar *filter, gint height, gdouble target)
       (Case){ text ("host/%s-%dp", name_of (filter), height), METHOD_SPEED,
           target, pooled, "bus limit",
           instead (pooled, limit_open_overlapped, NULL), .stretch = 2 });
+}
+
+static void
+add_decoder_case (
+    List *list, const gchar *filter, gint height, guint streams, gdouble target)
+{
+  Setup setup =
+      instead (host_to_host (list, filter, height), decoders_open, filter);
+
+  setup.extra_streams = streams - 1;
+  add (list,
+      (Case){ text ("decoders/%s-%ux%dp", name_of (filter), streams, height),
+          METHOD_SPEED, target, setup, "the decoders alone",
+          instead (setup, decoders_open, NULL), .stretch = 4 });
+}
+
+/* An H100 has seven. */
+static void
+add_decoders (List *list)
+{
+  if (!cameras_are_possible ())
+    return;
+
+  foreach (height, main_heights) {
+    for (guint streams = 7; streams <= 14; streams += 7) {
+      add_decoder_case (list, CHAIN, *height, streams, 0.75);
+      add_decoder_case (list, ROTATE, *height, streams, 0.9);
+    }
+  }
 }
 
 /* Its kernels take longer than the bus does. */
@@ -433,6 +464,7 @@ cases_new (gboolean for_gpu, gint shrink)
 
   if (for_gpu) {
     add_host_to_host (&list);
+    add_decoders (&list);
     add_npp (&list);
   } else {
     add_opencv (&list, GRAY8);

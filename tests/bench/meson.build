@@ -1,9 +1,9 @@
 bench = executable('gst-cl-bench',
-  'adhoc.c', 'cases.c', 'content.c', 'device.c', 'limit.c', 'main.c',
-  'measure.c', 'neighbour.c',
+  'adhoc.c', 'cases.c', 'content.c', 'decoders.c', 'device.c', 'limit.c',
+  'main.c', 'measure.c', 'neighbour.c',
   'peers.c', 'pipeline.c', 'pixels.c', 'report.c', 'rounds.c',
   'start.c', 'stream.c', 'suite.c',
-  dependencies: [filters_dep, opencl_dep],
+  dependencies: [cameras_dep, filters_dep, opencl_dep],
   override_options: ['optimization=3'])
 
 # The benchmark looks for its peers beside itself.

@@ -14,6 +14,7 @@ Record = dict[str, Any]
 TITLES = {
     "host": "Host to host, against the bus limit",
     "foreign": "From foreign memory, against a pageable round trip",
+    "decoders": "On the card, against NVIDIA's decoders alone",
     "latency": "Latency of a lone frame",
     "live": "Host CPU time a frame, live",
     "npp": "Kernels alone, against NPP",

@@ -56,7 +56,8 @@ run_cases (const SuiteOptions *options, const Device *device, GArray *cases,
     Row *row = &report->rows[report->count++];
 
     measure_describe (item, row);
-    alarm (options->timeout > 0 ? (guint) options->timeout : timeout);
+    alarm (options->timeout > 0 ? (guint) options->timeout
+                                : timeout * MAX (item->stretch, 1));
     measure_case (item, options->quick ? &quick_effort : effort,
         options->with_peers, row);
     report_print_row (row);
