@@ -352,8 +352,10 @@ cuMemMap (
     guint64 address, gsize size, gsize offset, guint64 handle, guint64 flags)
 {
   MAY_FAIL;
-  mmap (on_host (address), size, PROT_NONE, MAP_SHARED | MAP_FIXED,
-      (gint) handle, 0);
+  gpointer start = mmap (on_host (address), size, PROT_NONE,
+      MAP_SHARED | MAP_FIXED, (gint) handle, 0);
+
+  g_assert (start != MAP_FAILED);
   return count (1);
 }
 
