@@ -67,7 +67,8 @@ paint_house (Canvas *at, float left, float top, int rgb)
 {
   float x = at->x - left, y = at->y - top;
   float wall = box (at, left, top, left + 78, 190);
-  float panes = max (band (repeat (x, 24), 8, 22), band (repeat (y, 30), 8, 26));
+  float panes =
+      max (band (repeat (x, 24), 8, 22), band (repeat (y, 30), 8, 26));
   float bars =
       min (band (repeat (x, 24), 14.4f, 15.6f), band (repeat (y, 30), 15, 16));
 
@@ -148,6 +149,6 @@ shade (Frame in, int c, int x, int y)
   paint_person (&canvas, 320, 200);
 
   uint frame = in.time * 1000;
-  return canvas.value +
-      (c == 0 ? 0.05f : 0.02f) * noise (((frame * 4 + c) * 1021 + y) * 1021 + x);
+  uint seed = ((frame * 4 + c) * 1021 + y) * 1021 + x;
+  return canvas.value + (c == 0 ? 0.05f : 0.02f) * noise (seed);
 }

@@ -1,6 +1,6 @@
 /* Makes a green screen transparent. It needs components=alpha, and a format
- * with alpha. p0 is how green a pixel must be to vanish, from 0 to 1, and 0.2 if
- * it is not set. Up to half of that it stays opaque.
+ * with alpha. p0 is how green a pixel must be to vanish, from 0 to 1, and 0.2
+ * if it is not set. Up to half of that it stays opaque.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Component c at the pixel x, y, even if it is subsampled. */
@@ -29,5 +29,6 @@ shade (Frame in, int c, int x, int y)
 
   if (c != 3)
     return at (in, c, x, y);
-  return at (in, 3, x, y) * clamp (2 - 2 * greenness (in, x, y) / limit, 0.0f, 1.0f);
+  return at (in, 3, x, y) *
+      clamp (2 - 2 * greenness (in, x, y) / limit, 0.0f, 1.0f);
 }

@@ -1,7 +1,7 @@
 /* What a user's shade () sees of a frame. clkernel puts the user's text last.
  *
- * Frame, at, width and height are a promise. Every other name starts with gst_cl
- * or is undefined again, which is why common/plane.cl is not used.
+ * Frame, at, width and height are a promise. Every other name starts with
+ * gst_cl or is undefined again, which is why common/plane.cl is not used.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -66,7 +66,7 @@ typedef struct {
 
 GST_CL_INLINE float shade (Frame in, int c, int x, int y);
 
-/* Conditions would become a switch, which stops a loop from being vectorised. */
+/* Conditions would become a switch, which no vectorised loop can have. */
 GST_CL_INLINE int
 gst_cl_pick (int4 values, int i)
 {
@@ -91,11 +91,12 @@ GST_CL_INLINE GstClSample
 gst_cl_load (global const uchar *bytes, int start, int column, int step)
 {
   int size = step * sizeof (GstClSample);
+  int skip = start & (size - 1);
 
   if (GST_CL_IS_CPU && step > 1 && size == 4)
-    return ((global const uint *) (bytes + (start & ~3)))[column] >> 8 * (start & 3);
+    return ((global const uint *) (bytes + start - skip))[column] >> 8 * skip;
   if (GST_CL_IS_CPU && step > 1 && size == 2)
-    return ((global const ushort *) (bytes + (start & ~1)))[column] >> 8 * (start & 1);
+    return ((global const ushort *) (bytes + start - skip))[column] >> 8 * skip;
   return ((global const GstClSample *) (bytes + start))[column * step];
 }
 
@@ -110,7 +111,8 @@ at (Frame in, int c, int x, int y)
 {
   bool is_own = c == in.gst_cl_c;
   bool is_as_wide = is_own | (c == 0) | (GST_CL_LUMA_STEP > 2);
-  bool is_near = (uint) x - (uint) in.gst_cl_x + GST_CL_REACH <= 2 * GST_CL_REACH;
+  bool is_near =
+      (uint) x - (uint) in.gst_cl_x + GST_CL_REACH <= 2 * GST_CL_REACH;
   int column = in.gst_cl_inside & is_as_wide & is_near
       ? x
       : gst_cl_clamp (x, width (in, c));
@@ -156,5 +158,6 @@ gst_cl_make (Frame in, int c, int x, int y, bool inside)
   /* NaN fails the first comparison. */
   value = value > 0 ? value : 0;
   value = value < 1 ? value : 1;
-  return (int) (value * in.gst_cl_max + 0.5f) << GST_CL_IS_DEEP * in.gst_cl_shift;
+  return (int) (value * in.gst_cl_max + 0.5f)
+      << GST_CL_IS_DEEP * in.gst_cl_shift;
 }

@@ -10,8 +10,10 @@
 /* PoCL leaves large functions as calls, and a loop with a call is not
  * vectorised. The host puts these around the text. */
 #if __clang_major__ >= 9 && (defined(__x86_64__) || defined(__aarch64__))
+#define GST_CL_PRAGMA(text) _Pragma (#text)
 #define GST_CL_BEGIN \
-  _Pragma ("clang attribute push (__attribute__ ((always_inline)), apply_to = function)")
+  GST_CL_PRAGMA (clang attribute push ( \
+      __attribute__ ((always_inline)), apply_to = function))
 #define GST_CL_END _Pragma ("clang attribute pop")
 #else
 #define GST_CL_BEGIN

@@ -114,8 +114,9 @@ of_pixel (const Place *at, gint c)
   gint parity = at->picture->interlaced ? at->y % 2 : 0;
   const guint16 *row = field_row_clamped (
       at->picture, c, parity, row_in_field (at) / component->sub_y);
+  gint value = row[at->x / component->sub_x];
 
-  return row[at->x / component->sub_x] / (gdouble) component->max;
+  return value / (gdouble) component->max;
 }
 
 static Expected
