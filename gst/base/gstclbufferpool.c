@@ -36,8 +36,15 @@ gst_cl_buffer_pool_reset_buffer (GstBufferPool *pool, GstBuffer *buffer)
     GstClBlock *block = gst_cl_memory_get_block (memory);
     const GstAllocationParams *params = &GST_CL_BUFFER_POOL (pool)->params;
 
-    if (!block || !gst_cl_memory_is_private (memory))
+    if (!block)
       return;
+
+    /* Somebody still has the memory, or a mapping of it. The pool would only
+     * notice another buffer, and the tag makes it let go of this one. */
+    if (!gst_cl_memory_is_private (memory)) {
+      GST_BUFFER_FLAG_SET (buffer, GST_BUFFER_FLAG_TAG_MEMORY);
+      return;
+    }
 
     /* Decoders map read-write, which would download the dead frame. */
     gst_cl_block_discard (block);

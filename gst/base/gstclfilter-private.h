@@ -55,6 +55,8 @@ gboolean gst_cl_filter_decide_allocation (
  * error. */
 gboolean gst_cl_filter_wait_for_kernels (GstClFilter *filter, GError **error);
 void gst_cl_filter_wait_for_results (GstClFilter *filter);
+/* After each frame: lets the messages catch up. */
+void gst_cl_filter_keep_pace (GstClFilter *filter);
 void gst_cl_filter_build_spares (GstClFilter *filter);
 
 /* gstclstreaming.c */

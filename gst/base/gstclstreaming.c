@@ -427,12 +427,7 @@ gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
   if (flow != GST_FLOW_OK)
     return flow;
 
-  /* A source posts SEGMENT_DONE before any event could tell us to catch up. */
-  if (trans->segment.flags & GST_SEGMENT_FLAG_SEGMENT)
-    gst_cl_filter_wait_for_results (filter);
-  else
-    gst_cl_results_throttle (gst_cl_launcher_get_results (priv->launcher));
-
+  gst_cl_filter_keep_pace (filter);
   gst_cl_filter_build_spares (filter);
   g_atomic_pointer_add (&priv->frames, 1);
   return GST_FLOW_OK;

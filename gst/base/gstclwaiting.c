@@ -44,6 +44,22 @@ gst_cl_filter_wait_for_results (GstClFilter *filter)
     continue;
 }
 
+void
+gst_cl_filter_keep_pace (GstClFilter *filter)
+{
+  GstClResults *results = gst_cl_launcher_get_results (
+      gst_cl_filter_get_private (filter)->launcher);
+  gint64 waited = 0;
+
+  /* A source posts SEGMENT_DONE before any event could tell us to catch up. */
+  if (GST_BASE_TRANSFORM (filter)->segment.flags & GST_SEGMENT_FLAG_SEGMENT)
+    gst_cl_filter_wait_for_results (filter);
+
+  while (!gst_cl_results_throttle (results, waited, POLL_US) &&
+      !is_flushing (filter))
+    waited += POLL_US;
+}
+
 /* A file can wait for the compiler when its settings change; a camera cannot.
  */
 void

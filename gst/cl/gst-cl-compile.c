@@ -5,6 +5,7 @@
 #include "gstclpocl.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static gchar *
 gather_text (void)
@@ -34,6 +35,9 @@ main (int argc, char **argv)
     g_printerr ("This program is for GStreamer's opencl plugin to run.\n");
     return EXIT_FAILURE;
   }
+
+  /* Ctrl-C is for the application, which may still want this program. */
+  setpgid (0, 0);
 
   if (gst_cl_find_device (GST_CL_POCL_PLATFORM, &device, &error)) {
     recipe.context = clCreateContext (NULL, 1, &device.id, NULL, NULL, &code);

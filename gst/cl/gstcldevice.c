@@ -18,6 +18,7 @@ enum {
   FORCE_GPU_KERNELS = 1 << 1,
   FORCE_CPU_KERNELS = 1 << 2,
   FORCE_FENCES = 1 << 3,
+  FORCE_COMPILE_HERE = 1 << 4,
 };
 
 static const GDebugKey force_keys[] = {
@@ -25,6 +26,7 @@ static const GDebugKey force_keys[] = {
   { "gpu-kernels", FORCE_GPU_KERNELS },
   { "cpu-kernels", FORCE_CPU_KERNELS },
   { "fences", FORCE_FENCES },
+  { "compile-here", FORCE_COMPILE_HERE },
 };
 
 /* Also serialises the starting and stopping of drivers. */
@@ -89,6 +91,7 @@ device_new (const GstClDeviceInfo *info, GError **error)
       ? GST_CL_SHAPE_CPU
       : GST_CL_SHAPE_GPU;
   self->uses_fences = info->nvidia_generation != 0 || (force & FORCE_FENCES);
+  self->compiles_here = (force & FORCE_COMPILE_HERE) != 0;
   self->group_rows =
       CLAMP (info->max_group_size / GST_CL_GROUP_COLUMNS, 1, MAX_GROUP_ROWS);
   self->bands = CLAMP (info->compute_units * BANDS_PER_CORE, 1, 128);

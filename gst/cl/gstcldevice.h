@@ -37,6 +37,8 @@ struct _GstClDevice {
   GstClShape shape;
   /* Kernels have no events of their own. */
   gboolean uses_fences;
+  /* PoCL compiles in this process, which takes less time in all. */
+  gboolean compiles_here;
   /* Height of the work-groups of a GRID_KERNEL, unless it needs a lower. */
   guint group_rows;
   /* Work-items of every BAND_KERNEL. */

@@ -142,8 +142,7 @@ take_fitting (
   if (!best)
     return NULL;
 
-  if (!gst_cl_stream_is_callers (best->stream))
-    best->stream = self->device->service;
+  gst_cl_storage_adopt (best);
   return remove_storage (self, best);
 }
 

@@ -16,7 +16,6 @@
 
 static const GstClSampleType copy_type = { .step = 4, .depth = 8 };
 
-/* The turn comes before any claim, so its holder never waits for one. */
 void
 gst_cl_launcher_set_turn (GstClLauncher *launcher, gboolean wanted)
 {
@@ -38,13 +37,11 @@ claim_block (GstClLauncher *launcher, GstClBlock *block)
       return &g_array_index (launcher->claims, Claim, i);
   }
 
-  gst_cl_launcher_set_turn (launcher, TRUE);
-  if (!gst_cl_block_claim (block)) {
-    gst_cl_launcher_set_turn (launcher, launcher->claims->len > 0);
+  if (!gst_cl_block_claim (block))
     return NULL;
-  }
 
-  Claim claim = { gst_cl_block_ref (block) };
+  Claim claim = { block };
+  g_ptr_array_add (launcher->held_blocks, gst_cl_block_ref (block));
   g_array_append_val (launcher->claims, claim);
   return &g_array_index (launcher->claims, Claim, launcher->claims->len - 1);
 }
@@ -124,6 +121,7 @@ launch_once (GstClLauncher *launcher, GstClBuiltKernel *kernel,
   g_auto (GstClWaitList) sources = { 0 };
   cl_event event = NULL;
 
+  gst_cl_launcher_set_turn (launcher, TRUE);
   if (!prepare_blocks (launcher, args, n_args, &waits, &sources))
     return;
 

@@ -33,7 +33,7 @@ struct _GstClLauncher {
   Frame current;
   gboolean has_turn;
   GArray *claims;
-  GPtrArray *new_blocks;
+  GPtrArray *held_blocks;
 
   /* A ring. */
   Frame unfinished[MAX_UNFINISHED];
@@ -48,4 +48,5 @@ gst_cl_launcher_has_failed (GstClLauncher *launcher)
 
 /* gstcllaunch.c */
 void gst_cl_launcher_load_copy (GstClLauncher *launcher);
+/* A launch takes the turn. Give it up before anything that can wait. */
 void gst_cl_launcher_set_turn (GstClLauncher *launcher, gboolean wanted);

@@ -24,7 +24,6 @@ claim_clear (gpointer data)
   Claim *claim = data;
 
   gst_cl_block_unclaim (claim->block);
-  gst_cl_block_unref (claim->block);
 }
 
 GstClLauncher *
@@ -41,7 +40,7 @@ gst_cl_launcher_new (
       g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_block_unref);
   launcher->claims = g_array_new (FALSE, FALSE, sizeof (Claim));
   g_array_set_clear_func (launcher->claims, claim_clear);
-  launcher->new_blocks =
+  launcher->held_blocks =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_block_unref);
   return launcher;
 }
@@ -55,7 +54,7 @@ gst_cl_launcher_free (GstClLauncher *launcher)
   g_clear_pointer (&launcher->stream, gst_cl_stream_leave);
   g_ptr_array_unref (launcher->tables);
   g_array_unref (launcher->claims);
-  g_ptr_array_unref (launcher->new_blocks);
+  g_ptr_array_unref (launcher->held_blocks);
   gst_cl_reporter_unref (launcher->reporter);
   g_object_unref (launcher->device);
   g_free (launcher);
@@ -109,7 +108,7 @@ void
 gst_cl_launcher_begin_configure (GstClLauncher *launcher)
 {
   g_ptr_array_set_size (launcher->tables, 0);
-  g_ptr_array_set_size (launcher->new_blocks, 0);
+  g_ptr_array_set_size (launcher->held_blocks, 0);
   gst_cl_kernels_need_none (launcher->kernels);
   gst_cl_launcher_load_copy (launcher);
 }
@@ -121,10 +120,11 @@ gst_cl_launcher_new_block (
   if (gst_cl_launcher_has_failed (launcher))
     return NULL;
 
+  gst_cl_launcher_set_turn (launcher, FALSE);
   GstClBlock *block =
       gst_cl_block_new (launcher->device, kind, size, launcher->reporter);
   if (block)
-    g_ptr_array_add (launcher->new_blocks, block);
+    g_ptr_array_add (launcher->held_blocks, block);
   return block;
 }
 
@@ -132,6 +132,8 @@ guint8 *
 gst_cl_launcher_map (
     GstClLauncher *launcher, GstClBlock *block, GstClAccess access)
 {
+  gst_cl_launcher_set_turn (launcher, FALSE);
+
   guint8 *contents = gst_cl_launcher_has_failed (launcher)
       ? NULL
       : gst_cl_block_map (block, access, launcher->reporter);
@@ -155,7 +157,7 @@ gst_cl_launcher_new_table (
   gst_cl_block_unmap (block, GST_CL_WRITE);
   g_ptr_array_add (launcher->tables,
       g_ptr_array_steal_index (
-          launcher->new_blocks, launcher->new_blocks->len - 1));
+          launcher->held_blocks, launcher->held_blocks->len - 1));
   return block;
 }
 
@@ -192,6 +194,7 @@ GstClBlock *
 gst_cl_launcher_new_result (GstClLauncher *launcher, gsize size, gsize *offset,
     guint n_calls, GstClResultFunc func, gpointer user_data)
 {
+  gst_cl_launcher_set_turn (launcher, FALSE);
   return gst_cl_results_begin (
       launcher->results, size, offset, n_calls, func, user_data);
 }
@@ -213,6 +216,18 @@ advance_ring (GstClLauncher *launcher)
   launcher->oldest = (launcher->oldest + 1) % MAX_UNFINISHED;
 }
 
+static gboolean
+has_written (GstClLauncher *launcher, GstClBlock *block)
+{
+  for (guint i = 0; i < launcher->claims->len; i++) {
+    const Claim *claim = &g_array_index (launcher->claims, Claim, i);
+
+    if (claim->block == block)
+      return claim->prepared[GST_CL_WRITE];
+  }
+  return FALSE;
+}
+
 gboolean
 gst_cl_launcher_submit (GstClLauncher *launcher, GstClBlock *download)
 {
@@ -229,6 +244,10 @@ gst_cl_launcher_submit (GstClLauncher *launcher, GstClBlock *download)
     gst_cl_check (
         clFlush (launcher->stream->queues[GST_CL_COMPUTE]), "clFlush", &error);
   }
+
+  /* The download waits for any other stream that has claimed that block. */
+  if (!has_written (launcher, download))
+    gst_cl_launcher_set_turn (launcher, FALSE);
   g_array_set_size (launcher->claims, 0);
   gst_cl_reporter_report (launcher->reporter, error);
 
@@ -239,7 +258,7 @@ gst_cl_launcher_submit (GstClLauncher *launcher, GstClBlock *download)
         gst_cl_block_prefetch (download, launcher->reporter);
 
   gst_cl_launcher_set_turn (launcher, FALSE);
-  g_ptr_array_set_size (launcher->new_blocks, 0);
+  g_ptr_array_set_size (launcher->held_blocks, 0);
   advance_ring (launcher);
   return !gst_cl_launcher_has_failed (launcher);
 }

@@ -111,10 +111,17 @@ blame_cache (GError **error)
 
   g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
       "PoCL could not build a kernel in its cache folder, %s. See that the "
-      "folder "
-      "is writable and has room, or set POCL_CACHE_DIR to another. PoCL also "
-      "needs \"ld\" on PATH.\n%s",
+      "folder is writable and has room, or set POCL_CACHE_DIR to another. "
+      "PoCL also needs \"ld\" on PATH.\n%s",
       name, cause ? cause->message : "PoCL aborted.");
+}
+
+static void
+make_folder_of (const gchar *path)
+{
+  g_autofree gchar *folder = g_path_get_dirname (path);
+
+  g_mkdir_with_parents (folder, 0700);
 }
 
 static gboolean
@@ -127,16 +134,18 @@ gboolean
 gst_cl_pocl_fill_cache (const GstClRecipe *recipe, GError **error)
 {
   g_autofree gchar *mark = find_mark (recipe);
-  g_autofree gchar *marks = g_path_get_dirname (mark);
 
   if (!keeps_cache () || g_file_test (mark, G_FILE_TEST_EXISTS))
     return TRUE;
 
-  g_mkdir_with_parents (marks, 0700);
+  /* That also brings back PoCL's own folder, if it has been deleted. */
+  make_folder_of (mark);
 
   /* What ended the helper would end the application. */
   gint ending = helper_path ? run_helper (recipe) : 0;
-  if (ending && recipe->by_user) {
+  gboolean crashed = ending == SIGSEGV || ending == SIGBUS ||
+      ending == SIGILL || ending == SIGABRT;
+  if (crashed && recipe->by_user) {
     g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SETTINGS,
         "PoCL crashed while it compiled the kernel (%s). See that no function "
         "calls itself, which OpenCL forbids.",
@@ -158,7 +167,9 @@ gst_cl_compile_on_pocl (const GstClRecipe *recipe, GError **error)
 
   if (!program && (*error)->code == GST_CL_ERROR_BUILD)
     blame_cache (error);
-  if (program && keeps_cache () && !g_file_test (mark, G_FILE_TEST_EXISTS))
+  if (program && keeps_cache () && !g_file_test (mark, G_FILE_TEST_EXISTS)) {
+    make_folder_of (mark);
     g_file_set_contents (mark, "", 0, NULL);
+  }
   return program;
 }

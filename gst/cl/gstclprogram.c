@@ -47,12 +47,15 @@ build (gpointer data)
   GstClProgram *program = data;
   GstClDevice *device = program->device;
   gboolean on_pocl = gst_cl_is_pocl (&device->info);
-  gboolean hopeful =
-      !on_pocl || gst_cl_pocl_fill_cache (&program->recipe, &program->error);
+  gboolean hopeful = !on_pocl || device->compiles_here ||
+      gst_cl_pocl_fill_cache (&program->recipe, &program->error);
+  gboolean in_time = gst_cl_hold_off_exit ();
 
-  if (!gst_cl_hold_off_exit ())
-    return NULL;
-  if (hopeful) {
+  if (!in_time && hopeful) {
+    g_set_error_literal (&program->error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
+        "No kernel can be built, because the process is exiting. End the "
+        "pipeline before that.");
+  } else if (hopeful) {
     program->handle = on_pocl
         ? gst_cl_compile_on_pocl (&program->recipe, &program->error)
         : gst_cl_compile_with_cache (&program->recipe, &program->error);
@@ -61,11 +64,13 @@ build (gpointer data)
   /* Whoever waits finds these references gone, and so closes the device. */
   g_mutex_lock (&lock);
   program->built = TRUE;
-  gst_cl_program_unref (program);
-  g_object_unref (device);
   g_cond_broadcast (&build_ended);
+  if (in_time) {
+    gst_cl_program_unref (program);
+    g_object_unref (device);
+    gst_cl_allow_exit ();
+  }
   g_mutex_unlock (&lock);
-  gst_cl_allow_exit ();
   return NULL;
 }
 

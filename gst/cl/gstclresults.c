@@ -259,18 +259,20 @@ gst_cl_results_end (GstClResults *self, gboolean written)
   g_mutex_unlock (&self->lock);
 }
 
-void
-gst_cl_results_throttle (GstClResults *self)
+gboolean
+gst_cl_results_throttle (GstClResults *self, gint64 waited, gint64 timeout)
 {
-  g_mutex_lock (&self->lock);
-  gint64 excess = (gint64) self->closed.length - MAX_CLOSED;
-  gint64 deadline =
-      excess > 0 ? g_get_monotonic_time () + excess * THROTTLE_US : 0;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
+      g_mutex_locker_new (&self->lock);
 
+  if (((gint64) self->closed.length - MAX_CLOSED) * THROTTLE_US <= waited)
+    return TRUE;
+
+  gint64 deadline = g_get_monotonic_time () + timeout;
   while (self->closed.length > MAX_CLOSED &&
       g_cond_wait_until (&self->changed, &self->lock, deadline))
     continue;
-  g_mutex_unlock (&self->lock);
+  return self->closed.length <= MAX_CLOSED;
 }
 
 /* Needs the lock. */

@@ -30,12 +30,14 @@ GstClBlock *gst_cl_results_begin (GstClResults *self, gsize size, gsize *offset,
  * its kernels are enqueued and flushed. */
 void gst_cl_results_end (GstClResults *self, gboolean written);
 
-/* Waits a while if the calls have fallen behind. */
-void gst_cl_results_throttle (GstClResults *self);
+/* Waits at most @timeout microseconds if the calls have fallen behind. Returns
+ * whether a frame that has @waited so long before may go on. */
+gboolean gst_cl_results_throttle (
+    GstClResults *self, gint64 waited, gint64 timeout);
 
 /* Returns whether all results that have ended are handed over, within @timeout
  * microseconds. A call that outlasts GST_CL_PATIENCE_US is overtaken. */
 gboolean gst_cl_results_wait (GstClResults *self, gint64 timeout);
 
-/* Hands over what it can in half a second, and drops the rest. */
+/* Hands over what it can in a quarter of a second, and drops the rest. */
 void gst_cl_results_finish (GstClResults *self);

@@ -193,3 +193,14 @@ gst_cl_storage_is_free_for_caller (GstClStorage *storage)
   }
   return TRUE;
 }
+
+void
+gst_cl_storage_adopt (GstClStorage *storage)
+{
+  if (!gst_cl_stream_is_callers (storage->stream))
+    storage->stream = storage->stream->device->service;
+  for (guint i = 0; i < storage->uses->len; i++) {
+    if (!gst_cl_command_has_ended (storage->uses->pdata[i]))
+      storage->stream = gst_cl_command_get_stream (storage->uses->pdata[i]);
+  }
+}

@@ -54,3 +54,6 @@ void gst_cl_storage_record (
 
 /* Whether the calling thread can use it without waiting for another stream. */
 gboolean gst_cl_storage_is_free_for_caller (GstClStorage *storage);
+/* For such storage. Moves its next transfer to queues where that holds up no
+ * other stream, and waits for none. */
+void gst_cl_storage_adopt (GstClStorage *storage);

@@ -21,16 +21,25 @@ app_filters (void)
   return (const gchar *const *) list;
 }
 
+/* Random settings can be without effect, which gets a warning. */
+static gboolean
+is_of_idle_setting (const GError *error)
+{
+  return error &&
+      g_regex_match_simple ("^\"\\w+\" do(es)? nothing", error->message, 0, 0);
+}
+
 /* GstBaseTransform warns when a flush or a stop cuts a renegotiation short. One
  * that really fails is also an error. */
 static GstBusSyncReply
-drop_negotiation_warning (GstBus *bus, GstMessage *message, gpointer unused)
+drop_harmless_warning (GstBus *bus, GstMessage *message, gpointer unused)
 {
   g_autoptr (GError) error = NULL;
 
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING)
     gst_message_parse_warning (message, &error, NULL);
-  if (!g_error_matches (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT))
+  if (!g_error_matches (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT) &&
+      !is_of_idle_setting (error))
     return GST_BUS_PASS;
 
   gst_message_unref (message);
@@ -53,7 +62,7 @@ app_new (const gchar *format, ...)
     ck_abort_msg ("%s: %s", app->label, error->message);
   gst_object_ref_sink (app->pipeline);
   app->bus = gst_element_get_bus (app->pipeline);
-  gst_bus_set_sync_handler (app->bus, drop_negotiation_warning, NULL, NULL);
+  gst_bus_set_sync_handler (app->bus, drop_harmless_warning, NULL, NULL);
   return app;
 }
 

@@ -136,6 +136,32 @@ GST_START_TEST (what_another_owner_keeps_stays_untouched)
 }
 GST_END_TEST;
 
+GST_START_TEST (
+    an_output_that_stays_mapped_without_its_buffer_is_not_used_again)
+{
+  g_autoptr (Picture) first = new_input (1);
+  g_autoptr (Picture) second = new_input (2);
+  g_autoptr (Rig) rig = rig_new ("cldilate");
+  GstBuffer *output = rig_process (rig, rig_pack (rig, first));
+  g_autoptr (GstMemory) memory = gst_buffer_get_memory (output, 0);
+  GstMapInfo map;
+
+  fail_unless (gst_memory_map (memory, &map, GST_MAP_READ));
+  g_autofree guint8 *before = g_memdup2 (map.data, map.size);
+  gst_buffer_unref (output);
+
+  rig->pooled = TRUE;
+  for (gint i = 0; i < 4; i++) {
+    g_autoptr (GstBuffer) shared = rig_pack (rig, second);
+    g_autoptr (GstBuffer) next = rig_process (rig, gst_buffer_ref (shared));
+
+    rig_verify (rig, second, next);
+  }
+  fail_unless (memcmp (map.data, before, map.size) == 0);
+  gst_memory_unmap (memory, &map);
+}
+GST_END_TEST;
+
 /* As an overlay between two of the elements does. */
 GST_START_TEST (what_the_cpu_draws_on_a_filtered_frame_is_filtered_next)
 {
@@ -301,6 +327,8 @@ memory_suite (void)
   tcase_add_test (tcase, what_another_owner_keeps_stays_untouched);
   tcase_add_test (
       tcase, what_the_cpu_draws_on_a_filtered_frame_is_filtered_next);
+  tcase_add_test (
+      tcase, an_output_that_stays_mapped_without_its_buffer_is_not_used_again);
   tcase_add_test (tcase, a_foreign_buffer_is_given_back_at_once);
   tcase_add_test (tcase, downstream_gets_the_alignment_that_it_asks_for);
   return suite;
