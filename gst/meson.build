@@ -25,6 +25,7 @@ plugin_sources = files(
   'cl/gstclerror.c',
   'cl/gstclexternal.c',
   'cl/gstclfence.c',
+  'cl/gstclhelper.c',
   'cl/gstclhoststate.c',
   'cl/gstclidle.c',
   'cl/gstclkernels.c',
@@ -76,7 +77,8 @@ plugin_install_dir = get_option('libdir') / 'gstreamer-1.0'
 
 # The plugin looks for it in its own folder.
 compile_helper = executable('gst-cl-compile', 'cl/gst-cl-compile.c',
-  'cl/gstclcompiler.c', 'cl/gstcldiscovery.c', 'cl/gstclerror.c',
+  'cl/gstclcache.c', 'cl/gstclcompiler.c', 'cl/gstcldiscovery.c', 'cl/gstclerror.c',
+  'cl/gstclhelper.c', 'cl/gstclpocl.c',
   include_directories: plugin_includes,
   dependencies: [dependency('glib-2.0'), opencl_dep],
   install: get_option('default_library') != 'static',

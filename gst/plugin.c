@@ -1,7 +1,7 @@
 /* Registers the elements; opens no device.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "cl/gstclpocl.h"
+#include "cl/gstclhelper.h"
 #include "package.h"
 
 #include <gst/gst.h>
@@ -20,7 +20,7 @@ plugin_init (GstPlugin *plugin)
 {
   gboolean registered = TRUE;
 
-  gst_cl_pocl_set_plugin_path (gst_plugin_get_filename (plugin));
+  gst_cl_helper_set_plugin_path (gst_plugin_get_filename (plugin));
   REGISTER (clbilateral);
   REGISTER (cldenoise);
   REGISTER (cldilate);

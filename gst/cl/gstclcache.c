@@ -6,6 +6,8 @@
 
 #include "gstclcache.h"
 
+#include "gstclhelper.h"
+
 #include <glib/gstdio.h>
 #include <string.h>
 #include <utime.h>
@@ -120,18 +122,33 @@ store (cl_program program, const gchar *path, const gchar *key)
   trim (folder);
 }
 
+/* Returns NULL if the cache is turned off. */
+static gchar *
+find_path (const gchar *key)
+{
+  return g_strcmp0 (g_getenv ("GST_CL_CACHE"), "0") == 0
+      ? NULL
+      : g_build_filename (g_get_user_cache_dir (), "gst-opencl", key, NULL);
+}
+
 cl_program
 gst_cl_compile_with_cache (const GstClRecipe *recipe, GError **error)
 {
-  if (g_strcmp0 (g_getenv ("GST_CL_CACHE"), "0") == 0)
-    return gst_cl_compile (recipe, error);
-
   g_autofree gchar *key = gst_cl_recipe_get_key (recipe);
-  g_autofree gchar *path =
-      g_build_filename (g_get_user_cache_dir (), "gst-opencl", key, NULL);
-  cl_program program = load (recipe, path, key);
+  g_autofree gchar *path = find_path (key);
+  cl_program program = path ? load (recipe, path, key) : NULL;
 
-  if (!program && (program = gst_cl_compile (recipe, error)))
+  if (!program && (program = gst_cl_compile (recipe, error)) && path)
     store (program, path, key);
   return program;
+}
+
+void
+gst_cl_cache_fill (const GstClRecipe *recipe)
+{
+  g_autofree gchar *key = gst_cl_recipe_get_key (recipe);
+  g_autofree gchar *path = find_path (key);
+
+  if (path && !g_file_test (path, G_FILE_TEST_EXISTS))
+    gst_cl_helper_run (recipe, recipe->device->name);
 }

@@ -8,3 +8,7 @@
 /* As gst_cl_compile (). No fault of the cache is an error. */
 cl_program gst_cl_compile_with_cache (
     const GstClRecipe *recipe, GError **error);
+
+/* Has another process build the program into the cache, unless it is there. It
+ * does not enter the driver. */
+void gst_cl_cache_fill (const GstClRecipe *recipe);

@@ -166,6 +166,28 @@ find_complaint (const gchar *log)
       : NULL;
 }
 
+/* NVIDIA's compiler ignores #line, and counts the lines of the whole @text. */
+static gboolean
+name_place (const GMatchInfo *match, GString *log, gpointer text)
+{
+  g_autofree gchar *digits = g_match_info_fetch (match, 1);
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+  guint64 before = g_ascii_strtoull (digits, NULL, 10) - 1, line = 1;
+  const gchar *file = "<kernel>";
+
+  for (guint i = 0; i < before && lines[i]; i++) {
+    gchar *quote = strchr (lines[i], '"');
+
+    line++;
+    if (quote && g_str_has_prefix (lines[i], "#line ")) {
+      line = g_ascii_strtoull (lines[i] + strlen ("#line "), NULL, 10);
+      file = g_strdelimit (quote + 1, "\"", '\0');
+    }
+  }
+  g_string_append_printf (log, "%s:%" G_GUINT64_FORMAT ":", file, line);
+  return FALSE;
+}
+
 static void
 append_build_log (const GstClRecipe *recipe, cl_program program, GError **error)
 {
@@ -177,7 +199,11 @@ append_build_log (const GstClRecipe *recipe, cl_program program, GError **error)
   clGetProgramBuildInfo (
       program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
 
-  g_autofree gchar *valid = g_utf8_make_valid (log, -1);
+  g_autoptr (GRegex) place =
+      g_regex_new ("<kernel>:(\\d+):", G_REGEX_RAW, 0, NULL);
+  g_autofree gchar *named = g_regex_replace_eval (
+      place, log, -1, 0, 0, name_place, recipe->text, NULL);
+  g_autofree gchar *valid = g_utf8_make_valid (named, -1);
   g_autofree gchar *complaint = recipe->by_user ? find_complaint (valid) : NULL;
   if (complaint) {
     g_clear_error (error);

@@ -37,7 +37,7 @@ struct _GstClDevice {
   GstClShape shape;
   /* Kernels have no events of their own. */
   gboolean uses_fences;
-  /* PoCL compiles in this process, which takes less time in all. */
+  /* No other process compiles for it, which takes less time in all. */
   gboolean compiles_here;
   /* Height of the work-groups of a GRID_KERNEL, unless it needs a lower. */
   guint group_rows;

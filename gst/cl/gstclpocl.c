@@ -7,35 +7,18 @@
 
 #include "gstclpocl.h"
 
+#include "gstclhelper.h"
+
 #include <glib/gstdio.h>
 #include <signal.h>
-#include <string.h>
-#include <sys/wait.h>
 
-/* Linux takes no variable of more than 128 KiB. */
-#define PIECE_BYTES 65536
-
-static gchar *helper_path;
-
-/* A compiler takes a core and some 200 MB. */
-static GMutex lock;
-static GCond helper_ended;
-static guint running_helpers;
-
-void
-gst_cl_pocl_set_plugin_path (const gchar *path)
-{
-  g_autofree gchar *folder = path ? g_path_get_dirname (path) : NULL;
-
-  if (folder && !helper_path)
-    helper_path = g_build_filename (folder, "gst-cl-compile", NULL);
-}
+#define POCL_PLATFORM "Portable Computing Language"
 
 gboolean
 gst_cl_is_pocl (const GstClDeviceInfo *device)
 {
   return (device->type & CL_DEVICE_TYPE_CPU) &&
-      g_str_equal (device->platform_name, GST_CL_POCL_PLATFORM);
+      g_str_equal (device->platform_name, POCL_PLATFORM);
 }
 
 static gchar *
@@ -55,51 +38,6 @@ find_mark (const GstClRecipe *recipe)
   g_autofree gchar *key = gst_cl_recipe_get_key (recipe);
 
   return g_build_filename (folder, "gst-opencl", key, NULL);
-}
-
-static void
-count_helpers (gint change)
-{
-  g_mutex_lock (&lock);
-  while (running_helpers + change > g_get_num_processors ())
-    g_cond_wait (&helper_ended, &lock);
-  running_helpers += change;
-  g_cond_broadcast (&helper_ended);
-  g_mutex_unlock (&lock);
-}
-
-static GStrv
-put_in_environment (const gchar *text)
-{
-  GStrv environment = g_get_environ ();
-  gsize length = strlen (text);
-
-  /* An empty piece ends them. */
-  for (gsize i = 0; i * PIECE_BYTES < length + PIECE_BYTES; i++) {
-    g_autofree gchar *name = g_strdup_printf (GST_CL_POCL_PIECE, (guint) i);
-    g_autofree gchar *piece =
-        g_strndup (text + MIN (i * PIECE_BYTES, length), PIECE_BYTES);
-
-    environment = g_environ_setenv (environment, name, piece, TRUE);
-  }
-  return environment;
-}
-
-/* Returns the signal that ended it, or 0. After any other failure the build
- * here gives the reason, or works. */
-static gint
-run_helper (const GstClRecipe *recipe)
-{
-  const gchar *arguments[] = { helper_path, recipe->options, NULL };
-  g_auto (GStrv) environment = put_in_environment (recipe->text);
-  gint status = 0;
-
-  count_helpers (1);
-  g_spawn_sync (NULL, (GStrv) arguments, environment,
-      G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL,
-      NULL, &status, NULL);
-  count_helpers (-1);
-  return WIFSIGNALED (status) ? WTERMSIG (status) : 0;
 }
 
 static void
@@ -142,7 +80,7 @@ gst_cl_pocl_fill_cache (const GstClRecipe *recipe, GError **error)
   make_folder_of (mark);
 
   /* What ended the helper would end the application. */
-  gint ending = helper_path ? run_helper (recipe) : 0;
+  gint ending = gst_cl_helper_run (recipe, POCL_PLATFORM);
   gboolean crashed = ending == SIGSEGV || ending == SIGBUS ||
       ending == SIGILL || ending == SIGABRT;
   if (crashed && recipe->by_user) {

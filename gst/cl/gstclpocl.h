@@ -5,14 +5,6 @@
 
 #include "gstclcompiler.h"
 
-#define GST_CL_POCL_PLATFORM "Portable Computing Language"
-
-/* The variables that bring gst-cl-compile its text, counted from 0. */
-#define GST_CL_POCL_PIECE "GST_CL_TEXT_%u"
-
-/* Says where the plugin is, beside which the program gst-cl-compile lies. */
-void gst_cl_pocl_set_plugin_path (const gchar *path);
-
 gboolean gst_cl_is_pocl (const GstClDeviceInfo *device);
 
 /* Call it first. It does not enter the driver, and so need not hold off an

@@ -146,6 +146,14 @@ static cl_program
 create_with_source (cl_context context, cl_uint count, const char **texts,
     const size_t *lengths, cl_int *code)
 {
+  if (limits && limits->ignores_lines) {
+    g_autoptr (GString) text = g_string_new (texts[0]);
+
+    g_string_replace (text, "#line ", "// ", 0);
+    g_string_prepend (text, "#line 1 \"<kernel>\"\n");
+    return next.clCreateProgramWithSource (
+        context, 1, (const char **) &text->str, NULL, code);
+  }
   if (!limits || !limits->prelude)
     return next.clCreateProgramWithSource (
         context, count, texts, lengths, code);

@@ -86,6 +86,9 @@ typedef struct {
   cl_device_fp_config floats;
   /* Text for the compiler to read before each program. */
   const gchar *prelude;
+  /* Its compiler ignores #line and calls the text <kernel>, as NVIDIA's does.
+   */
+  gboolean ignores_lines;
 } LayerDevice;
 
 /* From now on these are the only devices, and the first real one does their

@@ -149,6 +149,15 @@ GST_START_TEST (a_bad_file_is_an_error_at_start_and_a_warning_later)
 }
 GST_END_TEST;
 
+GST_START_TEST (the_line_is_found_for_a_compiler_that_counts_the_whole_text)
+{
+  static const LayerDevice counting = { "counting", .ignores_lines = TRUE };
+
+  imitate (&counting, 1);
+  expect_error ("source", MISTAKE, "source:3:");
+}
+GST_END_TEST;
+
 GST_START_TEST (a_mistake_is_told_with_its_file_and_line)
 {
   save ("\xef\xbb\xbf" MISTAKE);
@@ -295,6 +304,8 @@ reloading_suite (void)
   tcase_add_checked_fixture (tcase, make_folder, remove_folder);
   tcase_add_test (tcase, a_bad_file_is_an_error_at_start_and_a_warning_later);
   tcase_add_test (tcase, a_mistake_is_told_with_its_file_and_line);
+  tcase_add_test (
+      tcase, the_line_is_found_for_a_compiler_that_counts_the_whole_text);
   tcase_add_test (tcase, recursion_does_not_end_the_application);
   tcase_add_test (tcase, a_bad_kernel_disturbs_no_other_element);
   tcase_add_test (tcase, frames_flow_until_the_edited_file_takes_over);

@@ -1,0 +1,17 @@
+/* Runs gst-cl-compile, which builds a program into a cache in its own process.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "gstclcompiler.h"
+
+/* The variables that bring it its text, counted from 0. */
+#define GST_CL_HELPER_PIECE "GST_CL_TEXT_%u"
+
+/* Says where the plugin is, beside which the helper lies. */
+void gst_cl_helper_set_plugin_path (const gchar *path);
+
+/* @device is a value of the "device" property. Returns the signal that ended
+ * the helper, or 0. After any other failure, a build here gives the reason, or
+ * works. */
+gint gst_cl_helper_run (const GstClRecipe *recipe, const gchar *device);
