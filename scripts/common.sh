@@ -83,7 +83,9 @@ run_built_tests() {
   for argument in "${@:2}"; do
     [[ $argument == -D* ]] || arguments+=("$argument")
   done
-  meson test -C "$1" --no-rebuild --print-errorlogs "${arguments[@]}"
+  # Many tests spend part of their time waiting.
+  MESON_TESTTHREADS=${MESON_TESTTHREADS:-$(($(nproc) + 1))} \
+    meson test -C "$1" --no-rebuild --print-errorlogs "${arguments[@]}"
 }
 
 build_and_test() {

@@ -39,8 +39,8 @@ draw_settings (
   g_string_append_printf (text, " iterations=%d border-value=%d",
       CLAMP (max_taps / area, 1, iterations),
       draw_one_in (rand, 3) ? draw_skewed (rand, 0, 255, 255) : -1);
-  draw_choice (
-      text, rand, "operation", "dilate dilate erode open close gradient tophat blackhat");
+  draw_choice (text, rand, "operation",
+      "dilate dilate erode open close gradient tophat blackhat");
   draw_choice (text, rand, "shape", "rectangle rectangle cross ellipse");
   draw_components (text, rand);
 }

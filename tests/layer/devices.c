@@ -150,7 +150,8 @@ create_with_source (cl_context context, cl_uint count, const char **texts,
     g_autoptr (GString) text = g_string_new (texts[0]);
 
     g_string_replace (text, "#line ", "// ", 0);
-    g_string_prepend (text, "#line 1 \"<kernel>\"\n");
+    /* The first line is now a comment. */
+    g_string_prepend (text, "#line 2 \"<kernel>\" ");
     return next.clCreateProgramWithSource (
         context, 1, (const char **) &text->str, NULL, code);
   }

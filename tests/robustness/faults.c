@@ -8,13 +8,20 @@
 #define N_FRAMES 4
 #define HEAD SOURCE " num-buffers=" G_STRINGIFY (N_FRAMES) " ! " SMALL ("GRAY8")
 
-static const struct {
-  const gchar *before;
-  Traits traits;
-} setups[] = {
-  { "identity", TYPICAL },
-  { "identity drop-allocation=true", OWN_STATE },
-};
+/* The time grows with the square of a chain's length. So the first two filters
+ * are chained, and the others are alone. Those with a state of their own are
+ * chained too, behind foreign memory. */
+static const gchar *
+describe_setup (gint setup, const gchar **before)
+{
+  const gchar *const *alone = filters_with (TYPICAL);
+  g_autofree gchar *pair = g_strdup_printf ("%s ! %s", alone[0], alone[1]);
+
+  *before = setup == 0 ? "identity drop-allocation=true" : "identity";
+  if (setup < 2)
+    return setup == 0 ? filters_chain (OWN_STATE) : g_intern_string (pair);
+  return alone[setup];
+}
 
 typedef struct {
   App *app;
@@ -147,7 +154,14 @@ pin_device (void)
 static guint
 fail_each_in_turn (FaultKind kind, gint setup)
 {
-  const gchar *chain = filters_chain (setups[setup].traits);
+  const gchar *before;
+  const gchar *chain = describe_setup (setup, &before);
+
+  /* A CPU's warming up of kernels is most of the calls, and one setup is enough
+   * for it. GST_CL_FORCE still decides on the memory and the shape. */
+  static const LayerDevice gpu = { "GPU", CL_DEVICE_TYPE_GPU };
+  if (setup != 1 && g_getenv ("GST_CL_FORCE"))
+    imitate (&gpu, 1);
 
   layer_install ();
   layer_reuse_builds ();
@@ -158,7 +172,7 @@ fail_each_in_turn (FaultKind kind, gint setup)
   g_autoptr (GPtrArray) expected = pictures_filter (inputs, chain);
   g_autoptr (App) app = app_new (HEAD " ! %s ! %s ! fakesink name=sink "
                                       "signal-handoffs=true",
-      setups[setup].before, chain);
+      before, chain);
   g_autoptr (GHashTable) complainers = g_hash_table_new (NULL, NULL);
   Trial trial = { app, expected, .complainers = complainers };
 
@@ -198,7 +212,9 @@ GST_END_TEST;
 
 GST_START_TEST (a_failed_event_is_one_error_and_a_restart_works)
 {
-  fail_unless (fail_each_in_turn (FAULT_IN_EVENT, __i__) >= 2 * N_FRAMES);
+  guint least_launches = (__i__ < 2 ? 2 : 1) * N_FRAMES;
+
+  fail_unless (fail_each_in_turn (FAULT_IN_EVENT, __i__) >= least_launches);
 }
 GST_END_TEST;
 
@@ -247,11 +263,12 @@ faults_suite (void)
 {
   Suite *suite = suite_create ("faults");
   TCase *tcase = suite_add_case (suite, "faults");
+  gint n_setups = (gint) g_strv_length ((GStrv) filters_with (TYPICAL));
 
-  tcase_add_loop_test (tcase, a_failed_call_is_one_error_and_a_restart_works, 0,
-      G_N_ELEMENTS (setups));
-  tcase_add_loop_test (tcase, a_failed_event_is_one_error_and_a_restart_works,
-      0, G_N_ELEMENTS (setups));
+  tcase_add_loop_test (
+      tcase, a_failed_call_is_one_error_and_a_restart_works, 0, n_setups);
+  tcase_add_loop_test (
+      tcase, a_failed_event_is_one_error_and_a_restart_works, 0, n_setups);
   tcase_add_test (tcase, a_restart_does_not_use_the_failed_context);
   tcase_add_test (
       tcase, a_frame_spoilt_on_another_device_is_not_blamed_on_its_maker);

@@ -167,6 +167,10 @@ GST_START_TEST (ten_thousand_frames_leak_nothing)
   for (gint i = 0; i < 10000; i++) {
     if (i == 1000)
       warm = usage_measure ();
+    /* How many commands and results are unfinished varies from frame to frame.
+     */
+    if (i > 1000 && i < 2000)
+      warm.opencl_objects = MAX (warm.opencl_objects, layer_count_objects ());
     rig->pooled = i % 2;
     picture_unref (rig_filter (rig, input));
   }
