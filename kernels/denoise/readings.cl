@@ -124,9 +124,8 @@ make_reading (local const Share *shares, bool is_luma, bool has_history)
 
   if (all.equal_pairs > DRAWN_SHARE * PATCH * PATCH)
     reading.least = reading.detail = 0;
-  /* Black bars, burnt-out lights and grey say nothing about the rest. */
-  if (all.equal_pairs == PATCH * PATCH &&
-      (is_luma ? mean < 17 || mean > 234 : fabs (mean - 128) < 1))
+  /* Bars, masks, burnt-out lights and grey say nothing about the rest. */
+  if (all.equal_pairs == PATCH * PATCH)
     reading.level = NO_LEVEL;
   return reading;
 }

@@ -25,7 +25,8 @@ draw_weights (GString *text, GRand *rand, gint count)
 }
 
 /* Each of these options has a program of its own for each type of sample. The
- * deep types take a minute to compile, so they wait for TEST_FORMATS=all. */
+ * deep types take a minute to compile, so all but one wait for
+ * TEST_FORMATS=all. */
 static void
 draw_options (GString *text, GRand *rand, const GstVideoInfo *info)
 {
@@ -33,6 +34,7 @@ draw_options (GString *text, GRand *rand, const GstVideoInfo *info)
       strstr (text->str, "mode=column") || strstr (text->str, "mode=frame");
 
   if (GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8 &&
+      GST_VIDEO_INFO_FORMAT (info) != GST_VIDEO_FORMAT_A444_10LE &&
       g_strcmp0 (g_getenv ("TEST_FORMATS"), "all") != 0) {
     g_string_append (text, " half-life=0 output=mean weight-by-alpha=false");
     if (has_axis)

@@ -45,6 +45,32 @@ GST_START_TEST (earlier_frames_help_however_the_camera_moves)
 }
 GST_END_TEST;
 
+GST_START_TEST (a_flat_banner_does_not_hide_the_noise)
+{
+  Footage footage = { I420, SIZE, 1, STILL, 10 };
+  g_autoptr (Rig) rig = rig_new ("cldenoise");
+  gdouble gains[2] = { 0 };
+
+  for (gint frame = 0; frame < FRAMES; frame++) {
+    g_autoptr (Picture) clean = footage_clean (&footage, frame);
+    g_autoptr (Picture) noisy = footage_add_noise (&footage, clean, frame);
+
+    for (gint c = 0; c < 3; c++) {
+      const Component *component = &clean->components[c];
+
+      for (gint i = 0; i < component->width * 32 / component->sub_y; i++)
+        component->samples[i] = noisy->components[c].samples[i] = 60;
+    }
+
+    g_autoptr (Picture) output = rig_filter (rig, noisy);
+    for (gint c = 0; c < 2; c++)
+      gains[c] = decibels (
+          footage_error (noisy, clean, c) / footage_error (output, clean, c));
+  }
+  assert_above (MIN (gains[0], gains[1]), 9);
+}
+GST_END_TEST;
+
 GST_START_TEST (repeated_frames_do_not_hide_the_noise)
 {
   Footage footage = { GRAY8, SIZE, 1, DRIFTING, 10 };
@@ -296,6 +322,7 @@ denoise_suite (void)
   tcase_add_loop_test (
       tcase, a_small_faint_object_survives_and_leaves_no_trail, 0, 2);
   tcase_add_test (tcase, a_noisy_flat_picture_becomes_flat);
+  tcase_add_test (tcase, a_flat_banner_does_not_hide_the_noise);
   tcase_add_test (tcase, repeated_frames_do_not_hide_the_noise);
   tcase_add_test (tcase, noise_that_an_encoder_has_frozen_is_removed);
   tcase_add_test (tcase, flickering_light_is_followed_and_costs_little);

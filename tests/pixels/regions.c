@@ -239,6 +239,19 @@ GST_START_TEST (a_meta_may_start_outside_the_picture)
 }
 GST_END_TEST;
 
+GST_START_TEST (a_meta_that_starts_outside_survives_a_turn)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("clrotate video-direction=horiz ! " BLACK_OUT " region-meta=*");
+  g_autoptr (Picture) input = new_bright (GST_VIDEO_FORMAT_GRAY8);
+
+  picture_add_region (input, (Region){ -3, -4, 10, 10 });
+  g_autoptr (Picture) output = rig_filter (rig, input);
+  assert_equals_int (PICTURE_AT (output, 0, WIDTH - 7, 5), 0);
+  fail_if (PICTURE_AT (output, 0, WIDTH - 8, 5) == 0);
+}
+GST_END_TEST;
+
 GST_START_TEST (none_of_a_thousand_metas_is_left_out)
 {
   g_autoptr (Rig) rig = rig_new (BLACK_OUT " region-meta=*");
@@ -430,6 +443,7 @@ regions_suite (void)
   tcase_add_test (tcase, only_a_face_is_blurred_and_its_meta_stays);
   tcase_add_test (tcase, labels_choose_among_the_metas);
   tcase_add_test (tcase, a_meta_may_start_outside_the_picture);
+  tcase_add_test (tcase, a_meta_that_starts_outside_survives_a_turn);
   tcase_add_test (tcase, none_of_a_thousand_metas_is_left_out);
   tcase_add_test (tcase, positions_count_from_the_corner_of_a_crop);
   tcase_add_loop_test (

@@ -43,6 +43,16 @@ GST_START_TEST (the_pivot_stays_put)
 }
 GST_END_TEST;
 
+GST_START_TEST (an_odd_side_that_is_made_even_gets_no_dark_edge)
+{
+  g_autoptr (Rig) rig = rig_new ("clrotate output-width=64");
+  g_autoptr (Picture) input = scene_grey (64, 47, 200);
+  g_autoptr (Picture) expected = scene_grey (64, 48, 200);
+
+  rig_expect (rig, input, expected, 0);
+}
+GST_END_TEST;
+
 GST_START_TEST (scale_magnifies_about_the_centre)
 {
   g_autoptr (Rig) rig = rig_new ("clrotate scale=0.5");
@@ -275,6 +285,7 @@ rotate_framing_suite (void)
   TCase *tcase = suite_add_case_with_device (suite, "rotate-framing");
 
   tcase_add_test (tcase, the_pivot_stays_put);
+  tcase_add_test (tcase, an_odd_side_that_is_made_even_gets_no_dark_edge);
   tcase_add_test (tcase, scale_magnifies_about_the_centre);
   tcase_add_test (tcase, the_picture_keeps_its_shape_in_any_output);
   tcase_add_test (tcase, a_fixed_size_never_renegotiates);

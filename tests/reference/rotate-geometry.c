@@ -174,10 +174,13 @@ geometry_init (
   }
   self->zoom *= setting_number (reference, "scale");
   self->out_size = self->mode_size;
-  fit (self, setting_number (reference, "output-width"),
-      setting_number (reference, "output-height"), size_mode == ZOOM);
+
+  gdouble width = setting_number (reference, "output-width");
+  gdouble height = setting_number (reference, "output-height");
+  fit (self, width, height, size_mode == ZOOM);
   self->hides_background = shows_only_input (self) &&
-      (size_mode == ZOOM || fabs (self->zoom * self->fit - 1) > 1e-12);
+      (size_mode == ZOOM || (width > 0) != (height > 0) ||
+          fabs (self->zoom * self->fit - 1) > 1e-12);
 }
 
 gboolean

@@ -260,7 +260,7 @@ gst_cl_turn_init (
       turn->height == in->height && !gst_cl_turn_has_bars (turn);
   turn->fills =
       (request->size_mode == GST_CL_SIZE_ZOOM && request->scale >= 1) ||
-      (factor != 1 &&
+      ((factor != 1 || !request->width != !request->height) &&
           is_covered (turn,
               (GstClPoint){ MIN (fit * unfitted.x, turn->width),
                   MIN (fit * unfitted.y, turn->height) },

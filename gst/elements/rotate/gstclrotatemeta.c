@@ -55,7 +55,8 @@ move_rectangle (
 {
   GstVideoRectangle box;
 
-  if (!move_box (turn, *x, *y, *width, *height, &box))
+  /* A box that starts left of the picture or above it has wrapped round. */
+  if (!move_box (turn, (gint32) *x, (gint32) *y, *width, *height, &box))
     return FALSE;
 
   *x = box.x;
