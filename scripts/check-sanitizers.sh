@@ -20,9 +20,6 @@ GST_PLUGIN_PATH_1_0=$folder/gst GST_REGISTRY_1_0=$folder/tests/registry.bin \
 
 # Other drivers have leaks of their own.
 export OCL_ICD_VENDORS=pocl.icd G_SLICE=always-malloc G_DEBUG=gc-friendly
-# The fast unwinder stops at GLib, and the tracking of thread-local storage
-# crashes the leak check in PoCL's threads.
-export ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=8:intercept_tls_get_addr=0
 export LSAN_OPTIONS=suppressions=$root/tests/lsan.supp:print_suppressions=0
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
 export RANDOM_CASES=${RANDOM_CASES:-30}

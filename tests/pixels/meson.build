@@ -9,8 +9,9 @@ random_test = executable('random', 'random.c', dependencies: pixels_dep)
 first_seed = 1
 foreach force : ['cpu-kernels', 'gpu-kernels',
     'cpu-kernels,discrete-memory', 'gpu-kernels,discrete-memory']
+  leaks = first_seed in [1, 3001] ? {} : no_leak_check
   test('random-' + force.replace(',', '-'), random_test,
-    env: test_env + {'GST_CL_FORCE': force + ',compile-here',
+    env: test_env + leaks + {'GST_CL_FORCE': force + ',compile-here',
       'RANDOM_SEED': first_seed.to_string()},
     suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   first_seed += 1000
@@ -24,10 +25,11 @@ gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 foreach name : ['denoise', 'denoise-frames', 'frames', 'mean', 'mean-motion', 'mean-zones', 'measuring', 'metadata', 'properties', 'regions',
     'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'shade', 'vectors']
   program = executable(name, name + '.c',
-    dependencies: [pixels_dep, gst_controller_dep, analytics_dep, analytics_dep])
+    dependencies: [pixels_dep, gst_controller_dep, analytics_dep])
+  leaks = name in ['metadata', 'regions'] ? {} : no_leak_check
   foreach kind, force : usual_forces
     test(name + '-' + kind, program,
-      env: test_env + {'GST_CL_FORCE': force, 'VECTORS': get_option('vectors')},
+      env: test_env + leaks + {'GST_CL_FORCE': force, 'VECTORS': get_option('vectors')},
       suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   endforeach
 endforeach

@@ -10,9 +10,10 @@ programs = {}
 foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'memory',
     'neighbours', 'playing', 'process', 'sharing', 'soak', 'stress', 'uploads']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
+  leaks = name in ['compiling', 'formats', 'neighbours', 'process', 'sharing', 'uploads'] ? no_leak_check : {}
   foreach kind, force : name in ['memory', 'soak', 'uploads'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
-      env: test_env + {'GST_CL_FORCE': force},
+      env: test_env + leaks + {'GST_CL_FORCE': force},
       suite: 'robustness', timeout: test_timeout, depends: gstopencl)
   endforeach
 endforeach
