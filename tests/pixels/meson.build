@@ -4,15 +4,20 @@ pixels_dep = declare_dependency(link_with: pixels_lib, dependencies: support_dep
 
 random_test = executable('random', 'random.c', dependencies: pixels_dep)
 
-# Each variant starts at its own seed, so together they cover more cases. They
-# compile most of the programs, and a process for each would add a third.
+# These suites compile most of the programs, and a process for each would add a
+# third to that.
+here = ',compile-here'
+
+# Each variant starts at its own seed, so together they cover more cases. The
+# last two wait until the first two have compiled what they need.
 first_seed = 1
 foreach force : ['cpu-kernels', 'gpu-kernels',
     'cpu-kernels,discrete-memory', 'gpu-kernels,discrete-memory']
   leaks = first_seed in [1, 3001] ? {} : no_leak_check
   test('random-' + force.replace(',', '-'), random_test,
-    env: test_env + leaks + {'GST_CL_FORCE': force + ',compile-here',
+    env: test_env + leaks + {'GST_CL_FORCE': force + here,
       'RANDOM_SEED': first_seed.to_string()},
+    priority: first_seed < 2000 ? 2 : 0,
     suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   first_seed += 1000
 endforeach
@@ -22,14 +27,16 @@ test('descriptors', executable('descriptors', 'descriptors.c', dependencies: sup
 
 gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 
-foreach name : ['denoise', 'denoise-frames', 'frames', 'mean', 'mean-motion', 'mean-zones', 'measuring', 'metadata', 'properties', 'regions',
+foreach name : ['denoise', 'denoise-frames', 'frames', 'mean', 'mean-motion',
+    'mean-zones', 'measuring', 'metadata', 'properties', 'regions',
     'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'shade', 'vectors']
   program = executable(name, name + '.c',
     dependencies: [pixels_dep, gst_controller_dep, analytics_dep])
   leaks = name in ['metadata', 'regions'] ? {} : no_leak_check
   foreach kind, force : usual_forces
     test(name + '-' + kind, program,
-      env: test_env + leaks + {'GST_CL_FORCE': force, 'VECTORS': get_option('vectors')},
+      env: test_env + leaks + {'GST_CL_FORCE': force + here,
+        'VECTORS': get_option('vectors')},
       suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   endforeach
 endforeach

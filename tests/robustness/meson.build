@@ -6,6 +6,7 @@ robustness_dep = declare_dependency(
     dependencies: robustness_deps),
   dependencies: robustness_deps)
 
+# Those that mostly wait run early, beside the pixel suites' compiling.
 programs = {}
 foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'memory',
     'neighbours', 'playing', 'process', 'sharing', 'soak', 'stress', 'uploads']
@@ -14,6 +15,7 @@ foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'memory
   foreach kind, force : name in ['memory', 'soak', 'uploads'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
       env: test_env + leaks + {'GST_CL_FORCE': force},
+      priority: name in ['faults', 'sharing', 'soak', 'stress'] ? 1 : 0,
       suite: 'robustness', timeout: test_timeout, depends: gstopencl)
   endforeach
 endforeach
