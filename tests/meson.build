@@ -26,7 +26,7 @@ usual_forces = sanitized ? {'gpu': forces['gpu']} : forces
 # Telling a leak from GLib's own takes the slow unwinder, which triples the time.
 # So suites that add cases, and no kind of allocation, leave leaks to the others.
 # The tracking of thread-local storage crashes the leak check in PoCL's threads.
-asan_options = 'malloc_context_size=8:intercept_tls_get_addr=0:'
+asan_options = 'abort_on_error=1:malloc_context_size=8:intercept_tls_get_addr=0:'
 test_env += {'ASAN_OPTIONS': asan_options + 'fast_unwind_on_malloc=0'}
 no_leak_check = {'ASAN_OPTIONS': asan_options + 'detect_leaks=0'}
 
