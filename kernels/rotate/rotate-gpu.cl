@@ -59,9 +59,18 @@ write_unit (const Pixel *pixels, const Warp *warp, OUTPUT (out), int x, int y)
 }
 
 INLINE void
-draw_tile (local const uint *words, const Patch *patch, const Warp *warp,
-    Plane in, OUTPUT (out), int left, int top, const int taps)
+make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
+    const int taps)
 {
+  int left = get_group_id (0) * warp->tile.x;
+  int top = get_group_id (1) * warp->tile.y;
+  Patch patch = find_patch (warp, in, left, top);
+
+  if (!patch.background_only)
+    fill_patch (words, &patch, warp, PASS (in));
+  /* Not in a branch: PoCL would then send every item the way of the first. */
+  barrier (CLK_LOCAL_MEM_FENCE);
+
   /* The items lie in rows as wide as the tile. */
   int item = group_index ();
   int units = min (div_up (warp->tile.x, UNIT_PIXELS), GROUP_COLUMNS);
@@ -72,44 +81,21 @@ draw_tile (local const uint *words, const Patch *patch, const Warp *warp,
   for (int x = (item & (units - 1)) * UNIT_PIXELS; x < columns;
        x += GROUP_COLUMNS * UNIT_PIXELS) {
     for (int y = item >> unit_bits; y < rows; y += GROUP_ITEMS >> unit_bits) {
-      uint2 at =
-          patch->origin + (uint) x * patch->across + (uint) y * patch->down;
+      uint2 at = patch.origin + (uint) x * patch.across + (uint) y * patch.down;
       Pixel pixels[4];
 
-      if (patch->background_only) {
+      if (patch.background_only) {
 #pragma unroll
         for (int i = 0; i < UNIT_PIXELS; i++)
           pixels[i] = warp->background;
       } else {
 #pragma unroll
-        for (int i = 0; i < UNIT_PIXELS; i++, at += patch->across)
+        for (int i = 0; i < UNIT_PIXELS; i++, at += patch.across)
           pixels[i] = resample (words, warp, in, at, taps);
       }
       write_unit (pixels, warp, PASS (out), left + x, top + y);
     }
   }
-}
-
-INLINE void
-make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
-    const int taps)
-{
-  int left = get_group_id (0) * warp->tile.x;
-  int top = get_group_id (1) * warp->tile.y;
-  Patch patch = find_patch (warp, in, left, top);
-  Warp bilinear = *warp;
-
-  if (!patch.background_only)
-    fill_patch (words, &patch, warp, PASS (in));
-  /* Not in a branch: PoCL would then send every item the way of the first. */
-  barrier (CLK_LOCAL_MEM_FENCE);
-
-  /* The test for the cosine would cost each pixel a tenth of its time. */
-  bilinear.curve = 0;
-  if (NVIDIA_GENERATION > 0 && taps == 2 && warp->curve == 0)
-    draw_tile (words, &patch, &bilinear, in, PASS (out), left, top, taps);
-  else
-    draw_tile (words, &patch, warp, in, PASS (out), left, top, taps);
 }
 
 #if BY_ALPHA
