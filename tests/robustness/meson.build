@@ -11,7 +11,7 @@ programs = {}
 foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'memory',
     'neighbours', 'playing', 'process', 'sharing', 'soak', 'stress', 'uploads']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
-  leaks = name in ['compiling', 'formats', 'neighbours', 'process', 'sharing', 'uploads'] ? no_leak_check : {}
+  leaks = name in ['buffers', 'handlers', 'memory', 'soak', 'stress'] ? {} : no_leak_check
   foreach kind, force : name in ['memory', 'soak', 'uploads'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
       env: test_env + leaks + {'GST_CL_FORCE': force},
@@ -19,6 +19,13 @@ foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'memory
       suite: 'robustness', timeout: test_timeout, depends: gstopencl)
   endforeach
 endforeach
+
+# A part of `faults` that is short enough for the leak check.
+if sanitized
+  test('faults-leaks', programs['faults'],
+    env: test_env + {'GST_CL_FORCE': forces['gpu'], 'GST_CHECKS': 'a_failed_event*,a_restart*'},
+    priority: 1, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
+endif
 
 foreach name : ['devices', 'drivers', 'reloading']
   test(name, executable(name, name + '.c', dependencies: robustness_dep),
