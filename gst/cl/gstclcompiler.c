@@ -86,7 +86,8 @@ gst_cl_create_kernels (
   return g_steal_pointer (&kernels);
 }
 
-/* Kernels take pointers, Planes, and scalars or vectors of 32 or 64 bits. */
+/* Kernels take pointers, Planes, Parts, and scalars or vectors of 32 or 64
+ * bits. */
 static gsize
 argument_size (const gchar *type)
 {
@@ -94,6 +95,8 @@ argument_size (const gchar *type)
     return sizeof (cl_mem);
   if (strstr (type, "Plane"))
     return sizeof (GstClPlaneLayout);
+  if (g_str_equal (type, "Part"))
+    return sizeof (cl_int2);
 
   gsize length = strtoul (type + strcspn (type, "12348"), NULL, 10);
   return (strstr (type, "long") ? 8 : 4) * MAX (length, 1);
