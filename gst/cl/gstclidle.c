@@ -87,7 +87,10 @@ gst_cl_idle_new (GstClDevice *device)
 
   self->device = device;
   g_cond_init (&self->closed);
-  self->sweeper = g_thread_new ("clsweep", sweep, self);
+
+  /* Oclgrind crashes if another thread frees a buffer during a kernel. */
+  if (!device->info.is_simulator)
+    self->sweeper = g_thread_new ("clsweep", sweep, self);
   return self;
 }
 
@@ -100,7 +103,7 @@ gst_cl_idle_free (GstClIdle *self)
   trim (self, 0, 0);
   g_mutex_unlock (&self->device->lock);
 
-  g_thread_join (self->sweeper);
+  g_clear_pointer (&self->sweeper, g_thread_join);
   g_cond_clear (&self->closed);
   g_free (self);
 }
