@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "subject.h"
+#include "likeness.h"
 
 typedef enum {
   METHOD_SPEED, /* the peer's time over ours; at least the target */
@@ -26,6 +26,8 @@ typedef struct {
   gdouble work; /* ours over the peer's, whose time is scaled by it; 0 is 1 */
   guint stretch; /* makes the rounds this much longer; 0 is 1 */
   gdouble rate; /* frames a second, which stand in for a peer; 0 for none */
+  guint extra_peers; /* further variants of the peer; the fastest counts */
+  Likeness likeness; /* of a third party's pixels to ours */
 } Case;
 
 /* Gives an array of Case, with width and height divided by @shrink. */

@@ -3,6 +3,8 @@
  */
 #include "content.h"
 
+#include "subject.h"
+
 #include <string.h>
 
 /* On noise alone, a large dilate or box gives one value everywhere, and a
@@ -67,6 +69,16 @@ void
 content_fill (const GstVideoInfo *info, guint index, guint8 *data, gsize size)
 {
   fill (info, index, noise, data, size);
+}
+
+GBytes *
+content_new_ring (const GstVideoInfo *info)
+{
+  guint8 *data = g_malloc_n (BENCH_RING, info->size);
+
+  for (guint i = 0; i < BENCH_RING; i++)
+    content_fill (info, i, data + i * info->size, info->size);
+  return g_bytes_new_take (data, BENCH_RING * info->size);
 }
 
 void

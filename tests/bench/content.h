@@ -8,6 +8,8 @@
 /* Writes picture @index over the first @size bytes of a frame of @info. */
 void content_fill (
     const GstVideoInfo *info, guint index, guint8 *data, gsize size);
-/* The same, with the noise's mean in place of the noise. */
+/* The BENCH_RING pictures, one after another. */
+GBytes *content_new_ring (const GstVideoInfo *info);
+/* The same as content_fill (), with the noise's mean in place of the noise. */
 void content_fill_clean (
     const GstVideoInfo *info, guint index, guint8 *data, gsize size);

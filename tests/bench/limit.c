@@ -36,10 +36,10 @@ typedef struct {
   guint best_depth;
 } Rig;
 
-typedef struct {
+typedef struct Limit {
   Subject subject;
   Rig *rig;
-  gboolean overlapped;
+  void (*send) (const struct Limit *self, guint frames);
   guint8 *pageable_in[BENCH_RING], *pageable_out[BENCH_RING];
 } Limit;
 
@@ -233,16 +233,50 @@ send_in_turn (const Limit *self, guint frames)
   }
 }
 
+static void
+send_at_best_depth (const Limit *self, guint frames)
+{
+  send_overlapped (self->rig, self->rig->best_depth, frames);
+}
+
+/* The downloads are of what the kernel wrote while warming up. */
+static void
+send_uncoupled (const Limit *self, guint frames)
+{
+  for (guint i = 0; i < frames && bus.status == CL_SUCCESS; i++) {
+    const Slot *slot = &self->rig->slots[i % 2];
+
+    note (clEnqueueWriteBuffer (bus.upload, slot->device_in, CL_FALSE, 0,
+        self->rig->size, slot->in, 0, NULL, NULL));
+    note (clFlush (bus.upload));
+    note (clEnqueueReadBuffer (bus.download, slot->device_out, CL_FALSE, 0,
+        self->rig->size, slot->out, 0, NULL, NULL));
+    note (clFlush (bus.download));
+  }
+  note (clFinish (bus.upload));
+  note (clFinish (bus.download));
+}
+
+static void
+copy_on_device (const Limit *self, guint frames)
+{
+  for (guint i = 0; i < frames && bus.status == CL_SUCCESS; i++) {
+    const Slot *slot = &self->rig->slots[i % BENCH_RING];
+
+    note (clEnqueueCopyBuffer (bus.compute, slot->device_in,
+        self->rig->slots[SLOTS - 1].device_out, 0, 0, self->rig->size, 0, NULL,
+        NULL));
+  }
+  note (clFinish (bus.compute));
+}
+
 static gdouble
 limit_run (Subject *subject, guint frames, GError **error)
 {
   Limit *self = (Limit *) subject;
   gdouble start = bench_now ();
 
-  if (self->overlapped)
-    send_overlapped (self->rig, self->rig->best_depth, frames);
-  else
-    send_in_turn (self, frames);
+  self->send (self, frames);
   return bus_is_healthy (error) ? (bench_now () - start) / frames : -1;
 }
 
@@ -262,6 +296,23 @@ limit_check (Subject *subject, GError **error)
   if (inverted != 0xff)
     bench_fail (error, PIXELS, "the limit's own kernel gives wrong bytes");
   return inverted == 0xff;
+}
+
+static gboolean
+check_copy (Subject *subject, GError **error)
+{
+  const Rig *rig = ((Limit *) subject)->rig;
+  const Slot *to = &rig->slots[SLOTS - 1];
+
+  copy_on_device ((Limit *) subject, 1);
+  note (clEnqueueReadBuffer (bus.compute, to->device_out, CL_TRUE, 0, rig->size,
+      to->out, 0, NULL, NULL));
+  if (!bus_is_healthy (error))
+    return FALSE;
+  if (memcmp (to->out, rig->slots[0].in, rig->size) == 0)
+    return TRUE;
+  bench_fail (error, PIXELS, "the device's copy has wrong bytes");
+  return FALSE;
 }
 
 static void
@@ -295,6 +346,7 @@ limit_open_pinned (const Setup *setup, GError **error)
   self = g_new0 (Limit, 1);
   self->subject = (Subject){ limit_run, limit_check, limit_free, BENCH_RING };
   self->rig = rig;
+  self->send = send_in_turn;
   limit_run (&self->subject, BENCH_RING, NULL);
   return &self->subject;
 }
@@ -306,9 +358,21 @@ limit_open_overlapped (const Setup *setup, GError **error)
 
   if (!self)
     return NULL;
-  self->overlapped = TRUE;
+  self->send = setup->variant == 0 ? send_at_best_depth : send_uncoupled;
   if (!self->rig->best_depth)
     self->rig->best_depth = find_best_depth (self->rig);
+  return &self->subject;
+}
+
+Subject *
+limit_open_device_copy (const Setup *setup, GError **error)
+{
+  Limit *self = (Limit *) limit_open_pinned (setup, error);
+
+  if (!self)
+    return NULL;
+  self->send = copy_on_device;
+  self->subject.check = check_copy;
   return &self->subject;
 }
 

@@ -3,6 +3,7 @@
  */
 #include "measure.h"
 
+#include "ffmpeg.h"
 #include "peers.h"
 #include "pipeline.h"
 #include "pixels.h"
@@ -14,28 +15,66 @@ static gboolean
 is_third_party (const Setup *setup)
 {
   return setup->open == peer_open_npp || setup->open == peer_open_opencv ||
-      setup->open == peer_open_ffmpeg || setup->open == pipeline_open_stock;
+      setup->open == ffmpeg_open || setup->open == pipeline_open_stock;
 }
 
 /* Without its peer, a case still gives our own time. */
 static gboolean
-open_peer (const Case *item, gboolean with_peers, Subject **peer, Row *row,
-    GError **error)
+open_peer (const Case *item, guint variant, gboolean with_peers,
+    GPtrArray *subjects, Row *row, GError **error)
 {
   g_autoptr (GError) failure = NULL;
+  Setup setup = item->peer;
+  Subject *peer = NULL;
 
-  if (!item->peer.open)
-    return TRUE;
-  if (!with_peers && is_third_party (&item->peer))
+  setup.variant = variant;
+  if (!with_peers && is_third_party (&setup))
     bench_fail (&failure, ABSENT, "%s is left out", item->peer_name);
   else
-    *peer = item->peer.open (&item->peer, &failure);
+    peer = setup.open (&setup, &failure);
 
-  if (g_error_matches (failure, BENCH_ERROR, BENCH_ERROR_ABSENT)) {
+  if (peer) {
+    g_ptr_array_add (subjects, peer);
+  } else if (g_error_matches (failure, BENCH_ERROR, BENCH_ERROR_ABSENT)) {
     report_set_text (row->note, "%s", failure->message);
-  } else if (failure) {
+  } else {
     g_propagate_error (error, g_steal_pointer (&failure));
     return FALSE;
+  }
+  return TRUE;
+}
+
+/* Gives ours, and then each variant of the peer that is present. */
+static GPtrArray *
+open_subjects (const Case *item, gboolean with_peers, Row *row, GError **error)
+{
+  g_autoptr (GPtrArray) subjects =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) subject_free);
+  Subject *ours = item->ours.open (&item->ours, error);
+
+  if (!ours)
+    return NULL;
+
+  g_ptr_array_add (subjects, ours);
+  for (guint i = 0; item->peer.open && i <= item->extra_peers; i++) {
+    if (!open_peer (item, i, with_peers, subjects, row, error))
+      return NULL;
+  }
+  if (subjects->len > 1)
+    row->note[0] = '\0';
+  return g_steal_pointer (&subjects);
+}
+
+static gboolean
+check_subjects (const Case *item, GPtrArray *subjects, GError **error)
+{
+  for (guint i = 0; i < subjects->len; i++) {
+    Subject *subject = subjects->pdata[i];
+
+    if (subject->check
+            ? !subject->check (subject, error)
+            : !likeness_check (subject, &item->ours, item->likeness, error))
+      return FALSE;
   }
   return TRUE;
 }
@@ -44,30 +83,38 @@ static gboolean
 measure_times (const Case *item, const Effort *effort, gboolean with_peers,
     Row *row, GError **error)
 {
-  g_autoptr (Subject) ours = item->ours.open (&item->ours, error);
-  g_autoptr (Subject) peer = NULL;
+  g_autoptr (GPtrArray) subjects = open_subjects (item, with_peers, row, error);
+  g_autofree Timing *timings = g_new (Timing, 2 + item->extra_peers);
   Effort stretched = { effort->rounds,
     effort->round_seconds * MAX (item->stretch, 1) };
   gdouble peer_scale = 1e6 * (item->work > 0 ? item->work : 1);
-  Timing timings[2] = { 0 };
+  Timing peer = { 0 };
 
-  if (!ours || !open_peer (item, with_peers, &peer, row, error) ||
-      !rounds_measure ((Subject *[]){ ours, peer }, peer ? 2 : 1, &stretched,
+  if (!subjects ||
+      !rounds_measure ((Subject **) subjects->pdata, subjects->len, &stretched,
           timings, error))
     return FALSE;
 
+  for (guint i = 1; i < subjects->len; i++) {
+    const gchar *version = ((Subject *) subjects->pdata[i])->version;
+
+    if (i > 1 && timings[i].median >= peer.median)
+      continue;
+    peer = timings[i];
+    if (version)
+      report_set_text (row->peer_name, "%s %s", item->peer_name, version);
+  }
+
   if (item->method == METHOD_LIVE_LOAD)
-    timings[1].median = timings[1].best = 1.0 / BENCH_FPS;
+    peer.median = peer.best = 1.0 / BENCH_FPS;
   else if (item->rate > 0)
-    timings[1].median = timings[1].best = 1 / item->rate;
+    peer.median = peer.best = 1 / item->rate;
   row->ours = 1e6 * timings[0].median;
   row->ours_best = 1e6 * timings[0].best;
-  row->peer = peer_scale * timings[1].median;
-  row->peer_best = peer_scale * timings[1].best;
-  row->spread = MAX (timings[0].spread, timings[1].spread);
-
-  return ours->check (ours, error) &&
-      (!peer || !peer->check || peer->check (peer, error));
+  row->peer = peer_scale * peer.median;
+  row->peer_best = peer_scale * peer.best;
+  row->spread = MAX (timings[0].spread, peer.spread);
+  return check_subjects (item, subjects, error);
 }
 
 static gdouble

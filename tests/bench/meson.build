@@ -1,8 +1,8 @@
 bench = executable('gst-cl-bench',
-  'adhoc.c', 'cases.c', 'content.c', 'decoders.c', 'device.c', 'limit.c',
-  'main.c', 'measure.c', 'neighbour.c',
-  'peers.c', 'pipeline.c', 'pixels.c', 'report.c', 'rounds.c',
-  'start.c', 'stream.c', 'suite.c',
+  'adhoc.c', 'cases.c', 'cases-own.c', 'cases-peers.c', 'content.c',
+  'decoders.c', 'device.c', 'ffmpeg.c', 'likeness.c', 'limit.c', 'main.c',
+  'measure.c', 'neighbour.c', 'peers.c', 'pipeline.c', 'pixels.c', 'report.c',
+  'rounds.c', 'start.c', 'stream.c', 'suite.c',
   dependencies: [cameras_dep, filters_dep, opencl_dep],
   override_options: ['optimization=3'])
 
@@ -15,6 +15,6 @@ test('bench-cpu', smoke, args: [bench, 'cpu', 'opencv/dilate-3-GRAY8',
   env: test_env, timeout: test_timeout, depends: gstopencl, suite: 'bench')
 test('bench-gpu', smoke, args: [bench, 'gpu', 'host/chain-1080p',
     'foreign/cldilate-1080p', 'latency/cldilate-1080p', 'live/chain-1080p60',
-    'growth/allocations'],
+    'copy/dilate-31-2160p', 'growth/allocations'],
   env: test_env + {'GST_CL_FORCE': 'discrete-memory,gpu-kernels'},
   timeout: test_timeout, depends: gstopencl, suite: 'bench')

@@ -3,15 +3,21 @@
  */
 #include "peers.h"
 
-#include <stdio.h>
-#include <string.h>
+#include "content.h"
 
-/* A program in peers/. It prints "ready", then answers each line
- * "OPERATION NUMBER WIDTH HEIGHT CHANNELS FRAMES" with the seconds that took.
- * It serves all cases, and ends with its input. */
+#include <stdio.h>
+
+/* A program in peers/. It prints "ready VERSION", serves all cases, and ends
+ * with its input. These are the requests:
+ *
+ *   load WIDTH HEIGHT CHANNELS    BENCH_RING frames follow. No answer.
+ *   run OPERATION NUMBER FRAMES   The answer is a line with the seconds taken.
+ *   save                          The answer is the last frame's output.
+ */
 typedef struct {
   gboolean tried;
   FILE *requests, *answers;
+  gchar version[16];
 } Server;
 
 typedef struct {
@@ -19,17 +25,6 @@ typedef struct {
   Setup setup;
   Server *server;
 } Peer;
-
-static Subject *
-peer_new (const Setup *setup, Server *server,
-    gdouble (*run) (Subject *, guint, GError **), guint least_frames)
-{
-  Peer *self = g_new (Peer, 1);
-
-  *self = (Peer){ { run, NULL, (void (*) (Subject *)) g_free, least_frames },
-    *setup, server };
-  return &self->subject;
-}
 
 static gchar *
 path_beside_program (const gchar *name)
@@ -44,7 +39,7 @@ static gboolean
 start_server (Server *server, const gchar *const *argv)
 {
   gint input, output;
-  gchar line[16];
+  gchar line[32];
 
   if (server->tried)
     return server->answers != NULL;
@@ -56,7 +51,7 @@ start_server (Server *server, const gchar *const *argv)
   server->requests = fdopen (input, "w");
   server->answers = fdopen (output, "r");
   if (fgets (line, sizeof line, server->answers) &&
-      g_str_equal (line, "ready\n"))
+      sscanf (line, "ready %15s", server->version) == 1)
     return TRUE;
   g_clear_pointer (&server->requests, fclose);
   g_clear_pointer (&server->answers, fclose);
@@ -64,15 +59,13 @@ start_server (Server *server, const gchar *const *argv)
 }
 
 static gdouble
-ask_server (Subject *subject, guint frames, GError **error)
+peer_run (Subject *subject, guint frames, GError **error)
 {
   Peer *self = (Peer *) subject;
-  GstVideoInfo info = setup_get_info (&self->setup);
   gchar line[256] = "no answer";
   gdouble seconds = 0;
 
-  fprintf (self->server->requests, "%s %d %d %d %u\n", self->setup.filter,
-      info.width, info.height, GST_VIDEO_INFO_COMP_PSTRIDE (&info, 0), frames);
+  fprintf (self->server->requests, "run %s %u\n", self->setup.filter, frames);
   if (fflush (self->server->requests) == 0 &&
       fgets (line, sizeof line, self->server->answers))
     seconds = g_ascii_strtod (line, NULL);
@@ -82,12 +75,43 @@ ask_server (Subject *subject, guint frames, GError **error)
   return -1;
 }
 
+static Picture *
+peer_draw (Subject *subject, guint frames, GError **error)
+{
+  Peer *self = (Peer *) subject;
+  GstVideoInfo info = setup_get_info (&self->setup);
+  gpointer data = g_malloc (info.size);
+  g_autoptr (GstBuffer) buffer = gst_buffer_new_wrapped (data, info.size);
+
+  if (peer_run (subject, frames, error) < 0)
+    return NULL;
+
+  fputs ("save\n", self->server->requests);
+  if (fflush (self->server->requests) == 0 &&
+      fread (data, info.size, 1, self->server->answers) == 1)
+    return picture_new_from_buffer (&info, buffer);
+  bench_fail (error, FAILED, "the peer gives no picture");
+  return NULL;
+}
+
 static Subject *
 open_served (const Setup *setup, Server *server, GError **error)
 {
-  g_autoptr (Subject) subject = peer_new (setup, server, ask_server, 2);
+  GstVideoInfo info = setup_get_info (setup);
+  g_autoptr (GBytes) ring = content_new_ring (&info);
+  Peer *self = g_new (Peer, 1);
+  g_autoptr (Subject) subject = &self->subject;
 
-  return ask_server (subject, 1, error) < 0 ? NULL : g_steal_pointer (&subject);
+  *self = (Peer){ { peer_run, NULL, (void (*) (Subject *)) g_free, 2, peer_draw,
+                      server->version },
+    *setup, server };
+
+  /* A failure shows in the first answer. */
+  fprintf (server->requests, "load %d %d %d\n", info.width, info.height,
+      GST_VIDEO_INFO_COMP_PSTRIDE (&info, 0));
+  fwrite (g_bytes_get_data (ring, NULL), g_bytes_get_size (ring), 1,
+      server->requests);
+  return peer_run (subject, 1, error) < 0 ? NULL : g_steal_pointer (&subject);
 }
 
 Subject *
@@ -106,65 +130,18 @@ peer_open_npp (const Setup *setup, GError **error)
 Subject *
 peer_open_opencv (const Setup *setup, GError **error)
 {
-  static Server server;
+  static Server servers[PEER_PYTHONS];
+  const gchar *pythons[PEER_PYTHONS] = { "/usr/bin/python3", "python3",
+    g_getenv ("GST_CL_BENCH_PYTHON") };
   g_autofree gchar *script = path_beside_program ("opencv_peer.py");
-  const gchar *python = g_getenv ("GST_CL_BENCH_PYTHON");
+  const gchar *argv[] = { pythons[setup->variant], script, NULL };
+  Server *server = &servers[setup->variant];
+  gboolean is_new = argv[0] && start_server (server, argv);
 
-  if (!python)
-    python = "/usr/bin/python3";
-  if (start_server (&server, (const gchar *[]){ python, script, NULL }))
-    return open_served (setup, &server, error);
-  bench_fail (error, ABSENT, "OpenCV for %s is absent", python);
-  return NULL;
-}
-
-/* FFmpeg's own clock leaves out the start of the program. */
-static gdouble
-time_ffmpeg (
-    const Setup *setup, const gchar *filter, guint frames, GError **error)
-{
-  g_autofree gchar *graph = g_strdup_printf (
-      "color=gray:s=%dx%d,format=yuv420p,noise=alls=60:allf=t+u,"
-      "loop=-1:%d,trim=end_frame=%u,%s",
-      setup->width, setup->height, BENCH_RING, frames, filter);
-  const gchar *argv[] = { "ffmpeg", "-nostdin", "-hide_banner", "-nostats",
-    "-benchmark", "-filter_complex", graph, "-f", "null", "-", NULL };
-  g_autofree gchar *log = NULL;
-  const gchar *time;
-  gint status;
-
-  if (!g_spawn_sync (NULL, (gchar **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL,
-          NULL, NULL, &log, &status, error))
-    return -1;
-  time = strstr (log, "rtime=");
-  if (status == 0 && time)
-    return g_ascii_strtod (time + strlen ("rtime="), NULL);
-  bench_fail (error, FAILED, "FFmpeg fails on %s", filter);
-  return -1;
-}
-
-static gdouble
-run_ffmpeg (Subject *subject, guint frames, GError **error)
-{
-  const Setup *setup = &((Peer *) subject)->setup;
-  gdouble source = time_ffmpeg (setup, "null", frames, error);
-  gdouble whole =
-      source < 0 ? -1 : time_ffmpeg (setup, setup->filter, frames, error);
-
-  return whole < 0 ? -1 : MAX (whole - source, 0) / frames;
-}
-
-Subject *
-peer_open_ffmpeg (const Setup *setup, GError **error)
-{
-  g_autofree gchar *program = g_find_program_in_path ("ffmpeg");
-
-  /* A frame of these takes longer than 32 of any other filter. */
-  gboolean is_slow = g_str_has_prefix (setup->filter, "nlmeans") ||
-      g_str_has_prefix (setup->filter, "geq");
-
-  if (program)
-    return peer_new (setup, NULL, run_ffmpeg, is_slow ? 2 : 32);
-  bench_fail (error, ABSENT, "FFmpeg is absent");
+  for (const Server *other = servers; other < server; other++)
+    is_new &= !g_str_equal (other->version, server->version);
+  if (is_new)
+    return open_served (setup, server, error);
+  bench_fail (error, ABSENT, "OpenCV for Python is absent");
   return NULL;
 }

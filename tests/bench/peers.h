@@ -5,11 +5,11 @@
 
 #include "subject.h"
 
+/* OpenCV's variants: each Python that may have one. */
+#define PEER_PYTHONS 3
+
 /* The filter is an operation and a number: "bilateral RADIUS",
  * "bilinear DEGREES", "bicubic DEGREES", "dilate SIZE", "box SIZE", "mean 0".
  */
 Subject *peer_open_npp (const Setup *setup, GError **error);
 Subject *peer_open_opencv (const Setup *setup, GError **error);
-
-/* The filter is FFmpeg's own; the format is I420. */
-Subject *peer_open_ffmpeg (const Setup *setup, GError **error);

@@ -110,6 +110,12 @@ pipeline_check (Subject *subject, GError **error)
   return !self->added || self->added->check (self->added, error);
 }
 
+static Picture *
+pipeline_draw (Subject *subject, guint frames, GError **error)
+{
+  return pixels_draw (((Pipeline *) subject)->streams->pdata[0], frames, error);
+}
+
 static void
 pipeline_free (Subject *subject)
 {
@@ -145,7 +151,7 @@ pipeline_open (const Setup *setup, GError **error)
   g_autoptr (Subject) subject = &self->subject;
 
   self->subject = (Subject){ pipeline_run, pipeline_check, pipeline_free,
-    setup->feed == FEED_LIVE ? 15 : 3 };
+    setup->feed == FEED_LIVE ? 15 : 3, pipeline_draw };
   self->feed = setup->feed;
   self->streams = g_ptr_array_new_with_free_func ((GDestroyNotify) stream_free);
 

@@ -8,7 +8,7 @@
 /* The plugin's elements. */
 Subject *pipeline_open (const Setup *setup, GError **error);
 
-/* Another plugin's element: it may be absent, and its pixels are its own. */
+/* Another plugin's element: it may be absent, and has no reference. */
 Subject *pipeline_open_stock (const Setup *setup, GError **error);
 
 /* The least that a lone frame can take: a pinned round trip plus the kernels.

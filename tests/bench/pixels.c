@@ -211,14 +211,23 @@ run_in_stages (const Setup *setup, GError **error)
   return sample ? unpack (sample, error) : NULL;
 }
 
+Picture *
+pixels_draw (Stream *stream, guint frames, GError **error)
+{
+  const GstStructure *message;
+  g_autoptr (GstSample) sample = stream_push_fresh (stream, frames, error)
+      ? stream_finish (stream, &message, error)
+      : NULL;
+
+  return sample ? unpack (sample, error) : NULL;
+}
+
 static gboolean
 check_chain (Stream *stream, GError **error)
 {
   static Picture *expected;
   static Setup expected_for;
   const Setup *setup = stream_get_setup (stream);
-  const GstStructure *message;
-  g_autoptr (GstSample) sample = NULL;
   g_autoptr (Picture) output = NULL;
 
   if (!expected || expected_for.filter != setup->filter ||
@@ -229,10 +238,7 @@ check_chain (Stream *stream, GError **error)
     expected = run_in_stages (setup, error);
     expected_for = *setup;
   }
-  if (!expected || !stream_push_fresh (stream, BENCH_RING, error))
-    return FALSE;
-  sample = stream_finish (stream, &message, error);
-  output = sample ? unpack (sample, error) : NULL;
+  output = expected ? pixels_draw (stream, BENCH_RING, error) : NULL;
   return output &&
       agrees (picture_compare (output, expected, 0),
           "the chain beside its steps", error);

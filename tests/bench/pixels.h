@@ -8,6 +8,10 @@
 /* How many frames the filter remembers at most, or 0. */
 guint pixels_get_history (const gchar *filter);
 
+/* Pushes @frames whole pictures through the running stream, ends it, and gives
+ * the last one's output. */
+Picture *pixels_draw (Stream *stream, guint frames, GError **error);
+
 /* Pushes whole pictures through the running stream, ends it, and compares
  * parts of the last frame. Without a model, that need only be readable. */
 gboolean pixels_check (Stream *stream, GError **error);

@@ -18,6 +18,7 @@ TITLES = {
     "latency": "Latency of a lone frame",
     "live": "Host CPU time a frame, live",
     "npp": "Kernels alone, against NPP",
+    "copy": "Kernels alone, against a copy on the device",
     "opencv": "Against OpenCV",
     "ffmpeg": "Against FFmpeg",
     "gstreamer": "Against GStreamer's own filters",

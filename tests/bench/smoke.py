@@ -2,6 +2,7 @@
 # Runs a few tiny cases; asserts their pixels and the tables' shape, no speed.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,13 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 RENDER = Path(__file__).with_name("render.py")
+DILATE = "opencv/dilate-3-GRAY8"
+IDLE_OPENCV = """
+__version__, BORDER_REPLICATE = "0", None
+def getRotationMatrix2D(*unused): pass
+def mean(frame): pass
+def dilate(frame, window, out): out[:] = frame
+"""
 
 
 def output_of(*command):
@@ -29,12 +37,27 @@ def check_row(row, table, markdown):
     assert f"| {row['case'].split('/')[1]} |" in markdown, markdown
 
 
+def check_idle_peer(bench):
+    """A peer that hands back its input must not count."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "cv2.py").write_text(IDLE_OPENCV, encoding="utf-8")
+        result = subprocess.run(
+            [bench, "--quick", "--shrink=20", "--as=cpu", f"--only={DILATE}"],
+            env={**os.environ, "PYTHONPATH": folder},
+            stdout=subprocess.PIPE,
+            text=True,
+            check=False,
+        )
+    assert result.returncode == 1, result.stdout
+    assert "wrong pixels: the peer's" in result.stdout, result.stdout
+
+
 def main(bench, kind, *cases):
     with tempfile.TemporaryDirectory() as folder:
         results, chart = Path(folder, "results.json"), Path(folder, "chart.svg")
         table = output_of(
             bench,
-            *("--quick", "--no-peers", "--shrink=20", "--timeout=600"),
+            *("--quick", "--shrink=20", "--timeout=600"),
             *(f"--as={kind}", f"--json={results}"),
             *(f"--only={case}" for case in cases),
         )
@@ -47,6 +70,8 @@ def main(bench, kind, *cases):
     assert sorted(row["case"] for row in report["rows"]) == sorted(cases)
     for row in report["rows"]:
         check_row(row, table, markdown)
+    if DILATE in cases:
+        check_idle_peer(bench)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include <gst/video/video.h>
+#include "reference/picture.h"
 
 /* Every subject reads this many different frames in turn. */
 #define BENCH_RING 6
@@ -42,6 +42,7 @@ struct _Setup {
   gint width, height;
   Feed feed;
   guint extra_streams; /* more of the same pipeline, each in its own thread */
+  guint variant; /* of a peer that has several */
 };
 
 struct _Subject {
@@ -51,6 +52,10 @@ struct _Subject {
   gboolean (*check) (Subject *self, GError **error);
   void (*free) (Subject *self);
   guint least_frames;
+  /* For a filter. Ends its work with the output for the last of @frames, of
+   * which number i is content_fill ()'s i % BENCH_RING. */
+  Picture *(*draw) (Subject *self, guint frames, GError **error);
+  const gchar *version; /* if it matters and is known */
 };
 
 #define bench_fail(error, code, ...) \

@@ -17,11 +17,13 @@ typedef struct {
   int step;
   Npp8u *in[RING], *out, *scratch;
   Npp64f *mean;
+  /* One frame on the host. */
+  Npp8u *staged;
 } Frames;
 
 typedef struct {
   char operation[32];
-  int number, width, height, channels, frames;
+  int number, frames;
 } Request;
 
 static NppStreamContext context;
@@ -64,24 +66,22 @@ reallocate (void *old, size_t size)
 }
 
 static void
-resize (Frames *frames, NppiSize size)
+load (Frames *frames, NppiSize size)
 {
   int step = (size.width + 511) / 512 * 512;
   size_t bytes = (size_t) step * size.height, scratch_bytes = 0;
-  Npp8u *noise = malloc (bytes);
-  unsigned state = 1;
 
   frames->size = size;
   frames->step = step;
+  free (frames->staged);
+  frames->staged = malloc (bytes);
   for (int i = 0; i < RING; i++) {
-    for (size_t at = 0; at < bytes; at++) {
-      state = state * 1664525U + 1013904223U;
-      noise[at] = state >> 24;
-    }
+    if (fread (frames->staged, size.width, size.height, stdin) == 0)
+      exit (EXIT_FAILURE);
     frames->in[i] = reallocate (frames->in[i], bytes);
-    cudaMemcpy (frames->in[i], noise, bytes, cudaMemcpyHostToDevice);
+    cudaMemcpy2D (frames->in[i], step, frames->staged, size.width, size.width,
+        size.height, cudaMemcpyHostToDevice);
   }
-  free (noise);
   nppiMeanGetBufferHostSize_8u_C1R_Ctx (size, &scratch_bytes, context);
   frames->out = reallocate (frames->out, bytes);
   frames->scratch = reallocate (frames->scratch, scratch_bytes);
@@ -144,17 +144,12 @@ now (void)
 }
 
 static void
-answer (const Request *request, Frames *frames)
+run (const Request *request, const Frames *frames)
 {
   NppStatus status = NPP_SUCCESS;
   cudaError_t error;
-  double start;
+  double start = now ();
 
-  if (frames->size.width != request->width ||
-      frames->size.height != request->height)
-    resize (frames, (NppiSize){ request->width, request->height });
-
-  start = now ();
   for (int i = 0; i < request->frames && status >= NPP_SUCCESS; i++)
     status = filter (request, frames, frames->in[i % RING]);
   cudaStreamSynchronize (context.hStream);
@@ -166,22 +161,47 @@ answer (const Request *request, Frames *frames)
     printf ("%.9f\n", now () - start);
 }
 
+/* A mean is shown as a frame of that value. */
+static void
+save (const Request *last, const Frames *frames)
+{
+  NppiSize size = frames->size;
+  Npp64f mean = 0;
+
+  if (strcmp (last->operation, "mean") == 0) {
+    cudaMemcpy (&mean, frames->mean, sizeof mean, cudaMemcpyDeviceToHost);
+    memset (
+        frames->staged, (int) lround (mean), (size_t) size.width * size.height);
+  } else {
+    cudaMemcpy2D (frames->staged, size.width, frames->out, frames->step,
+        size.width, size.height, cudaMemcpyDeviceToHost);
+  }
+  fwrite (frames->staged, size.width, size.height, stdout);
+}
+
 int
 main (void)
 {
   cudaError_t error = open_context ();
   Frames frames = { 0 };
-  Request request;
+  Request request = { 0 };
+  NppiSize size;
+  char line[128];
 
   if (error != cudaSuccess) {
     fprintf (stderr, "npp-peer: %s\n", cudaGetErrorString (error));
     return EXIT_FAILURE;
   }
-  setvbuf (stdout, NULL, _IOLBF, 0);
-  puts ("ready");
-  while (scanf ("%31s %d %d %d %d %d", request.operation, &request.number,
-             &request.width, &request.height, &request.channels,
-             &request.frames) == 6)
-    answer (&request, &frames);
+  printf (
+      "ready %d.%d\n", nppGetLibVersion ()->major, nppGetLibVersion ()->minor);
+  while (fflush (stdout) == 0 && fgets (line, sizeof line, stdin)) {
+    if (sscanf (line, "load %d %d", &size.width, &size.height) == 2)
+      load (&frames, size);
+    else if (sscanf (line, "run %31s %d %d", request.operation, &request.number,
+                 &request.frames) == 3)
+      run (&request, &frames);
+    else
+      save (&request, &frames);
+  }
   return EXIT_SUCCESS;
 }

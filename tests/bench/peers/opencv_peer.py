@@ -1,9 +1,9 @@
 # Times OpenCV on all cores; ../peers.c describes the dialogue.
 # SPDX-License-Identifier: LGPL-2.1-or-later
-import functools
 import sys
 import time
 from collections.abc import Callable
+from typing import Any
 
 try:
     import cv2
@@ -15,24 +15,23 @@ RING = 6
 SIGMA_RANGE = 25
 
 
-@functools.lru_cache(maxsize=1)
-def make_frames(width: int, height: int, channels: int) -> list[np.ndarray]:
-    """The inputs, then the output."""
-    random = np.random.default_rng(1)
-    shape = (height, width, channels)
-    return [random.integers(64, 161, shape, np.uint8) for _ in range(RING + 1)]
+def load_frames(width: int, height: int, channels: int) -> np.ndarray:
+    data = sys.stdin.buffer.read(RING * height * width * channels)
+    return np.frombuffer(data, np.uint8).reshape(RING, height, width, channels)
 
 
 def make_filter(
     operation: str, number: int, out: np.ndarray
-) -> Callable[[np.ndarray], object]:
-    height, width = out.shape[:2]
+) -> Callable[[np.ndarray], Any]:
+    height, width, channels = out.shape
     matrix = cv2.getRotationMatrix2D(((width - 1) / 2, (height - 1) / 2), number, 1)
     window = np.ones((number, number), np.uint8)
+    # It sums the differences over the channels, so this smooths as much as ours.
+    sigma_range = SIGMA_RANGE * channels**0.5
     edge = cv2.BORDER_REPLICATE
     return {
         "bilateral": lambda frame: cv2.bilateralFilter(
-            frame, 2 * number + 1, SIGMA_RANGE, number / 1.5, out, edge
+            frame, 2 * number + 1, sigma_range, number / 1.5, out, edge
         ),
         "bilinear": lambda frame: cv2.warpAffine(
             frame, matrix, (width, height), out, cv2.INTER_LINEAR
@@ -46,23 +45,35 @@ def make_filter(
     }[operation]
 
 
-def answer(request: str) -> float:
-    operation, *numbers = request.split()
-    number, width, height, channels, count = map(int, numbers)
+def run(
+    frames: np.ndarray, operation: str, number: int, count: int
+) -> tuple[float, np.ndarray]:
+    """Gives the seconds and the last output."""
+    shown = frames[0].copy()
     if operation == "bilateral":
-        channels = min(channels, 3)  # It takes no fourth.
-    *frames, out = make_frames(width, height, channels)
-    run = make_filter(operation, number, out)
+        frames = np.ascontiguousarray(frames[..., :3])  # It takes no fourth.
+    out = frames[0].copy()
+    apply = make_filter(operation, number, out)
     start = time.perf_counter()
     for index in range(count):
-        run(frames[index % RING])
-    return time.perf_counter() - start
+        result = apply(frames[index % RING])
+    seconds = time.perf_counter() - start
+    channels = out.shape[2]
+    shown[..., :channels] = np.round(result[:channels]) if operation == "mean" else out
+    return seconds, shown
 
 
 def main() -> None:
-    print("ready", flush=True)
-    for request in sys.stdin:
-        print(f"{answer(request):.9f}", flush=True)
+    print("ready", cv2.__version__, flush=True)
+    while request := sys.stdin.buffer.readline().decode().split():
+        if request[0] == "load":
+            frames = load_frames(*map(int, request[1:]))
+        elif request[0] == "run":
+            seconds, output = run(frames, request[1], *map(int, request[2:]))
+            print(f"{seconds:.9f}", flush=True)
+        else:
+            sys.stdout.buffer.write(output.tobytes())
+            sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":
