@@ -1,42 +1,75 @@
-/* Builds one program into a cache; see gstclhelper.h. The arguments are the
- * device and the options, and the text is in the environment.
+/* Builds programs into a cache; see gstclhelper.h. Its input is a socket. A job
+ * is the device, the options and the text, each ended by a zero byte. It
+ * answers with one byte when the build has ended, however that went.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclcache.h"
-#include "gstclhelper.h"
 #include "gstclpocl.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 /* Those below this, of the application's, are not kept open. */
 #define MAX_DESCRIPTORS 4096
 
+/* Returns NULL at the end of the input. */
 static gchar *
-gather_text (void)
+read_text (void)
 {
-  GString *text = g_string_new (NULL);
+  gchar *text = NULL;
+  gsize size;
 
-  for (guint i = 0;; i++) {
-    g_autofree gchar *name = g_strdup_printf (GST_CL_HELPER_PIECE, i);
-    const gchar *piece = g_getenv (name);
+  if (getdelim (&text, &size, '\0', stdin) < 0 || feof (stdin))
+    g_clear_pointer (&text, free);
+  return text;
+}
 
-    if (!piece || !*piece)
-      return g_string_free (text, FALSE);
-    g_string_append (text, piece);
+/* PoCL keeps its parsed library for as long as the context lives. */
+static void
+build (const gchar *wanted, GstClRecipe recipe)
+{
+  static gchar *opened;
+  static GstClDeviceInfo device;
+  static cl_context context;
+  g_autoptr (GError) error = NULL;
+
+  if (g_strcmp0 (wanted, opened) != 0) {
+    g_free (opened);
+    opened = g_strdup (wanted);
+    g_clear_pointer (&context, clReleaseContext);
+    if (gst_cl_find_device (wanted, &device, &error))
+      context = clCreateContext (NULL, 1, &device.id, NULL, NULL, NULL);
   }
+
+  recipe.device = &device;
+  recipe.context = context;
+  if (context) {
+    cl_program program = gst_cl_is_pocl (&device)
+        ? gst_cl_compile (&recipe, &error)
+        : gst_cl_compile_with_cache (&recipe, &error);
+
+    g_clear_pointer (&program, clReleaseProgram);
+  }
+}
+
+static gboolean
+serve_job (void)
+{
+  g_autofree gchar *device = read_text ();
+  g_autofree gchar *options = read_text ();
+  g_autofree gchar *text = read_text ();
+
+  if (!text)
+    return FALSE;
+  build (device, (GstClRecipe){ .text = text, .options = options });
+  return write (STDIN_FILENO, "", 1) == 1;
 }
 
 int
 main (int argc, char **argv)
 {
-  GstClDeviceInfo device;
-  g_autofree gchar *text = gather_text ();
-  GstClRecipe recipe = { &device, NULL, text, argv[argc - 1] };
-  g_autoptr (GError) error = NULL;
-  cl_int code;
-
-  if (argc != 3 || !*text) {
+  if (argc > 1 || isatty (STDIN_FILENO)) {
     g_printerr ("This program is for GStreamer's opencl plugin to run.\n");
     return EXIT_FAILURE;
   }
@@ -47,15 +80,9 @@ main (int argc, char **argv)
        descriptor++)
     close (descriptor);
 
-  if (gst_cl_find_device (argv[1], &device, &error)) {
-    recipe.context = clCreateContext (NULL, 1, &device.id, NULL, NULL, &code);
-    if (gst_cl_check (code, "clCreateContext", &error))
-      (gst_cl_is_pocl (&device) ? gst_cl_compile : gst_cl_compile_with_cache) (
-          &recipe, &error);
-  }
-  if (error)
-    g_printerr ("%s\n", error->message);
+  while (serve_job ())
+    continue;
 
   /* Tearing down the compiler would only take time. */
-  _Exit (error ? EXIT_FAILURE : EXIT_SUCCESS);
+  _Exit (EXIT_SUCCESS);
 }

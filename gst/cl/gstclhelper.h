@@ -1,12 +1,9 @@
-/* Runs gst-cl-compile, which builds a program into a cache in its own process.
+/* Runs gst-cl-compile, which builds programs into a cache in its own process.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
 #include "gstclcompiler.h"
-
-/* The variables that bring it its text, counted from 0. */
-#define GST_CL_HELPER_PIECE "GST_CL_TEXT_%u"
 
 /* Says where the plugin is, beside which the helper lies. */
 void gst_cl_helper_set_plugin_path (const gchar *path);
