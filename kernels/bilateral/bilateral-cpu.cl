@@ -215,7 +215,7 @@ pair_rows (global float *upper, global float *lower, global float *kept, int dy,
 
 /* @lines has a ring of rows, and then the kept weights. Each of the @steps takes
  * one more row into the ring, so a later launch can go on from any of them. */
-INLINE void
+STAGE void
 filter_strip (INPUT (in), OUTPUT (out), int lane, int x, int count, int2 band,
     int2 steps, int2 radius, float4 falloff, global float *lines)
 {

@@ -97,9 +97,10 @@ scale_to_floats (uint4 values, float scale)
 /* PoCL's prefetch () does nothing. */
 #define PREFETCH(address) \
   __builtin_prefetch ((const void *) (size_t) (address), 0, 2)
-/* For the work between two barriers. A CPU's compiler copies that code several
- * times over, which takes it many seconds unless the code is a call. Not
- * static: PoCL's work-groups would then share the local arrays passed to it. */
+/* For a band's work, or that between two barriers. A CPU's compiler copies such
+ * code several times over, which takes it seconds unless the code is a call.
+ * PoCL inlines it all the same if it asks for a work-item's id. Not static:
+ * PoCL's work-groups would then share the local arrays passed to it. */
 #define STAGE __attribute__ ((noinline))
 /* For a border's slow path, which would else be copied to every use. */
 #define RARE static __attribute__ ((noinline, cold))

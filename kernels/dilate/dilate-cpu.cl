@@ -94,11 +94,10 @@ add_tap (Vector *best, INPUT (in), int x, int y, int2 mode)
   }
 }
 
-BAND_KERNEL
-gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
-    int4 taps, global const int2 *table, int accumulate, Part part)
+STAGE void
+gather_band (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
+    int4 taps, global const int2 *table, int accumulate, int2 band)
 {
-  int2 band = part_of (band_rows (out.height), part);
   LanePattern pattern;
 
   find_lanes (&pattern, out);
@@ -128,6 +127,14 @@ gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
       }
     }
   }
+}
+
+BAND_KERNEL
+gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
+    int4 taps, global const int2 *table, int accumulate, Part part)
+{
+  gather_band (PASS (out), PASS (in), PASS (original), mode, line, taps, table,
+      accumulate, part_of (band_rows (out.height), part));
 }
 
 /* One vector of each row from @top up to @end, BATCH_ROWS at most. */
@@ -168,10 +175,10 @@ gather_batch (OUTPUT (out), INPUT (in), INPUT (original),
   }
 }
 
-BAND_KERNEL
-gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
+STAGE void
+gather_band_3x3 (
+    OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int2 band)
 {
-  int2 band = band_rows (out.height);
   LanePattern pattern;
 
   find_lanes (&pattern, out);
@@ -188,6 +195,13 @@ gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
           y, band.y, true);
     }
   }
+}
+
+BAND_KERNEL
+gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
+{
+  gather_band_3x3 (
+      PASS (out), PASS (in), PASS (original), mode, band_rows (out.height));
 }
 
 INLINE void

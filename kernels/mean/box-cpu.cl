@@ -143,14 +143,9 @@ make_row (INPUT (in), OUTPUT (out), int y, global const Column *line,
   }
 }
 
-/* Each band has @line_bytes of @lines, of which LINE_MARGIN at either end are
- * for the border. */
-BAND_KERNEL
-box (INPUT (in), OUTPUT (out), int2 size, global uchar *lines, int line_bytes)
+STAGE void
+make_band (INPUT (in), OUTPUT (out), int2 size, global Column *line, int2 band)
 {
-  int2 band = band_rows (in.height);
-  global Column *line =
-      CONTENTS (Column, lines + get_global_id (0) * line_bytes + LINE_MARGIN);
   LanePattern lanes;
 
   find_lanes (&lanes, in);
@@ -171,4 +166,14 @@ box (INPUT (in), OUTPUT (out), int2 size, global uchar *lines, int line_bytes)
     else
       make_row (PASS (in), PASS (out), y, line, &lanes, size, RUNNING_SUM);
   }
+}
+
+/* Each band has @line_bytes of @lines, of which LINE_MARGIN at either end are
+ * for the border. */
+BAND_KERNEL
+box (INPUT (in), OUTPUT (out), int2 size, global uchar *lines, int line_bytes)
+{
+  make_band (PASS (in), PASS (out), size,
+      CONTENTS (Column, lines + get_global_id (0) * line_bytes + LINE_MARGIN),
+      band_rows (in.height));
 }

@@ -94,6 +94,17 @@ make_tile (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
   }
 }
 
+#define TILE_STAGE(name, taps) \
+  STAGE void name ( \
+      local uint *words, Warp warp, INPUT (in), OUTPUT (out), int2 corner) \
+  { \
+    make_tile (words, &warp, PASS (in), PASS (out), corner.x, corner.y, taps); \
+  }
+
+TILE_STAGE (make_picked_tile, 1)
+TILE_STAGE (make_linear_tile, 2)
+TILE_STAGE (make_cubic_tile, 4)
+
 INLINE void
 make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
     const int taps)
@@ -107,8 +118,14 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
   int end = tiles * (band + 1) / bands;
 
   for (int tile = tiles * band / bands; tile < end; tile++) {
-    make_tile (words, warp, PASS (in), PASS (out),
-        tile % columns * warp->tile.x, tile / columns * warp->tile.y, taps);
+    int2 corner = (int2) (tile % columns, tile / columns) * warp->tile;
+
+    if (taps == 1)
+      make_picked_tile (words, *warp, PASS (in), PASS (out), corner);
+    else if (taps == 2)
+      make_linear_tile (words, *warp, PASS (in), PASS (out), corner);
+    else
+      make_cubic_tile (words, *warp, PASS (in), PASS (out), corner);
   }
 }
 
