@@ -21,6 +21,7 @@
  * that are one instruction: PoCL's vloadn is not always. */
 #define HAS_WIDE_VECTORS 1
 typedef uchar uchar32 __attribute__ ((ext_vector_type (32)));
+typedef uchar uchar64 __attribute__ ((ext_vector_type (64)));
 typedef ushort ushort32 __attribute__ ((ext_vector_type (32)));
 #define LOAD_VECTOR(type, length, from) \
   ({ \

@@ -10,7 +10,10 @@
 #define CPU_SHAPE 1
 #endif
 
-#if HAS_WIDE_VECTORS && SAMPLE_BYTES == 1
+/* A file that keeps its samples narrow can ask for a cache line of them. */
+#if HAS_WIDE_VECTORS && defined(LINE_VECTORS) && SAMPLE_BYTES == 1
+#define VECTOR_SAMPLES 64
+#elif HAS_WIDE_VECTORS && (defined(LINE_VECTORS) || SAMPLE_BYTES == 1)
 #define VECTOR_SAMPLES 32
 #else
 #define VECTOR_SAMPLES 16

@@ -1,6 +1,7 @@
 /* Morphology on a CPU.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#define LINE_VECTORS
 #include "../common/vectors-cpu.cl"
 #include "dilate.cl"
 
@@ -14,7 +15,7 @@
 
 #define COUNT_8(n) n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7
 constant Sample positions[] = { COUNT_8 (0), COUNT_8 (8), COUNT_8 (16),
-  COUNT_8 (24) };
+  COUNT_8 (24), COUNT_8 (32), COUNT_8 (40), COUNT_8 (48), COUNT_8 (56) };
 
 INLINE Vector
 larger (Vector a, Vector b)
@@ -282,6 +283,9 @@ gather_rectangle (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
           STORE (widen (line + x, covered, size.x), line + x);
       }
       for (int x = 0; x < length; x += VECTOR_SAMPLES) {
+        /* Memory is idle here, and the next group would wait for it. */
+        PREFETCH (ROW (in, clamp_index (y + extent.w + 1, in.height)) + x);
+        PREFETCH (ROW (out, clamp_index (y + size.y, out.height)) + x);
         store_vector (PASS (out), PASS (original), &pattern, x, y,
             widen (line + x, covered, size.x) ^ EVERY_SAMPLE (mode.x));
       }
