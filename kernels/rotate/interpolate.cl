@@ -225,11 +225,26 @@ interpolate (
 #endif
 
 /* Each shape of kernel has its make_tiles (). */
-#define ROTATE_KERNEL(KIND, name, taps) \
+#define ROTATE_KERNEL(KIND, name, taps, its_curve) \
   KIND name (INPUT (in), OUTPUT (out), WARP_PARAMETERS) \
   { \
     local uint words[PATCH_WORDS]; \
-    const Warp warp = WARP; \
+    Warp warp = WARP; \
 \
+    warp.curve = its_curve; \
     make_tiles (words, &warp, PASS (in), PASS (out), taps); \
   }
+
+#if BY_ALPHA
+#define ROTATE_KERNELS(KIND) \
+  ROTATE_KERNEL (KIND, rotate_linear_by_alpha, 2, shape.x) \
+  ROTATE_KERNEL (KIND, rotate_cubic_by_alpha, 4, shape.x)
+#else
+/* The cosine has a kernel to itself: on a GPU, the test for it would cost the
+ * bilinear turn a tenth of its time. */
+#define ROTATE_KERNELS(KIND) \
+  ROTATE_KERNEL (KIND, rotate_pick, 1, 0) \
+  ROTATE_KERNEL (KIND, rotate_linear, 2, 0) \
+  ROTATE_KERNEL (KIND, rotate_cosine, 2, 1) \
+  ROTATE_KERNEL (KIND, rotate_cubic, 4, shape.x)
+#endif

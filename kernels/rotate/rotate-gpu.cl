@@ -98,11 +98,4 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
   }
 }
 
-#if BY_ALPHA
-ROTATE_KERNEL (GRID_KERNEL, rotate_linear_by_alpha, 2)
-ROTATE_KERNEL (GRID_KERNEL, rotate_cubic_by_alpha, 4)
-#else
-ROTATE_KERNEL (GRID_KERNEL, rotate_pick, 1)
-ROTATE_KERNEL (GRID_KERNEL, rotate_linear, 2)
-ROTATE_KERNEL (GRID_KERNEL, rotate_cubic, 4)
-#endif
+ROTATE_KERNELS (GRID_KERNEL)

@@ -24,7 +24,7 @@ static const struct {
   [GST_CL_INTERPOLATION_LOWER] = { "rotate_pick", NULL, 1 },
   [GST_CL_INTERPOLATION_BILINEAR] = { "rotate_linear", "rotate_linear_by_alpha",
       2, 0 },
-  [GST_CL_INTERPOLATION_COSINE] = { "rotate_linear", "rotate_linear_by_alpha",
+  [GST_CL_INTERPOLATION_COSINE] = { "rotate_cosine", "rotate_linear_by_alpha",
       2, 1 },
   [GST_CL_INTERPOLATION_BICUBIC] = { "rotate_cubic", "rotate_cubic_by_alpha", 4,
       -1 },
