@@ -122,16 +122,19 @@ round_capacity (guint64 size)
  * shared, one that is on the right side already saves a map or an unmap. */
 static GstClStorage *
 take_fitting (
-    GstClIdle *self, gsize capacity, gboolean pinned, gboolean on_host)
+    GstClIdle *self, gsize capacity, gboolean pinned, GstClStorageFlags flags)
 {
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
       g_mutex_locker_new (&self->device->lock);
+  gboolean on_host = (flags & GST_CL_STORAGE_STARTS_ON_HOST) != 0;
+  gboolean counted = (flags & GST_CL_STORAGE_IS_COUNTED) != 0;
   GstClStorage *best = NULL;
 
   for (GList *link = self->storages.head; link; link = link->next) {
     GstClStorage *storage = link->data;
 
     if (storage->capacity != capacity || (storage->pinned != NULL) != pinned ||
+        storage->counted != counted ||
         !gst_cl_storage_is_free_for_caller (storage))
       continue;
 
@@ -173,8 +176,7 @@ gst_cl_idle_take (
   gsize capacity = MIN (round_capacity (needed), limit);
   gboolean pinned =
       (flags & GST_CL_STORAGE_HAS_HOST_SIDE) && !device->shares_memory;
-  GstClStorage *storage = take_fitting (
-      self, capacity, pinned, (flags & GST_CL_STORAGE_STARTS_ON_HOST) != 0);
+  GstClStorage *storage = take_fitting (self, capacity, pinned, flags);
   if (storage)
     return storage;
 
@@ -188,10 +190,12 @@ gst_cl_idle_take (
     storage = gst_cl_storage_new (device, capacity, pinned, NULL);
   }
 
-  if (!storage)
+  if (!storage) {
     g_propagate_error (error, g_steal_pointer (&cause));
-  else if (flags & GST_CL_STORAGE_IS_COUNTED)
+  } else if (flags & GST_CL_STORAGE_IS_COUNTED) {
+    storage->counted = TRUE;
     g_atomic_pointer_add (&device->allocations, 1);
+  }
   return storage;
 }
 

@@ -9,7 +9,8 @@ typedef enum {
   GST_CL_STORAGE_HAS_HOST_SIDE = 1 << 0,
   /* The CPU will use it first, and not the device. */
   GST_CL_STORAGE_STARTS_ON_HOST = 1 << 1,
-  /* If it is new, it counts in the device's statistics. */
+  /* If it is new, it counts in the device's statistics. Such storage is kept
+   * apart, or the number of results under way would change the count. */
   GST_CL_STORAGE_IS_COUNTED = 1 << 2,
 } GstClStorageFlags;
 

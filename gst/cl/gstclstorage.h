@@ -28,6 +28,9 @@ typedef struct {
   /* That of the writer. */
   GstClStream *stream;
 
+  /* In the device's statistics. */
+  gboolean counted;
+
   /* While it is idle. */
   GList link;
   gint64 idle_since;
