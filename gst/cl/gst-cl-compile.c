@@ -33,13 +33,14 @@ build (const gchar *wanted, GstClRecipe recipe)
   static GstClDeviceInfo device;
   static cl_context context;
   g_autoptr (GError) error = NULL;
+  cl_int code;
 
-  if (g_strcmp0 (wanted, opened) != 0) {
+  if (!context || g_strcmp0 (wanted, opened) != 0) {
     g_free (opened);
     opened = g_strdup (wanted);
     g_clear_pointer (&context, clReleaseContext);
     if (gst_cl_find_device (wanted, &device, &error))
-      context = clCreateContext (NULL, 1, &device.id, NULL, NULL, NULL);
+      context = clCreateContext (NULL, 1, &device.id, NULL, NULL, &code);
   }
 
   recipe.device = &device;

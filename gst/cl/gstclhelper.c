@@ -56,18 +56,23 @@ helper_start (void)
   return NULL;
 }
 
-/* Returns the signal that ended @helper, or 0. */
+/* Returns what gst_cl_helper_run () does. */
 static gint
 helper_end (Helper *helper)
 {
-  gint status = 0;
+  gint status;
+  GPid ended;
 
   /* Closing is not enough if the application has forked. */
   shutdown (helper->socket, SHUT_RDWR);
   close (helper->socket);
-  while (waitpid (helper->pid, &status, 0) < 0 && errno == EINTR)
-    continue;
+  do
+    ended = waitpid (helper->pid, &status, 0);
+  while (ended < 0 && errno == EINTR);
   g_free (helper);
+
+  if (ended < 0)
+    return GST_CL_HELPER_UNKNOWN_END;
   return WIFSIGNALED (status) ? WTERMSIG (status) : 0;
 }
 

@@ -5,10 +5,13 @@
 
 #include "gstclcompiler.h"
 
+/* The helper ended in mid-build, in an application that reaps all children. */
+#define GST_CL_HELPER_UNKNOWN_END (-1)
+
 /* Says where the plugin is, beside which the helper lies. */
 void gst_cl_helper_set_plugin_path (const gchar *path);
 
 /* @device is a value of the "device" property. Returns the signal that ended
- * the helper, or 0. After any other failure, a build here gives the reason, or
- * works. */
+ * the helper, GST_CL_HELPER_UNKNOWN_END, or 0. After any other failure, a build
+ * here gives the reason, or works. */
 gint gst_cl_helper_run (const GstClRecipe *recipe, const gchar *device);

@@ -82,12 +82,12 @@ gst_cl_pocl_fill_cache (const GstClRecipe *recipe, GError **error)
   /* What ended the helper would end the application. */
   gint ending = gst_cl_helper_run (recipe, POCL_PLATFORM);
   gboolean crashed = ending == SIGSEGV || ending == SIGBUS ||
-      ending == SIGILL || ending == SIGABRT;
+      ending == SIGILL || ending == SIGABRT ||
+      ending == GST_CL_HELPER_UNKNOWN_END;
   if (crashed && recipe->by_user) {
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SETTINGS,
-        "PoCL crashed while it compiled the kernel (%s). See that no function "
-        "calls itself, which OpenCL forbids.",
-        g_strsignal (ending));
+    g_set_error_literal (error, GST_CL_ERROR, GST_CL_ERROR_SETTINGS,
+        "PoCL crashed while it compiled the kernel. See that no function calls "
+        "itself, which OpenCL forbids.");
     return FALSE;
   }
   if (ending == SIGABRT) {

@@ -6,13 +6,18 @@
 
 #include <glib/gstdio.h>
 #include <gst/base/gstbasetransform.h>
+#include <signal.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define SHADE "float shade (Frame in, int c, int x, int y) "
 #define INVERT SHADE "{ return 1 - at (in, c, x, y); }"
 #define WHITE SHADE "{ return 1; } // a last line that goes on \\"
 #define MISTAKE "\r\n" SHADE "{\r\n  return missing;\r\n}"
+#define RECURSION \
+  "int f (int n) { return n < 2 ? n : f (n - 1) + f (n - 2); }" SHADE \
+  "{ return f (x & 3); }"
 
 #define GREY 55
 #define INVERTED (255 - GREY)
@@ -170,20 +175,58 @@ GST_START_TEST (a_mistake_is_told_with_its_file_and_line)
 }
 GST_END_TEST;
 
-/* PoCL's compiler crashes on it, so the whole text must reach the helper. */
+/* Other drivers and versions may allow it. */
+static gboolean
+crashes_on_recursion (Rig *rig)
+{
+  g_autofree gchar *device = NULL;
+
+  g_object_get (rig->element, "device-name", &device, NULL);
+  return g_str_has_prefix (device, "pthread-");
+}
+
+/* The whole text must reach the helper. Servers often ignore SIGCHLD. */
 GST_START_TEST (recursion_does_not_end_the_application)
 {
   g_autoptr (Rig) holder = rig_new ("clkernel");
-  g_autofree gchar *device = NULL;
-  g_autofree gchar *source = pad_to (
-      "int f (int n) { return n < 2 ? n : f (n - 1) + f (n - 2); }" SHADE
-      "{ return f (x & 3); }",
-      MIB);
+  g_autofree gchar *source = pad_to (RECURSION, MIB);
 
-  g_object_get (holder->element, "device-name", &device, NULL);
-  /* Other drivers and versions may allow it. */
-  if (g_str_has_prefix (device, "pthread-"))
+  signal (SIGCHLD, __i__ ? SIG_IGN : SIG_DFL);
+  if (crashes_on_recursion (holder))
     expect_error ("source", source, "calls itself");
+}
+GST_END_TEST;
+
+/* With a build on every core, the next gets a helper that has done a job. */
+GST_START_TEST (a_helper_that_is_handed_on_shields_the_application_too)
+{
+  g_autoptr (Rig) last = new_playing (INVERT);
+  g_autoptr (GPtrArray) rigs =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) rig_free);
+
+  if (!crashes_on_recursion (last))
+    return;
+
+  for (guint i = 0; i < g_get_num_processors (); i++)
+    g_ptr_array_add (rigs, new_playing (INVERT));
+  for (guint i = 0; i < rigs->len; i++) {
+    Rig *rig = rigs->pdata[i];
+    g_autofree gchar *unique = g_uuid_string_random ();
+    g_autofree gchar *source = g_strconcat (WHITE " ", unique, NULL);
+
+    g_object_set (rig->element, "source", source, NULL);
+    shade_of (rig);
+  }
+
+  gst_bus_set_flushing (last->bus, TRUE);
+  gst_bus_set_flushing (last->bus, FALSE);
+  g_object_set (last->element, "source", RECURSION, NULL);
+  fail_unless (EVENTUALLY (inverts_and_has_warned (last)));
+  assert_complaint (last->bus, GST_MESSAGE_WARNING, "calls itself", NULL);
+
+  for (guint i = 0; i < rigs->len; i++)
+    fail_unless (EVENTUALLY (shade_of (rigs->pdata[i]) == 255));
+  assert_equals_int (waitpid (-1, NULL, WNOHANG), -1);
 }
 GST_END_TEST;
 
@@ -306,7 +349,9 @@ reloading_suite (void)
   tcase_add_test (tcase, a_mistake_is_told_with_its_file_and_line);
   tcase_add_test (
       tcase, the_line_is_found_for_a_compiler_that_counts_the_whole_text);
-  tcase_add_test (tcase, recursion_does_not_end_the_application);
+  tcase_add_loop_test (tcase, recursion_does_not_end_the_application, 0, 2);
+  tcase_add_test (
+      tcase, a_helper_that_is_handed_on_shields_the_application_too);
   tcase_add_test (tcase, a_bad_kernel_disturbs_no_other_element);
   tcase_add_test (tcase, frames_flow_until_the_edited_file_takes_over);
   tcase_add_test (tcase, the_one_set_last_counts_and_neither_is_passthrough);
