@@ -28,11 +28,39 @@ TITLES = {
     "start": "Time to the first frame",
     "neighbour": "A live stream beside another",
 }
-CHARTED = ("host", "foreign", "npp", "opencv", "ffmpeg", "gstreamer")
+# The cases that docs/performance.md shows, and its words for them.
+HEADLINES = {
+    "gpu": {
+        "host/clbilateral-1080p": "`clbilateral`, 1080p NV12, our pool",
+        "host/clkernel-1080p": "`clkernel`'s median, 1080p NV12, our pool",
+        "host/cldenoise-1080p": "`cldenoise`, 1080p NV12, our pool",
+        "host/chain-1080p": "The chain, 1080p NV12, our pool",
+        "host/chain-2160p": "The chain, 2160p NV12, our pool",
+        "growth/sixteen-streams": "16 chains, 1080p NV12, our pool",
+        "foreign/clbilateral-1080p": "`clbilateral`, 1080p NV12, other memory",
+        "npp/bilateral-r3-1080p": "Bilateral, 1080p GRAY8, on the card",
+        "npp/rotate-bilinear-1080p": "Turn, 1080p GRAY8, on the card",
+        "npp/rotate-bilinear-2160p": "Turn, 2160p GRAY8, on the card",
+        "npp/dilate-3-1080p": "3x3 dilation, 1080p GRAY8, on the card",
+        "npp/dilate-31-1080p": "31x31 dilation, 1080p GRAY8, on the card",
+        "npp/frame-mean-1080p": "Frame mean, 1080p GRAY8, on the card",
+    },
+    "cpu": {
+        "ffmpeg/nlmeans": "`cldenoise`, 1080p I420, our pool",
+        "opencv/bilateral-r3-GRAY8": "Bilateral, 1080p GRAY8, our pool",
+        "opencv/bilateral-r3-BGRx": "Bilateral, 1080p BGRx, our pool",
+        "opencv/rotate-bilinear-GRAY8": "Turn, 1080p GRAY8, our pool",
+        "opencv/dilate-3-GRAY8": "3x3 dilation, 1080p GRAY8, our pool",
+        "opencv/dilate-3-GRAY8-foreign": "3x3 dilation, 1080p GRAY8, other memory",
+        "opencv/dilate-31-GRAY8": "31x31 dilation, 1080p GRAY8, our pool",
+        "opencv/box-5-GRAY8": "5x5 mean, 1080p GRAY8, our pool",
+        "opencv/frame-mean-GRAY8": "Frame mean, 1080p GRAY8, our pool",
+    },
+}
 
 WIDTH, ROW_HEIGHT, MARGIN = 820, 18, 12
-PLOT_LEFT, PLOT_RIGHT = 200, 750
-INK, GRID, MET, MISSED = "#24292f", "#d8dee4", "#2b6cb0", "#dd6b20"
+PLOT_LEFT, PLOT_RIGHT = 390, 750
+INK, GRID, FASTER, SLOWER = "#24292f", "#d8dee4", "#2b6cb0", "#dd6b20"
 
 
 def groups_of(report: Record) -> dict[str, list[Record]]:
@@ -66,14 +94,38 @@ def table_row(row: Record) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+def heading(report: Record) -> str:
+    return f"## {report['device']}\n\n{report['cpu']}; {report['gstreamer']}.\n"
+
+
 def tables(report: Record) -> Iterator[str]:
-    yield f"## {report['device']}\n\n{report['cpu']}; {report['gstreamer']}.\n"
+    yield heading(report)
     for group, rows in groups_of(report).items():
         yield f"### {TITLES[group]}\n"
         yield "| Case | Ours | Peer | Against | Ratio | Target | Spread | Verdict |"
         yield "|---|--:|--:|---|--:|--:|--:|---|"
         yield from map(table_row, rows)
         yield ""
+
+
+def headlines_of(report: Record) -> list[Record]:
+    rows = {row["case"]: row for row in report["rows"] if row["ratio"]}
+    return [
+        {**rows[case], "name": name}
+        for case, name in HEADLINES[report["kind"]].items()
+        if case in rows
+    ]
+
+
+def headline_table(report: Record) -> Iterator[str]:
+    yield heading(report)
+    yield "| Job | A frame takes | Against | Which takes | Our speed over it |"
+    yield "|---|--:|---|--:|--:|"
+    for row in headlines_of(report):
+        ours, peer = (amount(row[side], row["unit"]) for side in ("ours", "peer"))
+        cells = row["name"], ours, row["peer_name"], peer, f"{row['ratio']:.2f}"
+        yield f"| {' | '.join(cells)} |"
+    yield ""
 
 
 class Chart:
@@ -107,17 +159,15 @@ class Chart:
         for step in self.steps():
             self.box(self.x(step), 1, 0, "#8c959f" if step == 1 else GRID)
         left, right = sorted((self.x(1), self.x(row["ratio"])))
-        colour = MISSED if row["verdict"] == "missed" else MET
-        self.box(left, max(right - left, 1), 4, colour)
-        self.box(self.x(row["target"]) - 1, 2, 1, INK)
+        self.box(left, max(right - left, 1), 4, FASTER if row["ratio"] >= 1 else SLOWER)
         self.text(WIDTH - MARGIN, f"{row['ratio']:.2f}×", 'text-anchor="end"')
-        self.line(row["name"])
+        self.line(f"{row['name'].replace('`', '')} / {row['peer_name']}")
 
     def steps(self) -> list[float]:
         return [2.0**power for power in range(self.lowest, self.highest + 1)]
 
     def panel(self, title: str, rows: list[Record]) -> None:
-        ratios = [row[key] for row in rows for key in ("ratio", "target")]
+        ratios = [row["ratio"] for row in rows]
         self.lowest = math.floor(math.log2(min(0.5, *ratios)))
         self.highest = math.ceil(math.log2(max(2, *ratios)))
         self.y += ROW_HEIGHT // 2
@@ -140,26 +190,23 @@ class Chart:
 
 def draw(reports: list[Record]) -> str:
     chart = Chart()
-    chart.line(
-        "Our speed over the peer's or the limit's; right is faster. "
-        "The black mark is the target: blue meets it, orange misses it."
-    )
+    chart.line("Our speed over the peer's or the limit's; right is faster.")
     for report in reports:
-        for group, rows in groups_of(report).items():
-            judged = [row for row in rows if row["ratio"] and row["target"]]
-            if judged and group in CHARTED:
-                chart.panel(f"{TITLES[group]} ({report['device']})", judged)
+        if rows := headlines_of(report):
+            chart.panel(report["device"], rows)
     return chart.svg()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Prints results as Markdown.")
     parser.add_argument("results", nargs="+", type=Path, help="from --json")
-    parser.add_argument("--chart", type=Path, help="write an SVG chart too")
+    parser.add_argument("--headlines", action="store_true", help="the manual's rows")
+    parser.add_argument("--chart", type=Path, help="draw the headlines as SVG too")
     arguments = parser.parse_args()
     reports = [json.loads(path.read_bytes()) for path in arguments.results]
+    render = headline_table if arguments.headlines else tables
     for report in reports:
-        print("\n".join(tables(report)))
+        print("\n".join(render(report)))
     if arguments.chart:
         arguments.chart.write_text(draw(reports), encoding="utf-8")
 

@@ -3,6 +3,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 import json
 import os
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -37,6 +38,16 @@ def check_row(row, table, markdown):
     assert f"| {row['case'].split('/')[1]} |" in markdown, markdown
 
 
+def check_headlines(bench, report, markdown):
+    """The manual's rows are cases, and are printed if they have a peer."""
+    headlines = runpy.run_path(RENDER)["HEADLINES"][report["kind"]]
+    listed = output_of(bench, "--list", f"--as={report['kind']}").split()
+    assert set(headlines) <= set(listed), set(headlines) - set(listed)
+    timed = {row["case"] for row in report["rows"] if row["ratio"]}
+    for case, name in headlines.items():
+        assert (f"| {name} |" in markdown) == (case in timed), markdown
+
+
 def check_idle_peer(bench):
     """A peer that hands back its input must not count."""
     with tempfile.TemporaryDirectory() as folder:
@@ -63,6 +74,7 @@ def main(bench, kind, *cases):
         )
         print(table)
         markdown = output_of(sys.executable, RENDER, results, "--chart", chart)
+        headlines = output_of(sys.executable, RENDER, results, "--headlines")
         report = json.loads(results.read_text(encoding="utf-8"))
         assert ElementTree.parse(chart).getroot().tag.endswith("svg")
 
@@ -70,6 +82,7 @@ def main(bench, kind, *cases):
     assert sorted(row["case"] for row in report["rows"]) == sorted(cases)
     for row in report["rows"]:
         check_row(row, table, markdown)
+    check_headlines(bench, report, headlines)
     if DILATE in cases:
         check_idle_peer(bench)
 
