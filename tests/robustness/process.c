@@ -155,29 +155,38 @@ assert_level (Usage before, gint64 heap_bytes, gint opencl_objects)
       after.opencl_objects - before.opencl_objects);
 }
 
+/* Storage for results comes and goes in steps, as their batches vary. A leak
+ * shows in most stretches of a stream, and such a step in few. */
 GST_START_TEST (ten_thousand_frames_leak_nothing)
 {
+  const gint stretches = 10, frames = 1000;
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 8, 2, 1);
   Usage warm = { 0 };
+  gint growing = 0;
 
   layer_install ();
   g_autoptr (Rig) rig = rig_new ("%s", filters_chain (TYPICAL | OWN_STATE));
   gst_bus_set_flushing (rig->bus, TRUE);
-  for (gint i = 0; i < 10000; i++) {
-    if (i == 1000)
-      warm = usage_measure ();
-    /* How many commands and results are unfinished varies from frame to frame.
-     */
-    if (i > 1000 && i < 2000)
-      warm.opencl_objects = MAX (warm.opencl_objects, layer_count_objects ());
-    rig->pooled = i % 2;
-    picture_unref (rig_filter (rig, input));
+  for (gint stretch = 0; stretch < stretches; stretch++) {
+    Usage start = usage_measure ();
+
+    if (stretch == 1)
+      warm = start;
+    for (gint i = 0; i < frames; i++) {
+      /* How many commands and results are unfinished varies. */
+      if (stretch == 1)
+        warm.opencl_objects = MAX (warm.opencl_objects, layer_count_objects ());
+      rig->pooled = i % 2;
+      picture_unref (rig_filter (rig, input));
+    }
+    /* The smallest allocation, lost at each frame, would be twice this. */
+    growing += usage_measure ().heap_bytes - start.heap_bytes > 16L * frames;
   }
 
-  /* The smallest allocation, lost at each frame, would be twice this. */
+  fail_unless (growing <= stretches / 2, "%d stretches grew", growing);
   fail_unless (warm.opencl_objects > 0);
-  assert_level (warm, 16 * G_GINT64_CONSTANT (9000), 20);
+  assert_level (warm, 512 << 10, 20);
 }
 GST_END_TEST;
 
