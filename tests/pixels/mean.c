@@ -162,14 +162,18 @@ GST_START_TEST (history_survives_a_reconfigure)
 }
 GST_END_TEST;
 
-/* 128 GiB, so that no graphics card has room for it either. */
+/* 128 GiB, so that no graphics card has room for it. PoCL can be given less. */
 GST_START_TEST (too_much_history_is_an_error)
 {
+  g_setenv ("POCL_MEMORY_LIMIT", "1", TRUE);
   g_autoptr (Rig) rig = rig_new ("clmean mode=time frames=128");
-  const gsize frame_size = (gsize) 16384 * 16384 * 4;
+  const gsize side = rig_is_on_pocl (rig) ? 2048 : 16384;
+  const gsize frame_size = side * side * 4;
+  g_autofree gchar *caps = g_strdup_printf (
+      "video/x-raw, format=RGBx, width=%zu, height=%zu, framerate=25/1", side,
+      side);
 
-  gst_harness_set_src_caps_str (rig->harness,
-      "video/x-raw, format=RGBx, width=16384, height=16384, framerate=25/1");
+  gst_harness_set_src_caps_str (rig->harness, caps);
   fail_if (
       gst_harness_push (rig->harness,
           gst_buffer_new_allocate (NULL, frame_size, NULL)) == GST_FLOW_OK);
@@ -433,7 +437,6 @@ mean_suite (void)
   tcase_add_test (tcase, long_histories_do_not_drift);
   tcase_add_test (tcase, history_ends_when_the_stream_changes);
   tcase_add_test (tcase, history_survives_a_reconfigure);
-  tcase_add_test (tcase, too_much_history_is_an_error);
   tcase_add_test (tcase, history_survives_new_weights_of_the_same_count);
   tcase_add_test (tcase, history_holds_no_input_buffer);
   tcase_add_test (tcase, any_mode_can_follow_any_other);
@@ -444,8 +447,10 @@ mean_suite (void)
   tcase_add_loop_test (tcase, alpha_weighs_in_every_mode_and_field, 0, 6);
   tcase_add_loop_test (tcase, sums_with_alpha_do_not_overflow, 0, 2);
   tcase_add_test (tcase, a_setting_that_does_nothing_gets_one_warning);
-  tcase_add_test (suite_add_case (suite, "small-device"),
-      a_history_may_exceed_the_largest_buffer);
+
+  tcase = suite_add_case (suite, "small-device");
+  tcase_add_test (tcase, too_much_history_is_an_error);
+  tcase_add_test (tcase, a_history_may_exceed_the_largest_buffer);
   return suite;
 }
 

@@ -6,8 +6,6 @@
 #include "message.h"
 #include "support/suite.h"
 
-#define DEFAULT_CASES 150
-
 static guint32
 number_from_environment (const gchar *name, guint32 unset)
 {
@@ -18,6 +16,16 @@ number_from_environment (const gchar *name, guint32 unset)
       !g_ascii_string_to_unsigned (text, 10, 1, G_MAXUINT32, &number, NULL))
     g_error ("%s must be a positive number", name);
   return number;
+}
+
+/* A forced kind of memory adds no kernels, so fewer cases cover it. */
+static guint32
+count_cases (void)
+{
+  const gchar *force = g_getenv ("GST_CL_FORCE");
+
+  return number_from_environment (
+      "RANDOM_CASES", force && strstr (force, "discrete-memory") ? 50 : 150);
 }
 
 static void
@@ -139,7 +147,7 @@ run_case (const Filter *filter, guint32 seed)
 GST_START_TEST (random_cases_match_the_reference)
 {
   guint32 first = number_from_environment ("RANDOM_SEED", 1);
-  guint32 count = number_from_environment ("RANDOM_CASES", DEFAULT_CASES);
+  guint32 count = count_cases ();
 
   for (guint32 i = 0; i < count; i++)
     run_case (all_filters[__i__], first + i);
@@ -151,7 +159,7 @@ random_suite (void)
 {
   Suite *suite = suite_create ("random");
   const gchar *only = g_getenv ("RANDOM_ELEMENT");
-  guint32 count = number_from_environment ("RANDOM_CASES", DEFAULT_CASES);
+  guint32 count = count_cases ();
   gboolean matched = FALSE;
 
   for (gint i = 0; all_filters[i]; i++) {

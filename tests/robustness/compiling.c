@@ -252,12 +252,10 @@ start_on_cold_pocl (const gchar *folder)
 {
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 20, 10, 1);
-  g_autofree gchar *name = NULL;
 
   g_setenv ("POCL_CACHE_DIR", folder, TRUE);
   g_autoptr (Rig) rig = rig_new ("clmean mode=channel");
-  g_object_get (rig->element, "device-name", &name, NULL);
-  if (!g_str_has_prefix (name, "pthread-") && !g_str_has_prefix (name, "cpu-"))
+  if (!rig_is_on_pocl (rig))
     return NULL;
 
   rig_check (rig, input);

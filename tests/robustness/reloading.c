@@ -175,7 +175,7 @@ GST_START_TEST (a_mistake_is_told_with_its_file_and_line)
 }
 GST_END_TEST;
 
-/* Other drivers and versions may allow it. */
+/* Later versions of PoCL have another name, and may allow it. */
 static gboolean
 crashes_on_recursion (Rig *rig)
 {

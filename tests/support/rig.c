@@ -314,3 +314,12 @@ rig_stat (Rig *rig, const gchar *field)
     rig_fail (rig, "stats has no %s", field);
   return value;
 }
+
+gboolean
+rig_is_on_pocl (Rig *rig)
+{
+  g_autofree gchar *name = NULL;
+
+  g_object_get (rig->element, "device-name", &name, NULL);
+  return g_str_has_prefix (name, "pthread-") || g_str_has_prefix (name, "cpu-");
+}

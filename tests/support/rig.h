@@ -66,6 +66,7 @@ void rig_flush (Rig *rig);
 
 /* A field of the element's `stats`. */
 guint64 rig_stat (Rig *rig, const gchar *field);
+gboolean rig_is_on_pocl (Rig *rig);
 
 void rig_fail (Rig *rig, const gchar *format, ...)
     G_GNUC_PRINTF (2, 3) G_GNUC_NORETURN;
