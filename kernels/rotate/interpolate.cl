@@ -236,15 +236,15 @@ interpolate (
   }
 
 #if BY_ALPHA
-#define ROTATE_KERNELS(KIND) \
-  ROTATE_KERNEL (KIND, rotate_linear_by_alpha, 2, shape.x) \
-  ROTATE_KERNEL (KIND, rotate_cubic_by_alpha, 4, shape.x)
+#define ROTATE_KERNELS(SHAPE_KERNEL) \
+  ROTATE_KERNEL (SHAPE_KERNEL, rotate_linear_by_alpha, 2, shape.x) \
+  ROTATE_KERNEL (SHAPE_KERNEL, rotate_cubic_by_alpha, 4, shape.x)
 #else
 /* The cosine has a kernel to itself: on a GPU, the test for it would cost the
  * bilinear turn a tenth of its time. */
-#define ROTATE_KERNELS(KIND) \
-  ROTATE_KERNEL (KIND, rotate_pick, 1, 0) \
-  ROTATE_KERNEL (KIND, rotate_linear, 2, 0) \
-  ROTATE_KERNEL (KIND, rotate_cosine, 2, 1) \
-  ROTATE_KERNEL (KIND, rotate_cubic, 4, shape.x)
+#define ROTATE_KERNELS(SHAPE_KERNEL) \
+  ROTATE_KERNEL (SHAPE_KERNEL, rotate_pick, 1, 0) \
+  ROTATE_KERNEL (SHAPE_KERNEL, rotate_linear, 2, 0) \
+  ROTATE_KERNEL (SHAPE_KERNEL, rotate_cosine, 2, 1) \
+  ROTATE_KERNEL (SHAPE_KERNEL, rotate_cubic, 4, shape.x)
 #endif

@@ -97,6 +97,7 @@ const Filter rotate_filter = {
     { "degrees=-100 interpolation=bicubic off-edge-pixels=wrap", OWN_KERNEL },
     { "video-direction=90r", OWN_KERNEL | SET_LATE },
     { "degrees=33 interpolation=nearest", OWN_KERNEL },
+    { "degrees=52 interpolation=cosine", OWN_KERNEL },
     { "degrees=5 scale=0.4", OWN_KERNEL | SET_LATE | HAS_DECIMALS },
     { "degrees=2 scale=0.8 center-x=0", OWN_KERNEL },
     { "degrees=-20 size-mode=expand output-width=50 output-height=14 "
