@@ -49,7 +49,7 @@ lint_types() {
 }
 
 require_packages "${build_packages[@]}" git clang-format clang-tidy clang-15 \
-  shellcheck flake8 mypy
+  libclang-rt-dev shellcheck flake8 mypy
 cd "$root"
 (($# > 0)) || set -- format tidy kernels shell python types
 
