@@ -30,6 +30,10 @@ asan_options = 'abort_on_error=1:malloc_context_size=8:intercept_tls_get_addr=0:
 test_env += {'ASAN_OPTIONS': asan_options + 'fast_unwind_on_malloc=0'}
 no_leak_check = {'ASAN_OPTIONS': asan_options + 'detect_leaks=0'}
 
+# For a suite whose tests need no fresh process. Loading the driver and the
+# programs anew for each would take longer than the tests do.
+one_process = {'CK_FORK': 'no'}
+
 # One folder of suites a line. Each links support_dep and depends on gstopencl.
 subdir('layer')
 subdir('pixels')

@@ -162,26 +162,6 @@ GST_START_TEST (history_survives_a_reconfigure)
 }
 GST_END_TEST;
 
-/* 128 GiB, so that no graphics card has room for it. PoCL can be given less. */
-GST_START_TEST (too_much_history_is_an_error)
-{
-  g_setenv ("POCL_MEMORY_LIMIT", "1", TRUE);
-  g_autoptr (Rig) rig = rig_new ("clmean mode=time frames=128");
-  const gsize side = rig_is_on_pocl (rig) ? 2048 : 16384;
-  const gsize frame_size = side * side * 4;
-  g_autofree gchar *caps = g_strdup_printf (
-      "video/x-raw, format=RGBx, width=%zu, height=%zu, framerate=25/1", side,
-      side);
-
-  gst_harness_set_src_caps_str (rig->harness, caps);
-  fail_if (
-      gst_harness_push (rig->harness,
-          gst_buffer_new_allocate (NULL, frame_size, NULL)) == GST_FLOW_OK);
-  assert_complaint (rig->bus, GST_MESSAGE_ERROR, "frames", "B", NULL);
-  assert_equals_int (gst_harness_buffers_received (rig->harness), 0);
-}
-GST_END_TEST;
-
 GST_START_TEST (history_survives_new_weights_of_the_same_count)
 {
   static const gchar *const changes[] = { "weights=1,2,5",
@@ -212,21 +192,6 @@ GST_START_TEST (history_holds_no_input_buffer)
   fail_unless (gst_buffer_is_all_memory_writable (buffer));
   gst_buffer_memset (buffer, 0, 0, gst_buffer_get_size (buffer));
   expect_grey (rig, 100, 150);
-}
-GST_END_TEST;
-
-/* With 1 GiB of memory, PoCL's largest buffer has 256 MiB. */
-GST_START_TEST (a_history_may_exceed_the_largest_buffer)
-{
-  g_setenv ("POCL_MEMORY_LIMIT", "1", TRUE);
-  g_autoptr (Rig) rig = rig_new ("clmean mode=time frames=128");
-
-  for (gint frame = 0; frame < 2; frame++) {
-    g_autoptr (Picture) input =
-        picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 2048, 1100, frame);
-
-    rig_check (rig, input);
-  }
 }
 GST_END_TEST;
 
@@ -447,10 +412,6 @@ mean_suite (void)
   tcase_add_loop_test (tcase, alpha_weighs_in_every_mode_and_field, 0, 6);
   tcase_add_loop_test (tcase, sums_with_alpha_do_not_overflow, 0, 2);
   tcase_add_test (tcase, a_setting_that_does_nothing_gets_one_warning);
-
-  tcase = suite_add_case (suite, "small-device");
-  tcase_add_test (tcase, too_much_history_is_an_error);
-  tcase_add_test (tcase, a_history_may_exceed_the_largest_buffer);
   return suite;
 }
 

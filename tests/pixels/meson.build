@@ -35,7 +35,7 @@ foreach name : ['denoise', 'denoise-frames', 'frames', 'mean', 'mean-motion',
   leaks = name in ['metadata', 'regions'] ? {} : no_leak_check
   foreach kind, force : usual_forces
     test(name + '-' + kind, program,
-      env: test_env + leaks + {'GST_CL_FORCE': force + here,
+      env: test_env + one_process + leaks + {'GST_CL_FORCE': force + here,
         'VECTORS': get_option('vectors')},
       suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   endforeach

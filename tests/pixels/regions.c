@@ -299,6 +299,8 @@ GST_START_TEST (a_frame_with_no_region_passes_without_a_transfer)
   g_autoptr (Rig) rig = rig_new ("clbilateral region-meta=face");
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_I420, WIDTH, HEIGHT, 1);
+  guint64 uploads = rig_stat (rig, "uploads"),
+          downloads = rig_stat (rig, "downloads");
 
   picture_add_region (input, (Region){ 5, 5, 20, 20, "car" });
   rig->pooled = __i__;
@@ -309,8 +311,8 @@ GST_START_TEST (a_frame_with_no_region_passes_without_a_transfer)
     fail_unless (output == buffer);
     rig_verify (rig, input, output);
   }
-  assert_equals_uint64 (rig_stat (rig, "uploads"), 0);
-  assert_equals_uint64 (rig_stat (rig, "downloads"), 0);
+  assert_equals_uint64 (rig_stat (rig, "uploads"), uploads);
+  assert_equals_uint64 (rig_stat (rig, "downloads"), downloads);
 }
 GST_END_TEST;
 

@@ -312,6 +312,41 @@ GST_START_TEST (frames_outlive_their_pipeline_and_are_mapped_by_any_thread)
 }
 GST_END_TEST;
 
+/* 128 GiB, so that no graphics card has room for it. PoCL can be given less. */
+GST_START_TEST (too_much_history_is_an_error)
+{
+  g_setenv ("POCL_MEMORY_LIMIT", "1", TRUE);
+  g_autoptr (Rig) rig = rig_new ("clmean mode=time frames=128");
+  const gsize side = rig_is_on_pocl (rig) ? 2048 : 16384;
+  const gsize frame_size = side * side * 4;
+  g_autofree gchar *caps = g_strdup_printf (
+      "video/x-raw, format=RGBx, width=%zu, height=%zu, framerate=25/1", side,
+      side);
+
+  gst_harness_set_src_caps_str (rig->harness, caps);
+  fail_if (
+      gst_harness_push (rig->harness,
+          gst_buffer_new_allocate (NULL, frame_size, NULL)) == GST_FLOW_OK);
+  assert_complaint (rig->bus, GST_MESSAGE_ERROR, "frames", "B", NULL);
+  assert_equals_int (gst_harness_buffers_received (rig->harness), 0);
+}
+GST_END_TEST;
+
+/* With 1 GiB of memory, PoCL's largest buffer has 256 MiB. */
+GST_START_TEST (a_history_may_exceed_the_largest_buffer)
+{
+  g_setenv ("POCL_MEMORY_LIMIT", "1", TRUE);
+  g_autoptr (Rig) rig = rig_new ("clmean mode=time frames=128");
+
+  for (gint frame = 0; frame < 2; frame++) {
+    g_autoptr (Picture) input =
+        picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 2048, 1100, frame);
+
+    rig_check (rig, input);
+  }
+}
+GST_END_TEST;
+
 static Suite *
 memory_suite (void)
 {
@@ -331,6 +366,8 @@ memory_suite (void)
       tcase, an_output_that_stays_mapped_without_its_buffer_is_not_used_again);
   tcase_add_test (tcase, a_foreign_buffer_is_given_back_at_once);
   tcase_add_test (tcase, downstream_gets_the_alignment_that_it_asks_for);
+  tcase_add_test (alone, too_much_history_is_an_error);
+  tcase_add_test (alone, a_history_may_exceed_the_largest_buffer);
   return suite;
 }
 

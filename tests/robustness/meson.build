@@ -12,9 +12,10 @@ foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'memory
     'neighbours', 'playing', 'process', 'sharing', 'soak', 'stress', 'uploads']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
   leaks = name in ['buffers', 'handlers', 'memory', 'soak', 'stress'] ? {} : no_leak_check
+  process = name in ['buffers', 'formats', 'neighbours'] ? one_process : {}
   foreach kind, force : name in ['memory', 'soak', 'uploads'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
-      env: test_env + leaks + {'GST_CL_FORCE': force},
+      env: test_env + process + leaks + {'GST_CL_FORCE': force},
       priority: name in ['faults', 'sharing', 'soak', 'stress'] ? 1 : 0,
       suite: 'robustness', timeout: test_timeout, depends: gstopencl)
   endforeach

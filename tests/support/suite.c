@@ -34,7 +34,11 @@ suite_add_case_with_device (Suite *suite, const gchar *name)
 {
   TCase *tcase = suite_add_case (suite, name);
 
-  /* A checked fixture runs after the fork; OpenCL does not survive one. */
-  tcase_add_checked_fixture (tcase, hold_device, release_device);
+  /* OpenCL does not survive a fork, and a checked fixture runs after it. Tests
+   * that share a process share the device, and so the programs that it keeps. */
+  if (g_strcmp0 (g_getenv ("CK_FORK"), "no") == 0)
+    tcase_add_unchecked_fixture (tcase, hold_device, release_device);
+  else
+    tcase_add_checked_fixture (tcase, hold_device, release_device);
   return tcase;
 }
