@@ -35,7 +35,7 @@ suite_add_case_with_device (Suite *suite, const gchar *name)
   TCase *tcase = suite_add_case (suite, name);
 
   /* OpenCL does not survive a fork, and a checked fixture runs after it. Tests
-   * that share a process share the device, and so the programs that it keeps. */
+   * that share a process share the device, and so its programs. */
   if (g_strcmp0 (g_getenv ("CK_FORK"), "no") == 0)
     tcase_add_unchecked_fixture (tcase, hold_device, release_device);
   else
