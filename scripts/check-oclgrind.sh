@@ -26,7 +26,8 @@ list_kernels_that_stored() {
 
 # simulate SHAPE FORCE SUITE
 simulate() {
-  local log=$folder/$1-$3.log counts=$folder/$1-$3.counts
+  local name=$folder/$1-$3${CK_RUN_CASE:+-$CK_RUN_CASE}
+  local log=$name.log counts=$name.counts
 
   # Each forked test would start the log anew. The optimiser makes intrinsics
   # that oclgrind lacks.
@@ -42,12 +43,15 @@ simulate() {
 
 # check_shape SHAPE OTHER_SHAPE FORCE
 check_shape() {
-  local counts=$folder/$1-kernels.counts missed
+  local missed
 
-  simulate "$1" "$3" kernels
+  CK_RUN_CASE=yuv simulate "$1" "$3" kernels &
+  CK_RUN_CASE=others simulate "$1" "$3" kernels
   GST_CHECKS='each_example_*' simulate "$1" "$3" shade
+  wait $!
 
-  missed=$(comm -23 <(list_kernels "$2") <(list_kernels_that_stored <"$counts"))
+  missed=$(comm -23 <(list_kernels "$2") \
+    <(cat "$folder/$1"-kernels-*.counts | list_kernels_that_stored))
   [[ -z $missed ]] ||
     die "Add an OWN_KERNEL example in tests/filters/ for these $1 kernels: $missed"
   echo "Oclgrind: $(list_kernels "$2" | wc -l) $1 kernels ran without a fault"

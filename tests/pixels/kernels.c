@@ -10,8 +10,9 @@
 /* Between them: one to four samples a pixel, of one byte and of two, and
  * alpha and colours both packed and in planes of their own. */
 static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_A420,
-  GST_VIDEO_FORMAT_P010_10LE, GST_VIDEO_FORMAT_RGB, GST_VIDEO_FORMAT_RGBA,
-  GST_VIDEO_FORMAT_AYUV64, GST_VIDEO_FORMAT_GBR };
+  GST_VIDEO_FORMAT_P010_10LE, GST_VIDEO_FORMAT_AYUV64, GST_VIDEO_FORMAT_RGB,
+  GST_VIDEO_FORMAT_RGBA, GST_VIDEO_FORMAT_GBR };
+#define N_YUV_FORMATS 3
 
 static guint
 count_frames (const gchar *filter, GstVideoFormat format)
@@ -60,11 +61,14 @@ static Suite *
 kernels_suite (void)
 {
   Suite *suite = suite_create ("kernels");
-  TCase *tcase = suite_add_case_with_device (suite, "all");
+  /* Two cases, which oclgrind simulates side by side. */
+  TCase *yuv = suite_add_case_with_device (suite, "yuv");
+  TCase *others = suite_add_case_with_device (suite, "others");
 
-  tcase_add_test (tcase, a_region_of_big_endian_samples_matches_the_reference);
-  tcase_add_loop_test (
-      tcase, small_frames_match_the_reference, 0, G_N_ELEMENTS (formats));
+  tcase_add_loop_test (yuv, small_frames_match_the_reference, 0, N_YUV_FORMATS);
+  tcase_add_loop_test (others, small_frames_match_the_reference, N_YUV_FORMATS,
+      G_N_ELEMENTS (formats));
+  tcase_add_test (others, a_region_of_big_endian_samples_matches_the_reference);
   return suite;
 }
 
