@@ -95,49 +95,6 @@ add_tap (Vector *best, INPUT (in), int x, int y, int2 mode)
   }
 }
 
-STAGE void
-gather_band (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
-    int4 taps, global const int2 *table, int accumulate, int2 band)
-{
-  LanePattern pattern;
-
-  find_lanes (&pattern, out);
-  for (int y = band.x; y < band.y; y++) {
-    for (int x = 0; x < row_samples (out); x += CHUNK_SAMPLES) {
-      Vector best[CHUNK_VECTORS] = { 0 };
-
-      if (accumulate) {
-#pragma unroll
-        for (int i = 0; i < CHUNK_VECTORS; i++) {
-          best[i] = load_output (PASS (out), x + i * VECTOR_SAMPLES, y) ^
-              EVERY_SAMPLE (mode.x);
-        }
-      }
-      for (int tap = taps.x; tap < taps.y; tap++) {
-        int2 offset = tap_offset (tap, line, taps, table);
-
-        add_tap (best, PASS (in), x + offset.x * STEP, y + offset.y, mode);
-      }
-
-#pragma unroll
-      for (int i = 0; i < CHUNK_VECTORS; i++) {
-        if (x + i * VECTOR_SAMPLES < row_samples (out)) {
-          store_vector (PASS (out), PASS (original), &pattern,
-              x + i * VECTOR_SAMPLES, y, best[i] ^ EVERY_SAMPLE (mode.x));
-        }
-      }
-    }
-  }
-}
-
-BAND_KERNEL
-gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
-    int4 taps, global const int2 *table, int accumulate, Part part)
-{
-  gather_band (PASS (out), PASS (in), PASS (original), mode, line, taps, table,
-      accumulate, part_of (band_rows (out.height), part));
-}
-
 /* One vector of each row from @top up to @end, BATCH_ROWS at most. */
 INLINE void
 gather_batch (OUTPUT (out), INPUT (in), INPUT (original),
@@ -234,21 +191,32 @@ widen (global const Sample *line, int covered, int wanted)
   return larger (larger (LOAD (line), TAP (1)), larger (TAP (2), TAP (3)));
 }
 
-/* A rectangle in one pass over memory; @extent is left, right, top, bottom.
- *
- * Down the columns this is van Herk's method: every window is the end of one
- * group of rows of its height and the start of the next. The ends wait in
- * @out. Each band has two @lines, for the running maximum and for the work
- * along a row. */
-BAND_KERNEL
-gather_rectangle (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
-    int4 extent, global Sample *lines, int line_samples)
+/* Widens the samples of @line until one more widen () reaches @wanted pixels,
+ * for the first @width pixels. Returns how many each stands for by then. */
+INLINE int
+widen_nearly (global Sample *line, int width, int wanted)
 {
-  int2 band = band_rows (out.height), size = extent.yw - extent.xz + 1;
+  int covered = 1;
+
+  for (; 4 * covered < wanted; covered *= 4) {
+    int needed = (width + wanted - 4 * covered) * STEP;
+
+    for (int x = 0; x < needed; x += VECTOR_SAMPLES)
+      STORE (widen (line + x, covered, wanted), line + x);
+  }
+  return covered;
+}
+
+/* Down the columns this is van Herk's method: every window is the end of one
+ * group of rows of its height and the start of the next. The ends wait in
+ * @out. */
+INLINE void
+gather_band_of_windows (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
+    int4 extent, global Sample *running, global Sample *line, int2 band,
+    const bool cross)
+{
+  int2 size = extent.yw - extent.xz + 1;
   int length = row_samples (out), before = -extent.x * STEP;
-  global Sample *running =
-      CONTENTS (Sample, lines) + 2 * get_global_id (0) * line_samples;
-  global Sample *line = running + line_samples;
   LanePattern pattern;
 
   find_lanes (&pattern, out);
@@ -265,32 +233,135 @@ gather_rectangle (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
 
     fill (running, length, 0);
     for (int y = top; y < top + size.y && y < band.y; y++) {
-      int covered = 1;
-
       fill (line, before, mode.y);
       for (int x = 0; x < length; x += VECTOR_SAMPLES) {
         Vector start = add_row (running, PASS (in), x, y + extent.w, mode);
-        Vector end = load_output (PASS (out), x, y);
+        Vector column = larger (start, load_output (PASS (out), x, y));
 
-        STORE (larger (start, end), line + before + x);
+        /* A cross has the column at its middle alone. */
+        if (cross) {
+          store_clipped (column, ROW (out, y), x, length);
+          column = LOAD (ROW (in, y) + x) ^ EVERY_SAMPLE (mode.x);
+        }
+        STORE (column, line + before + x);
       }
       fill (line + before + in.width * STEP, extent.y * STEP, mode.y);
 
-      for (; 4 * covered < size.x; covered *= 4) {
-        int needed = (in.width + size.x - 4 * covered) * STEP;
+      int covered = widen_nearly (line, in.width, size.x);
 
-        for (int x = 0; x < needed; x += VECTOR_SAMPLES)
-          STORE (widen (line + x, covered, size.x), line + x);
-      }
       for (int x = 0; x < length; x += VECTOR_SAMPLES) {
+        Vector best = widen (line + x, covered, size.x);
+
         /* Memory is idle here, and the next group would wait for it. */
         PREFETCH (ROW (in, clamp_index (y + extent.w + 1, in.height)) + x);
         PREFETCH (ROW (out, clamp_index (y + size.y, out.height)) + x);
+        if (cross)
+          best = larger (best, load_output (PASS (out), x, y));
         store_vector (PASS (out), PASS (original), &pattern, x, y,
-            widen (line + x, covered, size.x) ^ EVERY_SAMPLE (mode.x));
+            best ^ EVERY_SAMPLE (mode.x));
       }
     }
   }
+}
+
+#define WINDOW_STAGE(name, cross) \
+  STAGE void name (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, \
+      int4 extent, global Sample *running, global Sample *line, int2 band) \
+  { \
+    gather_band_of_windows (PASS (out), PASS (in), PASS (original), mode, \
+        extent, running, line, band, cross); \
+  }
+
+WINDOW_STAGE (gather_band_of_rectangles, false)
+WINDOW_STAGE (gather_band_of_crosses, true)
+
+/* A rectangle or a @cross in one pass over memory; @extent is left, right, top,
+ * bottom. Each band has two @lines, for the running maximum and for the work
+ * along a row. */
+BAND_KERNEL
+gather_window (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
+    int4 extent, int cross, global Sample *lines, int line_samples)
+{
+  int2 band = band_rows (out.height);
+
+  lines = CONTENTS (Sample, lines) + 2 * get_global_id (0) * line_samples;
+  if (cross) {
+    gather_band_of_crosses (PASS (out), PASS (in), PASS (original), mode,
+        extent, lines, lines + line_samples, band);
+  } else {
+    gather_band_of_rectangles (PASS (out), PASS (in), PASS (original), mode,
+        extent, lines, lines + line_samples, band);
+  }
+}
+
+/* Adds the first cell of each run to a line, the longest runs first. Between
+ * two lengths the line is widened by their difference, so that in the end each
+ * cell has grown to its run. */
+STAGE void
+gather_band_of_runs (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
+    global const GstClRunTap *runs, int count, global Sample *line, int2 band)
+{
+  LanePattern pattern;
+  int bottom = INT_MIN;
+
+  find_lanes (&pattern, out);
+  for (int run = 0; run < count; run++)
+    bottom = runs[run].y > bottom ? runs[run].y : bottom;
+
+  for (int y = band.x; y < band.y; y++) {
+    global const Sample *next_in =
+        ROW (in, clamp_index (y + bottom + 1, in.height));
+
+    for (int first = 0, end = 0, cells = 0; cells != 1; first = end) {
+      int longer = cells;
+
+      cells = first < count ? runs[first].cells : 1;
+      while (end < count && runs[end].cells == cells)
+        end++;
+
+      int width = in.width + cells - 1, wanted = longer - cells + 1;
+      int covered = widen_nearly (line, width, wanted);
+
+      for (int x = 0; x < width * STEP; x += CHUNK_SAMPLES) {
+        Vector best[CHUNK_VECTORS] = { 0 };
+
+#pragma unroll
+        for (int i = 0; i < CHUNK_VECTORS; i++) {
+          if (first > 0)
+            best[i] = widen (line + x + i * VECTOR_SAMPLES, covered, wanted);
+        }
+        for (int run = first; run < end; run++) {
+          add_tap (
+              best, PASS (in), x + runs[run].x * STEP, y + runs[run].y, mode);
+        }
+#pragma unroll
+        for (int i = 0; i < CHUNK_VECTORS; i++) {
+          int at = x + i * VECTOR_SAMPLES;
+
+          if (cells > 1) {
+            STORE (best[i], line + at);
+          } else if (at < row_samples (out)) {
+            PREFETCH (next_in + at);
+            PREFETCH (ROW (out, y + 1) + at);
+            store_vector (PASS (out), PASS (original), &pattern, at, y,
+                best[i] ^ EVERY_SAMPLE (mode.x));
+          }
+        }
+      }
+    }
+  }
+}
+
+/* Any mask in one pass over memory. Each band has one of @lines. */
+BAND_KERNEL
+gather_runs (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
+    global const GstClRunTap *runs, int count, global Sample *lines,
+    int line_samples, Part part)
+{
+  gather_band_of_runs (PASS (out), PASS (in), PASS (original), mode,
+      CONTENTS (GstClRunTap, runs), count,
+      CONTENTS (Sample, lines) + get_global_id (0) * line_samples,
+      part_of (band_rows (out.height), part));
 }
 
 /* Takes @in from @out, or if @reversed, @out from @in. */

@@ -65,6 +65,16 @@ store_word (OUTPUT (out), INPUT (original), int x, int y, uint word)
   ROW_AS_WORDS (out, y)[x] = word;
 }
 
+/* Taps run from number taps.x up to taps.y. Without a @table they lie on a line
+ * from line.xy in the direction line.zw, taps.z apart, up to taps.w away. */
+INLINE int2
+tap_offset (int tap, int4 line, int4 taps, global const int2 *table)
+{
+  int distance = tap * taps.z < taps.w ? tap * taps.z : taps.w;
+
+  return table ? CONTENTS (int2, table)[tap] : line.xy + line.zw * distance;
+}
+
 GRID_KERNEL
 gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
     int4 taps, global const int2 *table, int accumulate, Part part)

@@ -12,16 +12,6 @@
 
 #define VALUE_BITS (MAX_VALUE << SHIFT)
 
-/* Taps run from number taps.x up to taps.y. Without a @table they lie on a line
- * from line.xy in the direction line.zw, taps.z apart, up to taps.w away. */
-INLINE int2
-tap_offset (int tap, int4 line, int4 taps, global const int2 *table)
-{
-  int distance = tap * taps.z < taps.w ? tap * taps.z : taps.w;
-
-  return table ? CONTENTS (int2, table)[tap] : line.xy + line.zw * distance;
-}
-
 INLINE bool
 is_edge_row (Plane plane, int y)
 {

@@ -1,8 +1,10 @@
 /* Turns a dilation or an erosion into a few launches.
  *
- * One kernel takes the largest of a few shifted copies of a plane. Applied to
- * its own result with a wider spacing, it multiplies the length that each
- * sample stands for, so a run of cells costs the logarithm of its length.
+ * On a GPU, one kernel takes the largest of a few shifted copies of a plane.
+ * Applied to its own result with a wider spacing, it multiplies the length that
+ * each sample stands for, so a run of cells costs the logarithm of its length.
+ * A CPU is bound by memory, so it does the same in one launch, on lines that
+ * stay in its cache.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstcldilatesteps.h"
@@ -37,6 +39,9 @@ typedef struct {
    * and the inverted value of what lies outside. */
   gint invert, outside;
   GstClPlane scratch[N_SCRATCH];
+  /* A CPU's scratch, which all iterations share. */
+  GstClBlock *lines;
+  gint line_samples;
 } Step;
 
 /* A plane whose sample at p is the extreme of the @length samples that end at p
@@ -47,7 +52,7 @@ typedef struct {
   gint depth;
 } Level;
 
-/* See tap_offset () in dilate.cl. */
+/* See tap_offset () in dilate-gpu.cl. */
 typedef struct {
   gint origin[2], direction[2];
   gint first, end, spacing, span;
@@ -155,23 +160,52 @@ apply_line (Step *self, const GstClPlane *in, const GstClPlane *out, Axis axis,
   gather (self, &level.plane, out, &taps, accumulate);
 }
 
-/* A CPU is bound by memory, and has the cache to do it all in one launch. */
-static void
-apply_rectangle_in_bands (Step *self, const GstClPlane *in,
-    const GstClPlane *out, const GstClExtent *extent)
+static gboolean
+works_in_bands (GstClLauncher *launcher)
 {
-  /* With room for the vectors that overshoot. */
-  gint line_samples = in->type.step * SIZE_GRAIN *
-      (gst_cl_div_up (
-           in->layout.width + extent->right - extent->left, SIZE_GRAIN) +
-          1);
-  GstClBlock *lines = gst_cl_launcher_new_band_scratch (
-      self->launcher, 2 * sizeof (cl_ushort) * line_samples);
+  return gst_cl_launcher_get_device (launcher)->shape == GST_CL_SHAPE_CPU;
+}
 
-  launch_on_words (self->launcher, "gather_rectangle", out, GST_CL_IN (in),
+/* Gives each band @count lines, @extra pixels longer than a row. */
+static void
+ensure_lines (Step *self, gint count, gint extra)
+{
+  if (self->lines)
+    return;
+
+  /* With room for the vectors that overshoot. */
+  self->line_samples = GST_CL_GUARD +
+      self->original->type.step * SIZE_GRAIN *
+          gst_cl_div_up (self->original->layout.width + extra, SIZE_GRAIN);
+  self->lines = gst_cl_launcher_new_band_scratch (
+      self->launcher, count * sizeof (cl_ushort) * self->line_samples);
+}
+
+static void
+apply_window_in_bands (Step *self, const GstClPlane *in, const GstClPlane *out,
+    const GstClExtent *extent, gboolean cross)
+{
+  ensure_lines (self, 2, extent->right - extent->left);
+  launch_on_words (self->launcher, "gather_window", out, GST_CL_IN (in),
       GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside),
       GST_CL_INT (extent->left, extent->right, extent->top, extent->bottom),
-      GST_CL_BLOCK_OUT (lines), GST_CL_INT (line_samples));
+      GST_CL_INT (cross), GST_CL_BLOCK_OUT (self->lines),
+      GST_CL_INT (self->line_samples));
+}
+
+static void
+apply_runs_in_bands (Step *self, const GstClMaskTable *table,
+    const GstClPlane *in, const GstClPlane *out)
+{
+  gint words = gst_cl_plane_row_words (out), rows = out->layout.height;
+
+  ensure_lines (self, 1, table->longest);
+  gst_cl_launch_in_parts (self->launcher, "gather_runs", words,
+      gst_cl_div_up (rows, ITEM_ROWS), (guint64) words * rows * 2 * table->runs,
+      GST_CL_OUT (out), GST_CL_IN (in), GST_CL_IN (self->original),
+      GST_CL_INT (self->invert, self->outside), GST_CL_BLOCK_IN (table->taps),
+      GST_CL_INT (table->runs), GST_CL_BLOCK_OUT (self->lines),
+      GST_CL_INT (self->line_samples));
 }
 
 static void
@@ -182,9 +216,8 @@ apply_rectangle (Step *self, const GstClPlane *in, const GstClPlane *out,
       extent->bottom == 1) {
     launch_on_words (self->launcher, "gather_3x3", out, GST_CL_IN (in),
         GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside));
-  } else if (gst_cl_launcher_get_device (self->launcher)->shape ==
-      GST_CL_SHAPE_CPU) {
-    apply_rectangle_in_bands (self, in, out, extent);
+  } else if (works_in_bands (self->launcher)) {
+    apply_window_in_bands (self, in, out, extent, FALSE);
   } else if (extent->top == extent->bottom) {
     apply_line (self, in, out, ACROSS, extent, FALSE);
   } else if (extent->left == extent->right) {
@@ -205,14 +238,11 @@ level_factor (const GstClMaskTable *table, gint depth)
 }
 
 /* Covers each run with pieces of the longest level that fits in it. */
-GstClMaskTable
-gst_cl_mask_table_new (
-    GstClLauncher *launcher, GBytes *mask, gboolean reflected)
+static GstClMaskTable
+tabulate_pieces (
+    GstClLauncher *launcher, const GstClRun *runs, gsize count, gint sign)
 {
   GstClMaskTable table = { .first_factor = MAX_LINE_TAPS };
-  gint sign = reflected ? -1 : 1;
-  const GstClRun *runs = g_bytes_get_data (mask, NULL);
-  gsize count = g_bytes_get_size (mask) / sizeof *runs;
   g_autoptr (GArray) taps = g_array_new (FALSE, FALSE, 2 * sizeof (cl_int));
 
   /* The longest pieces that leave no more runs to single cells. */
@@ -244,6 +274,45 @@ gst_cl_mask_table_new (
   table.taps = gst_cl_launcher_new_table (
       launcher, taps->data, 2 * sizeof (cl_int) * taps->len);
   return table;
+}
+
+static gint
+longest_first (gconstpointer a, gconstpointer b)
+{
+  return ((const GstClRunTap *) b)->cells - ((const GstClRunTap *) a)->cells;
+}
+
+static GstClMaskTable
+tabulate_runs (
+    GstClLauncher *launcher, const GstClRun *runs, gsize count, gint sign)
+{
+  g_autoptr (GArray) taps = g_array_new (FALSE, FALSE, sizeof (GstClRunTap));
+
+  for (const GstClRun *run = runs; run < runs + count; run++) {
+    gint length = run->right - run->left + 1;
+    /* A short run costs less as single cells than its widening would. */
+    gint piece = length < LEVEL_FACTOR ? 1 : length;
+
+    for (gint x = 0; x < length; x += piece) {
+      GstClRunTap tap = { (sign > 0 ? run->left : -run->right) + x,
+        sign * run->y, piece };
+
+      g_array_append_val (taps, tap);
+    }
+  }
+  g_array_sort (taps, longest_first);
+  return (GstClMaskTable){ gst_cl_launcher_new_table (launcher, taps->data,
+                               taps->len * sizeof (GstClRunTap)),
+    (gint) taps->len, g_array_index (taps, GstClRunTap, 0).cells };
+}
+
+GstClMaskTable
+gst_cl_mask_table_new (
+    GstClLauncher *launcher, GBytes *mask, gboolean reflected)
+{
+  return (works_in_bands (launcher) ? tabulate_runs : tabulate_pieces) (
+      launcher, g_bytes_get_data (mask, NULL),
+      g_bytes_get_size (mask) / sizeof (GstClRun), reflected ? -1 : 1);
 }
 
 static void
@@ -310,8 +379,12 @@ gst_cl_morphology_apply (const GstClMorphology *morphology,
         : get_scratch (&self, SCRATCH_ITERATION + left % 2, in->layout.width,
               in->layout.height);
 
-    if (table->taps) {
+    if (table->runs > 0) {
+      apply_runs_in_bands (&self, table, &from, &to);
+    } else if (table->taps) {
       apply_table (&self, table, &from, &to);
+    } else if (works_in_bands (launcher)) {
+      apply_window_in_bands (&self, &from, &to, &arms, TRUE);
     } else {
       apply_line (&self, &from, &to, ACROSS, &arms, FALSE);
       apply_line (&self, &from, &to, DOWN, &arms, TRUE);

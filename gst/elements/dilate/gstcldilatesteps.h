@@ -12,7 +12,9 @@
 /* A mask as the kernels read it. */
 typedef struct {
   GstClBlock *taps;
-  /* Where the taps of each level start. */
+  /* For a CPU, the taps are runs: how many, and the length of the longest. */
+  gint runs, longest;
+  /* For a GPU: where the taps of each level start. */
   gint level_start[GST_CL_MASK_LEVELS + 1];
   gint first_factor;
 } GstClMaskTable;
