@@ -302,6 +302,8 @@ gather_band_of_runs (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
     global const GstClRunTap *runs, int count, global Sample *line, int2 band)
 {
   LanePattern pattern;
+  /* With the row's padding, which must not come from stale scratch. */
+  int columns = (row_samples (out) + STEP - 1) / STEP;
   int bottom = INT_MIN;
 
   find_lanes (&pattern, out);
@@ -319,7 +321,7 @@ gather_band_of_runs (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
       while (end < count && runs[end].cells == cells)
         end++;
 
-      int width = in.width + cells - 1, wanted = longer - cells + 1;
+      int width = columns + cells - 1, wanted = longer - cells + 1;
       int covered = widen_nearly (line, width, wanted);
 
       for (int x = 0; x < width * STEP; x += CHUNK_SAMPLES) {
@@ -342,7 +344,7 @@ gather_band_of_runs (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
             STORE (best[i], line + at);
           } else if (at < row_samples (out)) {
             PREFETCH (next_in + at);
-            PREFETCH (ROW (out, y + 1) + at);
+            PREFETCH (ROW (out, clamp_index (y + 1, out.height)) + at);
             store_vector (PASS (out), PASS (original), &pattern, at, y,
                 best[i] ^ EVERY_SAMPLE (mode.x));
           }

@@ -13,9 +13,11 @@
 
 /* Past this, another launch is cheaper than more taps along a line. */
 #define MAX_LINE_TAPS 8
-/* A mask's runs are covered with pieces of one cell, or of a level that is
+/* A GPU covers a mask's runs with pieces of one cell, or of a level that is
  * this many times the one before. The first factor may be larger. */
 #define LEVEL_FACTOR 4
+/* On a CPU, a shorter run costs less as single cells than its widening. */
+#define MIN_WIDENED_RUN 4
 /* Scratch grows in coarse steps, so that an animated size finds it recycled. */
 #define SIZE_GRAIN 64
 
@@ -170,13 +172,15 @@ works_in_bands (GstClLauncher *launcher)
 static void
 ensure_lines (Step *self, gint count, gint extra)
 {
+  /* With room for the row's last word, and for vectors that overshoot. */
+  gint pixels = self->original->layout.width + extra + (gint) sizeof (cl_uint);
+
   if (self->lines)
     return;
 
-  /* With room for the vectors that overshoot. */
   self->line_samples = GST_CL_GUARD +
       self->original->type.step * SIZE_GRAIN *
-          gst_cl_div_up (self->original->layout.width + extra, SIZE_GRAIN);
+          gst_cl_div_up (pixels, SIZE_GRAIN);
   self->lines = gst_cl_launcher_new_band_scratch (
       self->launcher, count * sizeof (cl_ushort) * self->line_samples);
 }
@@ -290,8 +294,7 @@ tabulate_runs (
 
   for (const GstClRun *run = runs; run < runs + count; run++) {
     gint length = run->right - run->left + 1;
-    /* A short run costs less as single cells than its widening would. */
-    gint piece = length < LEVEL_FACTOR ? 1 : length;
+    gint piece = length < MIN_WIDENED_RUN ? 1 : length;
 
     for (gint x = 0; x < length; x += piece) {
       GstClRunTap tap = { (sign > 0 ? run->left : -run->right) + x,

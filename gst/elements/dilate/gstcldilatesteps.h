@@ -6,7 +6,7 @@
 #include "cl/gstcllauncher.h"
 #include "gstcldilatemask.h"
 
-/* A mask's runs are covered with pieces of this many lengths. */
+/* A GPU covers a mask's runs with pieces of this many lengths. */
 #define GST_CL_MASK_LEVELS 4
 
 /* A mask as the kernels read it. */
