@@ -66,6 +66,12 @@ gst_cl_launcher_get_device (GstClLauncher *launcher)
   return launcher->device;
 }
 
+gboolean
+gst_cl_launcher_has_cpu_shape (GstClLauncher *launcher)
+{
+  return launcher->device->shape == GST_CL_SHAPE_CPU;
+}
+
 GstClReporter *
 gst_cl_launcher_get_reporter (GstClLauncher *launcher)
 {
@@ -177,7 +183,7 @@ gst_cl_launcher_new_plane (GstClLauncher *launcher, const GstClPlane *model)
 GstClBlock *
 gst_cl_launcher_new_band_scratch (GstClLauncher *launcher, guint64 size)
 {
-  return launcher->device->shape == GST_CL_SHAPE_CPU
+  return gst_cl_launcher_has_cpu_shape (launcher)
       ? gst_cl_launcher_new_block (
             launcher, GST_CL_BLOCK_SCRATCH, size * launcher->device->bands)
       : NULL;

@@ -58,6 +58,7 @@ void gst_cl_launch_with_args (GstClLauncher *launcher, const gchar *name,
     gint columns, gint rows, guint64 taps, const GstClArg *args, gsize n_args);
 
 GstClDevice *gst_cl_launcher_get_device (GstClLauncher *launcher);
+gboolean gst_cl_launcher_has_cpu_shape (GstClLauncher *launcher);
 /* Height of the work-groups of every GRID_KERNEL. */
 gint gst_cl_launcher_get_group_rows (GstClLauncher *launcher);
 

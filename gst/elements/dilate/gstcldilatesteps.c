@@ -162,12 +162,6 @@ apply_line (Step *self, const GstClPlane *in, const GstClPlane *out, Axis axis,
   gather (self, &level.plane, out, &taps, accumulate);
 }
 
-static gboolean
-works_in_bands (GstClLauncher *launcher)
-{
-  return gst_cl_launcher_get_device (launcher)->shape == GST_CL_SHAPE_CPU;
-}
-
 /* Gives each band @count lines, @extra pixels longer than a row. */
 static void
 ensure_lines (Step *self, gint count, gint extra)
@@ -220,7 +214,7 @@ apply_rectangle (Step *self, const GstClPlane *in, const GstClPlane *out,
       extent->bottom == 1) {
     launch_on_words (self->launcher, "gather_3x3", out, GST_CL_IN (in),
         GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside));
-  } else if (works_in_bands (self->launcher)) {
+  } else if (gst_cl_launcher_has_cpu_shape (self->launcher)) {
     apply_window_in_bands (self, in, out, extent, FALSE);
   } else if (extent->top == extent->bottom) {
     apply_line (self, in, out, ACROSS, extent, FALSE);
@@ -313,9 +307,13 @@ GstClMaskTable
 gst_cl_mask_table_new (
     GstClLauncher *launcher, GBytes *mask, gboolean reflected)
 {
-  return (works_in_bands (launcher) ? tabulate_runs : tabulate_pieces) (
-      launcher, g_bytes_get_data (mask, NULL),
-      g_bytes_get_size (mask) / sizeof (GstClRun), reflected ? -1 : 1);
+  gint sign = reflected ? -1 : 1;
+  const GstClRun *runs = g_bytes_get_data (mask, NULL);
+  gsize count = g_bytes_get_size (mask) / sizeof *runs;
+
+  if (gst_cl_launcher_has_cpu_shape (launcher))
+    return tabulate_runs (launcher, runs, count, sign);
+  return tabulate_pieces (launcher, runs, count, sign);
 }
 
 static void
@@ -386,7 +384,7 @@ gst_cl_morphology_apply (const GstClMorphology *morphology,
       apply_runs_in_bands (&self, table, &from, &to);
     } else if (table->taps) {
       apply_table (&self, table, &from, &to);
-    } else if (works_in_bands (launcher)) {
+    } else if (gst_cl_launcher_has_cpu_shape (launcher)) {
       apply_window_in_bands (&self, &from, &to, &arms, TRUE);
     } else {
       apply_line (&self, &from, &to, ACROSS, &arms, FALSE);

@@ -162,7 +162,7 @@ weigh_by_alpha (const GstClMeanBox *box, GstClLauncher *launcher,
   if (!colours.layout.lanes)
     return;
 
-  if (gst_cl_launcher_get_device (launcher)->shape == GST_CL_SHAPE_CPU)
+  if (gst_cl_launcher_has_cpu_shape (launcher))
     weigh_on_cpu (launcher, in, &colours, &alpha, width, height);
   else
     weigh_on_gpu (launcher, in, &colours, &alpha, width, height);
@@ -215,7 +215,7 @@ gst_cl_mean_box_draw (const GstClMeanBox *box, GstClLauncher *launcher,
     return;
   }
 
-  if (gst_cl_launcher_get_device (launcher)->shape == GST_CL_SHAPE_CPU)
+  if (gst_cl_launcher_has_cpu_shape (launcher))
     launch_on_cpu (launcher, in, out, width, height);
   else if (MAX (width, height) <= SMALL_SIZE)
     launch_small (launcher, in, out, width, height);

@@ -18,9 +18,8 @@ typedef struct {
 static inline GstClMeanPacks
 gst_cl_mean_packs_of (GstClLauncher *launcher, const GstClPlane *plane)
 {
-  gint width = gst_cl_launcher_get_device (launcher)->shape == GST_CL_SHAPE_CPU
-      ? CPU_PACK_WIDTH
-      : GPU_PACK_WIDTH;
+  gint width = gst_cl_launcher_has_cpu_shape (launcher) ? CPU_PACK_WIDTH
+                                                        : GPU_PACK_WIDTH;
   gint samples = width / plane->type.step * plane->type.step;
   gint sample_bytes = gst_cl_div_up (plane->type.depth, 8);
 

@@ -103,12 +103,6 @@ picture_at (const GstClMeanZones *zones, guint index)
   return &g_array_index (zones->results->pictures, GstClMeanPicture, index);
 }
 
-static gboolean
-has_cpu_shape (GstClLauncher *launcher)
-{
-  return gst_cl_launcher_get_device (launcher)->shape == GST_CL_SHAPE_CPU;
-}
-
 static Needs
 needs_of (const GstClMeanZones *zones, GstClLauncher *launcher,
     const GstClPlane *plane, guint index)
@@ -130,7 +124,7 @@ needs_of (const GstClMeanZones *zones, GstClLauncher *launcher,
     needs.means = n_packs * packs.samples + SPARE_MEANS;
   } else {
     needs.units = area.h;
-    needs.task_units = has_cpu_shape (launcher)
+    needs.task_units = gst_cl_launcher_has_cpu_shape (launcher)
         ? CPU_TASK_ROWS
         : gst_cl_launcher_get_group_rows (launcher);
     /* With the line for the mean along both axes. */
@@ -271,7 +265,7 @@ table_of (const GstClMeanZones *zones, const GstClPlane *plane)
  * bands. */
 #define LAUNCH_JOBS(launcher, name, count, ...) \
   gst_cl_launch (launcher, name, GST_CL_GROUP_COLUMNS *(count), \
-      has_cpu_shape (launcher) ? (count) : 1, __VA_ARGS__)
+      gst_cl_launcher_has_cpu_shape (launcher) ? (count) : 1, __VA_ARGS__)
 
 void
 gst_cl_mean_zones_measure (GstClMeanZones *zones, GstClLauncher *launcher,
