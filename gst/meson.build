@@ -42,6 +42,8 @@ plugin_sources = files(
   'elements/denoise/gstcldenoise.c',
   'elements/denoise/gstcldenoisestages.c',
   'elements/dilate/gstcldilate.c',
+  'elements/dilate/gstcldilatecpu.c',
+  'elements/dilate/gstcldilategpu.c',
   'elements/dilate/gstcldilatemask.c',
   'elements/dilate/gstcldilatesteps.c',
   'elements/kernel/gstclkernel.c',

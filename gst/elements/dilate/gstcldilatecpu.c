@@ -1,0 +1,84 @@
+/* Morphology's launches on a CPU. That is bound by memory, so a step is one
+ * launch, on lines that stay in its cache.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstcldilatesteps-private.h"
+
+/* A shorter run costs less as single cells than its widening. */
+#define MIN_WIDENED_RUN 4
+
+/* Gives each band @count lines, @extra pixels longer than a row. */
+static void
+ensure_lines (Step *self, gint count, gint extra)
+{
+  /* With room for the row's last word, and for vectors that overshoot. */
+  gint pixels = self->original->layout.width + extra + (gint) sizeof (cl_uint);
+
+  if (self->lines)
+    return;
+
+  self->line_samples = GST_CL_GUARD +
+      self->original->type.step * SIZE_GRAIN *
+          gst_cl_div_up (pixels, SIZE_GRAIN);
+  self->lines = gst_cl_launcher_new_band_scratch (
+      self->launcher, count * sizeof (cl_ushort) * self->line_samples);
+}
+
+static void
+apply_window (Step *self, const GstClPlane *in, const GstClPlane *out,
+    const GstClExtent *extent, gboolean cross)
+{
+  ensure_lines (self, 2, extent->right - extent->left);
+  launch_on_words (self->launcher, "gather_window", out, GST_CL_IN (in),
+      GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside),
+      GST_CL_INT (extent->left, extent->right, extent->top, extent->bottom),
+      GST_CL_INT (cross), GST_CL_BLOCK_OUT (self->lines),
+      GST_CL_INT (self->line_samples));
+}
+
+static void
+apply_runs (Step *self, const GstClMaskTable *table, const GstClPlane *in,
+    const GstClPlane *out)
+{
+  gint words = gst_cl_plane_row_words (out), rows = out->layout.height;
+
+  ensure_lines (self, 1, table->longest);
+  gst_cl_launch_in_parts (self->launcher, "gather_runs", words,
+      gst_cl_div_up (rows, ITEM_ROWS), (guint64) words * rows * 2 * table->runs,
+      GST_CL_OUT (out), GST_CL_IN (in), GST_CL_IN (self->original),
+      GST_CL_INT (self->invert, self->outside), GST_CL_BLOCK_IN (table->taps),
+      GST_CL_INT (table->runs), GST_CL_BLOCK_OUT (self->lines),
+      GST_CL_INT (self->line_samples));
+}
+
+static gint
+longest_first (gconstpointer a, gconstpointer b)
+{
+  return ((const GstClRunTap *) b)->cells - ((const GstClRunTap *) a)->cells;
+}
+
+static GstClMaskTable
+tabulate_runs (
+    GstClLauncher *launcher, const GstClRun *runs, gsize count, gint sign)
+{
+  g_autoptr (GArray) taps = g_array_new (FALSE, FALSE, sizeof (GstClRunTap));
+
+  for (const GstClRun *run = runs; run < runs + count; run++) {
+    gint length = run->right - run->left + 1;
+    gint piece = length < MIN_WIDENED_RUN ? 1 : length;
+
+    for (gint x = 0; x < length; x += piece) {
+      GstClRunTap tap = { (sign > 0 ? run->left : -run->right) + x,
+        sign * run->y, piece };
+
+      g_array_append_val (taps, tap);
+    }
+  }
+  g_array_sort (taps, longest_first);
+  return (GstClMaskTable){ gst_cl_launcher_new_table (launcher, taps->data,
+                               taps->len * sizeof (GstClRunTap)),
+    (gint) taps->len, g_array_index (taps, GstClRunTap, 0).cells };
+}
+
+const Shape gst_cl_morphology_on_cpu = { tabulate_runs, apply_runs,
+  apply_window };
