@@ -8,27 +8,14 @@
 #error A work-item holds its pixels in one float8.
 #endif
 
-/* One lane of the four pixels from @x, a multiple of 4, on. */
+/* One lane of the four pixels from @x on. Whole words would be fewer loads, but
+ * need a branch at the edges, which costs more. */
 INLINE float4
 load_quad (global const Sample *row, int x, int width, int lane, float scale)
 {
-  uint4 values;
-
-  if (STEP == 1 && x >= 0 && x + 4 <= width) {
-    global const uint *words = (global const uint *) (row + x);
-
-    values = SAMPLE_BYTES == 1
-        ? convert_uint4 (as_uchar4 (words[0]))
-        : convert_uint4 (as_ushort4 ((uint2) (words[0], words[1])));
-  } else if (x >= 0 && x + 4 <= width) {
-    global const Sample *at = row + x * STEP + lane;
-
-    values = (uint4) (at[0], at[STEP], at[2 * STEP], at[3 * STEP]);
-  } else {
-    int4 at = clamp (x + (int4) (0, 1, 2, 3), 0, width - 1) * STEP + lane;
-
-    values = (uint4) (row[at.x], row[at.y], row[at.z], row[at.w]);
-  }
+  uint4 at = as_uint4 (clamp (x + (int4) (0, 1, 2, 3), 0, width - 1) * STEP);
+  global const Sample *samples = row + lane;
+  uint4 values = { samples[at.x], samples[at.y], samples[at.z], samples[at.w] };
 
   return scale_to_floats (values >> SHIFT, scale);
 }
