@@ -37,6 +37,8 @@ kernel_files = [
   'dilate/dilate-gpu.cl',
   'dilate/dilate.cl',
   'dilate/dilate.h',
+  'dilate/window-gpu.cl',
+  'dilate/words-gpu.cl',
   'kernel/frame.cl',
   'kernel/shade-cpu.cl',
   'kernel/shade-gpu.cl',

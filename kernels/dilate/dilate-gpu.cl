@@ -1,82 +1,21 @@
 /* Morphology on a GPU. A work-item makes one word of ITEM_ROWS rows.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "dilate.cl"
+#include "window-gpu.cl"
+#include "words-gpu.cl"
 
-#define EVERY_SAMPLE(value) ((uint) (value) * (UINT_MAX / (Sample) ~0))
-
-/* The samples of a word, each at the top of 16 bits, where a maximum of halves
- * orders it whatever lies below. 16-bit samples need only the first. */
-typedef uint2 Halves;
-
-INLINE Halves
-split (uint word)
-{
-  return (Halves) (word, SAMPLE_BYTES == 1 ? word << 8 : 0);
-}
-
-INLINE uint
-join (Halves halves)
-{
-  return SAMPLE_BYTES == 1
-      ? (halves.x & 0xff00ff00) | (halves.y >> 8 & 0x00ff00ff)
-      : halves.x;
-}
-
-INLINE Halves
-larger (Halves a, Halves b)
-{
-  return (Halves) (max_of_halves (a.x, b.x),
-      SAMPLE_BYTES == 1 ? max_of_halves (a.y, b.y) : 0);
-}
-
-/* Has ones in those of the four bytes from @byte on that are in the row. */
-INLINE uint
-bytes_inside (Plane plane, int byte)
-{
-  int first = clamp (-byte, 0, 4);
-  int end = clamp (plane.width * PIXEL_BYTES - byte, first, 4);
-
-  return (1ul << 8 * end) - (1ul << 8 * first);
-}
-
-/* The word that starts @bytes into @low. */
-INLINE uint
-straddle (uint low, uint high, int bytes)
-{
-  return upsample (high, low) >> 8 * bytes;
-}
-
-/* The word that starts a constant number of @bytes from @at. */
-INLINE uint
-word_beside (global const uint *at, int bytes)
-{
-  at += bytes >> 2;
-  return bytes & 3 ? straddle (at[0], at[1], bytes & 3) : at[0];
-}
-
-INLINE void
-store_word (OUTPUT (out), INPUT (original), int x, int y, uint word)
-{
-  if (SHIFT > 0)
-    word &= EVERY_SAMPLE (VALUE_BITS);
-  if (!filters_all_lanes (out))
-    word = bitselect (ROW_AS_WORDS (original, y)[x], word, word_lanes (out, x));
-  ROW_AS_WORDS (out, y)[x] = word;
-}
-
-/* Taps run from number taps.x up to taps.y. Without a @table they lie on a line
- * from line.xy in the direction line.zw, taps.z apart, up to taps.w away. */
+/* Taps run from number taps.x up to taps.y. Without a @table they lie along the
+ * row from @origin on, taps.z apart, up to taps.w away. */
 INLINE int2
-tap_offset (int tap, int4 line, int4 taps, global const int2 *table)
+tap_offset (int tap, int origin, int4 taps, global const int2 *table)
 {
   int distance = tap * taps.z < taps.w ? tap * taps.z : taps.w;
 
-  return table ? CONTENTS (int2, table)[tap] : line.xy + line.zw * distance;
+  return table ? CONTENTS (int2, table)[tap] : (int2) (origin + distance, 0);
 }
 
 GRID_KERNEL
-gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
+gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int origin,
     int4 taps, global const int2 *table, int accumulate, Part part)
 {
   int x = get_global_id (0), top = part_row (part) * ITEM_ROWS;
@@ -94,7 +33,7 @@ gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int4 line,
   }
 
   for (int tap = taps.x; tap < taps.y; tap++) {
-    int2 offset = tap_offset (tap, line, taps, table);
+    int2 offset = tap_offset (tap, origin, taps, table);
     int byte = 4 * x + offset.x * PIXEL_BYTES, y = top + offset.y;
     int skew = offset.x * PIXEL_BYTES & 3;
     int word = clamp (byte >> 2, -1, row_words (in));

@@ -1,25 +1,27 @@
 /* Morphology's launches on a GPU.
  *
- * One kernel takes the largest of a few shifted copies of a plane. Applied to
- * its own result with a wider spacing, it multiplies the length that each
- * sample stands for, so a run of cells costs the logarithm of its length.
+ * Most rectangles are one launch. For masks and very wide rectangles, a kernel
+ * takes the largest of a few shifted copies of a plane. Applied to its own
+ * result with a wider spacing, it multiplies the length that each sample stands
+ * for, so a run of cells costs the logarithm of its length.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstcldilatesteps-private.h"
+
+#include <math.h>
 
 /* Past this, another launch is cheaper than more taps along a line. */
 #define MAX_LINE_TAPS 8
 /* A mask's runs are covered with pieces of one cell, or of a level that is
  * this many times the one before. The first factor may be larger. */
 #define LEVEL_FACTOR 4
-
-typedef enum {
-  ACROSS,
-  DOWN
-} Axis;
+/* A higher window takes two launches. */
+#define MAX_WINDOW_ROWS 64
+/* Groups that start at multiples of this write whole sectors of memory. */
+#define SECTOR_WORDS 8
 
 /* A plane whose sample at p is the extreme of the @length samples that end at p
- * along one axis. It is @length - 1 longer than the picture. */
+ * along a row. It is @length - 1 wider than the picture. */
 typedef struct {
   GstClPlane plane;
   gint length;
@@ -28,10 +30,14 @@ typedef struct {
 
 /* See tap_offset () in dilate-gpu.cl. */
 typedef struct {
-  gint origin[2], direction[2];
-  gint first, end, spacing, span;
+  gint first, end, spacing, span, origin;
   GstClBlock *table;
 } Taps;
+
+/* The offsets from @left to @right, on @rows rows from @top on. */
+typedef struct {
+  gint left, right, top, rows, row_spacing;
+} Window;
 
 /* With @accumulate, what @out holds counts as one more tap. */
 static void
@@ -44,36 +50,31 @@ gather (Step *self, const GstClPlane *in, const GstClPlane *out,
       gst_cl_div_up (rows, ITEM_ROWS),
       (guint64) words * rows * (taps->end - taps->first), GST_CL_OUT (out),
       GST_CL_IN (in), GST_CL_IN (self->original),
-      GST_CL_INT (self->invert, self->outside),
-      GST_CL_INT (taps->origin[ACROSS], taps->origin[DOWN],
-          taps->direction[ACROSS], taps->direction[DOWN]),
+      GST_CL_INT (self->invert, self->outside), GST_CL_INT (taps->origin),
       GST_CL_INT (taps->first, taps->end, taps->spacing, taps->span),
       GST_CL_BLOCK_IN (taps->table), GST_CL_INT (accumulate));
 }
 
 /* The taps on @level that cover the offsets from @first to @last. */
 static Taps
-taps_along (const Level *level, Axis axis, gint first, gint last)
+taps_along (const Level *level, gint first, gint last)
 {
   gint length = last - first + 1;
-  Taps taps = { .end = gst_cl_div_up (length, level->length),
-    .spacing = level->length,
-    .span = length - level->length };
 
-  taps.origin[axis] = first + level->length - 1;
-  taps.direction[axis] = 1;
-  return taps;
+  return (Taps){ .end = gst_cl_div_up (length, level->length),
+    .spacing = level->length,
+    .span = length - level->length,
+    .origin = first + level->length - 1 };
 }
 
 static void
-lengthen (Step *self, Level *level, Axis axis, gint factor)
+lengthen (Step *self, Level *level, gint factor)
 {
   gint extra = level->length * factor - 1;
-  Taps taps = taps_along (level, axis, -extra, 0);
+  Taps taps = taps_along (level, -extra, 0);
   GstClPlane longer =
       gst_cl_morphology_get_scratch (self, SCRATCH_LEVEL + level->depth % 2,
-          self->original->layout.width + (axis == ACROSS ? extra : 0),
-          self->original->layout.height + (axis == DOWN ? extra : 0));
+          self->original->layout.width + extra, self->original->layout.height);
 
   gather (self, &level->plane, &longer, &taps, FALSE);
   *level = (Level){ longer, extra + 1, level->depth + 1 };
@@ -90,11 +91,9 @@ power (gint base, gint exponent)
 }
 
 static void
-apply_line (Step *self, const GstClPlane *in, const GstClPlane *out, Axis axis,
-    const GstClExtent *extent, gboolean accumulate)
+apply_line (Step *self, const GstClPlane *in, const GstClPlane *out, gint first,
+    gint last)
 {
-  gint first = axis == ACROSS ? extent->left : extent->top;
-  gint last = axis == ACROSS ? extent->right : extent->bottom;
   Level level = { *in, 1 };
   gint launches = 1, factor = 2;
 
@@ -103,30 +102,95 @@ apply_line (Step *self, const GstClPlane *in, const GstClPlane *out, Axis axis,
   while (power (factor, launches) <= last - first)
     factor++;
   while (level.depth < launches - 1)
-    lengthen (self, &level, axis, factor);
+    lengthen (self, &level, factor);
 
-  Taps taps = taps_along (&level, axis, first, last);
-  gather (self, &level.plane, out, &taps, accumulate);
+  Taps taps = taps_along (&level, first, last);
+  gather (self, &level.plane, out, &taps, FALSE);
+}
+
+/* A group reads a word for each of its items, and makes fewer. Returns how
+ * many, or 0 if most would be wasted. */
+static gint
+count_group_words (Step *self, const Window *window)
+{
+  gint items =
+      GST_CL_GROUP_COLUMNS * gst_cl_launcher_get_group_rows (self->launcher);
+  gint pixel_bytes = gst_cl_plane_pixel_bytes (self->original);
+  gint margin = gst_cl_div_up ((window->left * pixel_bytes & 3) +
+          (window->right - window->left) * pixel_bytes,
+      4);
+
+  return margin > items / 2 ? 0
+                            : (items - margin) / SECTOR_WORDS * SECTOR_WORDS;
+}
+
+static void
+gather_window (Step *self, const GstClPlane *in, const GstClPlane *out,
+    const Window *window, gboolean accumulate)
+{
+  gint words = count_group_words (self, window), spacing = window->row_spacing;
+  gint across = gst_cl_div_up (gst_cl_plane_row_words (out), words);
+  gint down = gst_cl_div_up (out->layout.height, ITEM_ROWS * spacing) * spacing;
+
+  gst_cl_launch (self->launcher, "gather_window", across * GST_CL_GROUP_COLUMNS,
+      down * gst_cl_launcher_get_group_rows (self->launcher), GST_CL_OUT (out),
+      GST_CL_IN (in), GST_CL_IN (self->original),
+      GST_CL_INT (self->invert, self->outside),
+      GST_CL_INT (window->left, window->right - window->left + 1),
+      GST_CL_INT (window->top, window->rows), GST_CL_INT (spacing),
+      GST_CL_INT (words), GST_CL_INT (accumulate));
+}
+
+/* Gives a plane in which @window needs only the root of its number of rows. */
+static GstClPlane
+thin_out_rows (Step *self, const GstClPlane *in, Window *window)
+{
+  gint spacing = (gint) sqrt (window->rows);
+  gint extra = spacing + window->rows % spacing - 1;
+  GstClPlane higher = gst_cl_morphology_get_scratch (
+      self, SCRATCH_LEVEL, in->layout.width, in->layout.height + extra);
+
+  gather_window (
+      self, in, &higher, &(Window){ 0, 0, -extra, extra + 1, 1 }, FALSE);
+  window->top += extra;
+  window->rows /= spacing;
+  window->row_spacing = spacing;
+  return higher;
+}
+
+static void
+apply_rectangle (Step *self, const GstClPlane *in, const GstClPlane *out,
+    Window window, gboolean accumulate)
+{
+  GstClPlane from = *in;
+
+  if (count_group_words (self, &window) == 0) {
+    from = window.rows == 1 ? *out
+                            : gst_cl_morphology_get_scratch (self, SCRATCH_ROWS,
+                                  in->layout.width, in->layout.height);
+    apply_line (self, in, &from, window.left, window.right);
+    if (window.rows == 1)
+      return;
+    window.left = window.right = 0;
+  }
+  if (window.rows > MAX_WINDOW_ROWS)
+    from = thin_out_rows (self, &from, &window);
+  gather_window (self, &from, out, &window, accumulate);
 }
 
 static void
 apply_window (Step *self, const GstClPlane *in, const GstClPlane *out,
     const GstClExtent *extent, gboolean cross)
 {
-  if (cross) {
-    apply_line (self, in, out, ACROSS, extent, FALSE);
-    apply_line (self, in, out, DOWN, extent, TRUE);
-  } else if (extent->top == extent->bottom) {
-    apply_line (self, in, out, ACROSS, extent, FALSE);
-  } else if (extent->left == extent->right) {
-    apply_line (self, in, out, DOWN, extent, FALSE);
-  } else {
-    GstClPlane rows = gst_cl_morphology_get_scratch (
-        self, SCRATCH_ROWS, in->layout.width, in->layout.height);
+  Window window = { extent->left, extent->right, extent->top,
+    extent->bottom - extent->top + 1, 1 };
 
-    apply_line (self, in, &rows, ACROSS, extent, FALSE);
-    apply_line (self, &rows, out, DOWN, extent, FALSE);
+  if (cross) {
+    apply_rectangle (
+        self, in, out, (Window){ window.left, window.right, 0, 1, 1 }, FALSE);
+    window.left = window.right = 0;
   }
+  apply_rectangle (self, in, out, window, cross);
 }
 
 static gint
@@ -179,7 +243,7 @@ apply_table (Step *self, const GstClMaskTable *table, const GstClPlane *in,
     const GstClPlane *out)
 {
   for (Level level = { *in, 1 };;
-       lengthen (self, &level, ACROSS, level_factor (table, level.depth))) {
+       lengthen (self, &level, level_factor (table, level.depth))) {
     Taps taps = { .first = table->level_start[level.depth],
       .end = table->level_start[level.depth + 1],
       .table = table->taps };

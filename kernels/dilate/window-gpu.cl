@@ -1,0 +1,115 @@
+/* A rectangle on a GPU, in one launch. A work-group is one line of items. Each
+ * takes the maxima down a column of words, and then they combine their columns.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "words-gpu.cl"
+
+INLINE Halves
+load_halves (INPUT (in), int x, int y, int2 mode)
+{
+  uint word = ROW_AS_WORDS (in, clamp_index (y, in.height))[x];
+
+  return split ((uint) y < in.height ? word ^ EVERY_SAMPLE (mode.x)
+                                     : EVERY_SAMPLE (mode.y));
+}
+
+/* Makes best[i] the maximum of the taps from i to before i + @taps, which lie
+ * @spacing rows apart from @y on. */
+STAGE void
+gather_column (
+    Halves *best, INPUT (in), int x, int y, int taps, int spacing, int2 mode)
+{
+#define TAP(tap) load_halves (PASS (in), x, y + (tap) * spacing, mode)
+
+  if (taps < ITEM_ROWS) {
+    for (int tap = 0; tap < taps; tap++) {
+#pragma unroll
+      for (int i = 0; i < ITEM_ROWS; i++)
+        best[i] = larger (best[i], TAP (tap + i));
+    }
+    return;
+  }
+
+  /* All have the middle taps in common, so each tap is read once. */
+  Halves above = 0, below = 0;
+
+#pragma unroll 8
+  for (int tap = ITEM_ROWS; tap < taps; tap++)
+    above = larger (above, TAP (tap));
+#pragma unroll
+  for (int i = ITEM_ROWS - 1; i >= 0; i--)
+    best[i] = above = larger (above, TAP (i));
+#pragma unroll
+  for (int i = 1; i < ITEM_ROWS; i++) {
+    below = larger (below, TAP (taps - 1 + i));
+    best[i] = larger (best[i], below);
+  }
+}
+
+typedef uint Lines[ITEM_ROWS][GROUP_ITEMS];
+
+/* Takes in what lies @bytes to the right. The last items get no valid result.
+ */
+STAGE void
+take_beside (Halves *best, local Lines lines, int item, int bytes, bool replace)
+{
+  int low = min (item + bytes / 4, GROUP_ITEMS - 1);
+  int high = min (low + 1, GROUP_ITEMS - 1);
+
+#pragma unroll
+  for (int i = 0; i < ITEM_ROWS; i++) {
+    Halves beside = split (straddle (lines[i][low], lines[i][high], bytes & 3));
+
+    best[i] = replace ? beside : larger (best[i], beside);
+  }
+}
+
+/* @columns and @rows are the window's first offset and its number of taps. Its
+ * rows lie @spacing apart, and so do an item's. A group makes @words a row.
+ * With @accumulate, what @out holds counts as one more tap. */
+GRID_KERNEL
+gather_window (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
+    int2 columns, int2 rows, int spacing, int words, int accumulate)
+{
+  local Lines lines;
+  int item = group_index (), x = get_group_id (0) * words + item;
+  int first_byte = columns.x * PIXEL_BYTES, from = x + (first_byte >> 2);
+  int line = get_group_id (1), stride = max (spacing, 1);
+  int top = line / stride * stride * ITEM_ROWS + line % stride;
+  uint inside = bytes_inside (in, 4 * from);
+  Halves best[ITEM_ROWS] = { 0 };
+
+  if (inside) {
+    gather_column (best, PASS (in), from, top + rows.x, rows.y, spacing, mode);
+  }
+#pragma unroll
+  for (int i = 0; i < ITEM_ROWS; i++)
+    best[i] = split (bitselect (EVERY_SAMPLE (mode.y), join (best[i]), inside));
+
+  /* The first round moves the columns into place. Each later one doubles the
+   * number that a sample stands for. */
+  for (int done = 0, more; done < columns.y; done += more) {
+    more = clamp (columns.y - done, 1, max (done, 1));
+#pragma unroll
+    for (int i = 0; i < ITEM_ROWS; i++)
+      lines[i][item] = join (best[i]);
+    barrier (CLK_LOCAL_MEM_FENCE);
+    take_beside (best, lines, item, done ? more * PIXEL_BYTES : first_byte & 3,
+        done == 0);
+    barrier (CLK_LOCAL_MEM_FENCE);
+  }
+
+#pragma unroll
+  for (int i = 0; i < ITEM_ROWS; i++) {
+    int y = top + i * spacing;
+
+    if (item >= words || x >= row_words (out) || y >= out.height)
+      continue;
+    if (accumulate)
+      best[i] = larger (best[i], load_halves (PASS (out), x, y, mode));
+    store_word (PASS (out), PASS (original), x, y,
+        join (best[i]) ^ EVERY_SAMPLE (mode.x));
+  }
+}
