@@ -148,15 +148,16 @@ typedef struct {
   Likeness likeness;
 } Operation;
 
-/* OpenCV's bilateral window is a disc, and each library has its own cubic. */
+/* OpenCV's bilateral window is a disc, and each library has its own cubic. Of
+ * our two, which cost the same, catmull-rom is the nearer to NPP's. */
 static const Operation operations[] = {
   { "bilateral-r3", "clbilateral", "bilateral 3", { 0, 3.3 }, { 2.1, 2, 2 },
       { 4.5 } },
   { "bilateral-r7", "clbilateral sigma-spatial=5", "bilateral 7", { 0, 3.3 },
       { 2.1, 2 }, { 4.5 } },
   { "rotate-bilinear", ROTATE, "bilinear 17", { 1, 1.3 }, { 1.9, 1.2 } },
-  { "rotate-bicubic", ROTATE " interpolation=bicubic", "bicubic 17", { 1, 1.3 },
-      { 1.2, 1.2 }, { 4.5 } },
+  { "rotate-bicubic", ROTATE " interpolation=catmull-rom", "bicubic 17",
+      { 1, 1.3 }, { 1.2, 1.2 }, { 4.5 } },
   { "dilate-3", "cldilate", "dilate 3", { 1, 1 }, { 1.2, 1, 0.8 } },
   { "dilate-31", "cldilate kernel-width=31", "dilate 31", { 0, 15 },
       { 2.5, 1 } },
