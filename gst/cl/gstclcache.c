@@ -10,6 +10,7 @@
 
 #include <glib/gstdio.h>
 #include <string.h>
+#include <unistd.h>
 #include <utime.h>
 
 #define MAX_BYTES (128 << 20)
@@ -97,13 +98,22 @@ trim (const gchar *folder)
   }
 }
 
+static gboolean
+can_store (const gchar *path)
+{
+  g_autofree gchar *folder = g_path_get_dirname (path);
+
+  return g_mkdir_with_parents (folder, 0700) == 0 &&
+      g_access (folder, W_OK) == 0;
+}
+
 static void
 store (cl_program program, const gchar *path, const gchar *key)
 {
   g_autofree gchar *folder = g_path_get_dirname (path);
   gsize size = 0;
 
-  if (g_mkdir_with_parents (folder, 0700) != 0 ||
+  if (!can_store (path) ||
       clGetProgramInfo (program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size,
           NULL) != CL_SUCCESS ||
       size == 0)
@@ -149,6 +159,6 @@ gst_cl_cache_fill (const GstClRecipe *recipe)
   g_autofree gchar *key = gst_cl_recipe_get_key (recipe);
   g_autofree gchar *path = find_path (key);
 
-  if (path && !g_file_test (path, G_FILE_TEST_EXISTS))
+  if (path && !g_file_test (path, G_FILE_TEST_EXISTS) && can_store (path))
     gst_cl_helper_run (recipe, recipe->device->name);
 }

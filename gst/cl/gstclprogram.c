@@ -50,11 +50,9 @@ build (gpointer data)
   gboolean hopeful = !on_pocl || device->compiles_here ||
       gst_cl_pocl_fill_cache (&program->recipe, &program->error);
 
-  /* NVIDIA's driver launches nothing while it makes machine code, unless its
-   * own cache has that. Another process costs a context, so only if a stream
-   * runs. */
-  if (device->info.nvidia_generation && !device->compiles_here &&
-      g_atomic_int_get (&device->streams_in_use) > 0)
+  /* NVIDIA's driver builds one program at a time in a process, and launches
+   * nothing while it makes machine code, unless its own cache has that. */
+  if (device->info.nvidia_generation && !device->compiles_here)
     gst_cl_cache_fill (&program->recipe);
 
   gboolean in_time = gst_cl_hold_off_exit ();
