@@ -15,24 +15,37 @@ load_halves (INPUT (in), int x, int y, int2 mode)
                                      : EVERY_SAMPLE (mode.y));
 }
 
-/* Makes best[i] the maximum of the taps from i to before i + @taps, which lie
- * @spacing rows apart from @y on. */
-STAGE void
-gather_column (
-    Halves *best, INPUT (in), int x, int y, int taps, int spacing, int2 mode)
-{
+/* The next two make best[i] the maximum of the taps from i to before i + @taps,
+ * which lie @spacing rows apart from @y on. Each tap is read once. */
 #define TAP(tap) load_halves (PASS (in), x, y + (tap) * spacing, mode)
 
-  if (taps < ITEM_ROWS) {
-    for (int tap = 0; tap < taps; tap++) {
-#pragma unroll
-      for (int i = 0; i < ITEM_ROWS; i++)
-        best[i] = larger (best[i], TAP (tap + i));
-    }
-    return;
-  }
+/* For up to ITEM_ROWS taps. */
+STAGE void
+gather_short_column (
+    Halves *best, INPUT (in), int x, int y, int taps, int spacing, int2 mode)
+{
+  Halves column[2 * ITEM_ROWS - 1];
 
-  /* All have the middle taps in common, so each tap is read once. */
+#pragma unroll
+  for (int i = 0; i < ITEM_ROWS; i++)
+    best[i] = column[i] = TAP (i);
+
+#pragma unroll
+  for (int tap = 1; tap < ITEM_ROWS; tap++) {
+    if (tap >= taps)
+      return;
+    column[tap + ITEM_ROWS - 1] = TAP (tap + ITEM_ROWS - 1);
+#pragma unroll
+    for (int i = 0; i < ITEM_ROWS; i++)
+      best[i] = larger (best[i], column[tap + i]);
+  }
+}
+
+/* For more. All rows then have the middle taps in common. */
+STAGE void
+gather_long_column (
+    Halves *best, INPUT (in), int x, int y, int taps, int spacing, int2 mode)
+{
   Halves above = 0, below = 0;
 
 #pragma unroll 8
@@ -78,38 +91,49 @@ gather_window (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
   int first_byte = columns.x * PIXEL_BYTES, from = x + (first_byte >> 2);
   int line = get_group_id (1), stride = max (spacing, 1);
   int top = line / stride * stride * ITEM_ROWS + line % stride;
+  int above = top + rows.x, skew = first_byte & 3;
   uint inside = bytes_inside (in, 4 * from);
   Halves best[ITEM_ROWS] = { 0 };
 
-  if (inside) {
-    gather_column (best, PASS (in), from, top + rows.x, rows.y, spacing, mode);
-  }
+  if (inside && rows.y <= ITEM_ROWS)
+    gather_short_column (best, PASS (in), from, above, rows.y, spacing, mode);
+  else if (inside)
+    gather_long_column (best, PASS (in), from, above, rows.y, spacing, mode);
 #pragma unroll
   for (int i = 0; i < ITEM_ROWS; i++)
     best[i] = split (bitselect (EVERY_SAMPLE (mode.y), join (best[i]), inside));
 
-  /* The first round moves the columns into place. Each later one doubles the
-   * number that a sample stands for. */
-  for (int done = 0, more; done < columns.y; done += more) {
+  /* A first round may have to move the columns into place. Each other one
+   * doubles the number that a sample stands for. */
+  for (int done = skew ? 0 : 1, more; done < columns.y; done += more) {
     more = clamp (columns.y - done, 1, max (done, 1));
 #pragma unroll
     for (int i = 0; i < ITEM_ROWS; i++)
       lines[i][item] = join (best[i]);
     barrier (CLK_LOCAL_MEM_FENCE);
-    take_beside (best, lines, item, done ? more * PIXEL_BYTES : first_byte & 3,
-        done == 0);
+    take_beside (best, lines, item, done ? more * PIXEL_BYTES : skew, !done);
     barrier (CLK_LOCAL_MEM_FENCE);
+  }
+
+  if (item >= words || x >= row_words (out))
+    return;
+
+  /* Apart from the stores, which would hold up each load. */
+  if (accumulate) {
+#pragma unroll
+    for (int i = 0; i < ITEM_ROWS; i++) {
+      int y = top + i * spacing;
+      uint word = y < out.height ? ROW_AS_WORDS (out, y)[x] : 0;
+
+      best[i] = larger (best[i], split (word ^ EVERY_SAMPLE (mode.x)));
+    }
   }
 
 #pragma unroll
   for (int i = 0; i < ITEM_ROWS; i++) {
-    int y = top + i * spacing;
-
-    if (item >= words || x >= row_words (out) || y >= out.height)
-      continue;
-    if (accumulate)
-      best[i] = larger (best[i], load_halves (PASS (out), x, y, mode));
-    store_word (PASS (out), PASS (original), x, y,
-        join (best[i]) ^ EVERY_SAMPLE (mode.x));
+    if (top + i * spacing < out.height) {
+      store_word (PASS (out), PASS (original), x, top + i * spacing,
+          join (best[i]) ^ EVERY_SAMPLE (mode.x));
+    }
   }
 }
