@@ -22,6 +22,7 @@ plugin_sources = files(
   'cl/gstclcompiler.c',
   'cl/gstcldevice.c',
   'cl/gstcldiscovery.c',
+  'cl/gstcldriverturn.c',
   'cl/gstclerror.c',
   'cl/gstclexternal.c',
   'cl/gstclfence.c',

@@ -52,7 +52,7 @@ gst_cl_device_finalize (GObject *object)
   g_rec_mutex_unlock (&open_devices_lock);
 
   g_mutex_clear (&self->lock);
-  g_mutex_clear (&self->turn);
+  gst_cl_driver_turn_clear (&self->turn);
   G_OBJECT_CLASS (gst_cl_device_parent_class)->finalize (object);
 }
 
@@ -66,7 +66,7 @@ static void
 gst_cl_device_init (GstClDevice *self)
 {
   g_mutex_init (&self->lock);
-  g_mutex_init (&self->turn);
+  gst_cl_driver_turn_init (&self->turn);
 }
 
 static GstClDevice *

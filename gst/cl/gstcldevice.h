@@ -5,6 +5,7 @@
 
 #include "gstcldiscovery.h"
 #include "gstclreporter.h"
+#include "gstcldriverturn.h"
 #include "kernels/common/plane.h"
 
 #include <glib-object.h>
@@ -54,7 +55,7 @@ struct _GstClDevice {
   /* Held while a frame is enqueued, on a device that uses fences. NVIDIA's
    * driver takes half as long again for calls that come from many threads at
    * once. */
-  GMutex turn;
+  GstClDriverTurn turn;
 
   /* Newest first; gstclprogram.c guards it. */
   GQueue recent_programs;

@@ -24,9 +24,9 @@ gst_cl_launcher_set_turn (GstClLauncher *launcher, gboolean wanted)
 
   launcher->has_turn = wanted;
   if (wanted)
-    g_mutex_lock (&launcher->device->turn);
+    gst_cl_driver_turn_take (&launcher->device->turn);
   else
-    g_mutex_unlock (&launcher->device->turn);
+    gst_cl_driver_turn_give_up (&launcher->device->turn);
 }
 
 static Claim *

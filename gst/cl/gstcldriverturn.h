@@ -1,0 +1,20 @@
+/* A lock around calls into NVIDIA's driver, which seldom changes hands.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+  GMutex lock;
+  /* Held by the first of those who wait. The others sleep. */
+  GMutex line;
+  /* Atomic. The low bits of the monotonic time. */
+  guint given_up_at;
+} GstClDriverTurn;
+
+void gst_cl_driver_turn_init (GstClDriverTurn *turn);
+void gst_cl_driver_turn_clear (GstClDriverTurn *turn);
+
+void gst_cl_driver_turn_take (GstClDriverTurn *turn);
+void gst_cl_driver_turn_give_up (GstClDriverTurn *turn);
