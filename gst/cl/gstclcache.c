@@ -154,11 +154,13 @@ gst_cl_compile_with_cache (const GstClRecipe *recipe, GError **error)
 }
 
 void
-gst_cl_cache_fill (const GstClRecipe *recipe)
+gst_cl_cache_fill (const GstClRecipe *recipe, gboolean even_if_read_only)
 {
   g_autofree gchar *key = gst_cl_recipe_get_key (recipe);
   g_autofree gchar *path = find_path (key);
+  g_autofree gchar *device = g_strdup_printf ("%u", recipe->device->index);
 
-  if (path && !g_file_test (path, G_FILE_TEST_EXISTS) && can_store (path))
-    gst_cl_helper_run (recipe, recipe->device->name);
+  if (path && !g_file_test (path, G_FILE_TEST_EXISTS) &&
+      (even_if_read_only || can_store (path)))
+    gst_cl_helper_run (recipe, device);
 }

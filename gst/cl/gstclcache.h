@@ -10,5 +10,6 @@ cl_program gst_cl_compile_with_cache (
     const GstClRecipe *recipe, GError **error);
 
 /* Has another process build the program into the cache, unless it is there. It
- * does not enter the driver. */
-void gst_cl_cache_fill (const GstClRecipe *recipe);
+ * does not enter the driver. Where our cache is read-only, such a build can
+ * still fill the driver's. */
+void gst_cl_cache_fill (const GstClRecipe *recipe, gboolean even_if_read_only);

@@ -118,6 +118,7 @@ list_platform (cl_platform_id platform, GArray *devices, GString *problems)
     GstClDeviceInfo info = common;
 
     info.id = ids[i];
+    info.index = devices->len;
     if (describe_device (&info, &error))
       g_array_append_val (devices, info);
     note_problem (problems, &error);

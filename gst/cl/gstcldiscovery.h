@@ -9,6 +9,8 @@
 typedef struct {
   cl_platform_id platform;
   cl_device_id id;
+  /* Its number for the "device" property. */
+  guint index;
   gchar platform_name[256];
   gchar name[256];
   gchar version[256], driver_version[256];

@@ -52,8 +52,10 @@ build (gpointer data)
 
   /* NVIDIA's driver builds one program at a time in a process, and launches
    * nothing while it makes machine code, unless its own cache has that. */
-  if (device->info.nvidia_generation && !device->compiles_here)
-    gst_cl_cache_fill (&program->recipe);
+  if (device->info.nvidia_generation && !device->compiles_here) {
+    gst_cl_cache_fill (
+        &program->recipe, g_atomic_int_get (&device->streams_in_use) > 0);
+  }
 
   gboolean in_time = gst_cl_hold_off_exit ();
 
