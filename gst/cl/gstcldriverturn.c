@@ -44,12 +44,15 @@ take_at_pause (GstClDriverTurn *turn)
 void
 gst_cl_driver_turn_take (GstClDriverTurn *turn)
 {
-  if (g_mutex_trylock (&turn->lock))
+  if (!g_atomic_int_get (&turn->is_overdue) && g_mutex_trylock (&turn->lock))
     return;
 
   g_mutex_lock (&turn->line);
-  if (!take_at_pause (turn))
+  if (!take_at_pause (turn)) {
+    g_atomic_int_set (&turn->is_overdue, TRUE);
     g_mutex_lock (&turn->lock);
+    g_atomic_int_set (&turn->is_overdue, FALSE);
+  }
   g_mutex_unlock (&turn->line);
 }
 

@@ -11,6 +11,8 @@ typedef struct {
   GMutex line;
   /* Atomic. The low bits of the monotonic time. */
   guint given_up_at;
+  /* Atomic. The first in line has waited long enough, and nobody may pass. */
+  gboolean is_overdue;
 } GstClDriverTurn;
 
 void gst_cl_driver_turn_init (GstClDriverTurn *turn);
