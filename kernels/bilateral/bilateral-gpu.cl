@@ -15,7 +15,8 @@ load_quad (global const Sample *row, int x, int width, int lane, float scale)
 {
   uint4 at = as_uint4 (clamp (x + (int4) (0, 1, 2, 3), 0, width - 1) * STEP);
   global const Sample *samples = row + lane;
-  uint4 values = { samples[at.x], samples[at.y], samples[at.z], samples[at.w] };
+  uint4 values =
+      (uint4) (samples[at.x], samples[at.y], samples[at.z], samples[at.w]);
 
   return scale_to_floats (values >> SHIFT, scale);
 }

@@ -61,6 +61,8 @@ gather_long_column (
   }
 }
 
+#undef TAP
+
 typedef uint Lines[ITEM_ROWS][GROUP_ITEMS];
 
 /* Takes in what lies @bytes to the right. The last items get no valid result.

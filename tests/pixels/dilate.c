@@ -4,7 +4,7 @@
 #include "support/suite.h"
 
 /* To both sides of each length at which a GPU takes another way. */
-static const gint lengths[] = { 2, 8, 9, 32, 64, 65, 66, 86, 87, 143, 255 };
+static const gint lengths[] = { 2, 8, 9, 32, 64, 65, 66, 85, 86, 143, 255 };
 
 static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_GRAY8,
   GST_VIDEO_FORMAT_RGB, GST_VIDEO_FORMAT_RGBA };

@@ -148,7 +148,7 @@ thin_out_rows (Step *self, const GstClPlane *in, Window *window)
   gint spacing = (gint) sqrt (window->rows);
   gint extra = spacing + window->rows % spacing - 1;
   GstClPlane higher = gst_cl_morphology_get_scratch (
-      self, SCRATCH_LEVEL, in->layout.width, in->layout.height + extra);
+      self, SCRATCH_COLUMNS, in->layout.width, in->layout.height + extra);
 
   gather_window (
       self, in, &higher, &(Window){ 0, 0, -extra, extra + 1, 1 }, FALSE);
@@ -158,6 +158,7 @@ thin_out_rows (Step *self, const GstClPlane *in, Window *window)
   return higher;
 }
 
+/* To @accumulate, @window must be one column. */
 static void
 apply_rectangle (Step *self, const GstClPlane *in, const GstClPlane *out,
     Window window, gboolean accumulate)

@@ -15,6 +15,7 @@ typedef enum {
   SCRATCH_LEVEL = 0,
   SCRATCH_ITERATION = 2,
   SCRATCH_ROWS = 4,
+  SCRATCH_COLUMNS,
   N_SCRATCH
 } Scratch;
 
