@@ -32,12 +32,12 @@ gather_short_column (
 
 #pragma unroll
   for (int tap = 1; tap < ITEM_ROWS; tap++) {
-    if (tap >= taps)
-      return;
-    column[tap + ITEM_ROWS - 1] = TAP (tap + ITEM_ROWS - 1);
+    if (tap < taps) {
+      column[tap + ITEM_ROWS - 1] = TAP (tap + ITEM_ROWS - 1);
 #pragma unroll
-    for (int i = 0; i < ITEM_ROWS; i++)
-      best[i] = larger (best[i], column[tap + i]);
+      for (int i = 0; i < ITEM_ROWS; i++)
+        best[i] = larger (best[i], column[tap + i]);
+    }
   }
 }
 

@@ -35,17 +35,17 @@ typedef struct {
   /* A @sign of -1 reflects the mask. */
   GstClMaskTable (*tabulate) (
       GstClLauncher *launcher, const GstClRun *runs, gsize count, gint sign);
-  void (*apply_table) (Step *step, const GstClMaskTable *table,
+  void (*apply_table) (Step *self, const GstClMaskTable *table,
       const GstClPlane *in, const GstClPlane *out);
   /* For the whole of @extent, or only its row and its column of offset 0. */
-  void (*apply_window) (Step *step, const GstClPlane *in, const GstClPlane *out,
+  void (*apply_window) (Step *self, const GstClPlane *in, const GstClPlane *out,
       const GstClExtent *extent, gboolean cross);
 } Shape;
 
 extern const Shape gst_cl_morphology_on_cpu, gst_cl_morphology_on_gpu;
 
 GstClPlane gst_cl_morphology_get_scratch (
-    Step *step, Scratch which, gint width, gint height);
+    Step *self, Scratch which, gint width, gint height);
 
 #define launch_on_words(launcher, name, out, ...) \
   gst_cl_launch (launcher, name, gst_cl_plane_row_words (out), \
