@@ -11,6 +11,10 @@
 #define PAUSE_US 8
 /* The calls of a few frames. A holder that never pauses gets no more. */
 #define WATCH_US 500
+/* A watcher that is this late has yielded a whole time slice, and the line has
+ * stood still. No core is spare, so nobody watches for a while. */
+#define LATE_US 1000
+#define CROWDED_US (250 * G_TIME_SPAN_MILLISECOND)
 
 void
 gst_cl_driver_turn_init (GstClDriverTurn *turn)
@@ -38,6 +42,8 @@ take_at_pause (GstClDriverTurn *turn)
       return TRUE;
     g_thread_yield ();
   }
+  if (now > end + LATE_US)
+    turn->crowded_until = now + CROWDED_US;
   return FALSE;
 }
 
@@ -48,6 +54,11 @@ gst_cl_driver_turn_take (GstClDriverTurn *turn)
     return;
 
   g_mutex_lock (&turn->line);
+  if (g_get_monotonic_time () < turn->crowded_until) {
+    g_mutex_unlock (&turn->line);
+    g_mutex_lock (&turn->lock);
+    return;
+  }
   if (!take_at_pause (turn)) {
     g_atomic_int_set (&turn->is_overdue, TRUE);
     g_mutex_lock (&turn->lock);

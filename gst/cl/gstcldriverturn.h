@@ -9,6 +9,8 @@ typedef struct {
   GMutex lock;
   /* Held by the first of those who wait. The others sleep. */
   GMutex line;
+  /* Under `line`. Until then, waiters sleep on `lock` alone. */
+  gint64 crowded_until;
   /* Atomic. The low bits of the monotonic time. */
   guint given_up_at;
   /* Atomic. The first in line has waited long enough, and nobody may pass. */
