@@ -38,6 +38,8 @@ HEADLINES = {
         "host/chain-2160p": "The chain, 2160p NV12, our pool",
         "growth/sixteen-streams": "16 chains, 1080p NV12, our pool",
         "foreign/clbilateral-1080p": "`clbilateral`, 1080p NV12, other memory",
+        "decoders/chain-7x1080p": "7 chains, 1080p NV12, behind decoders",
+        "decoders/clrotate-7x1080p": "7 turns, 1080p NV12, behind decoders",
         "npp/bilateral-r3-1080p": "Bilateral, 1080p GRAY8, on the card",
         "npp/rotate-bilinear-1080p": "Turn, 1080p GRAY8, on the card",
         "npp/rotate-bilinear-2160p": "Turn, 2160p GRAY8, on the card",
