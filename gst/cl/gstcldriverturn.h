@@ -13,7 +13,7 @@ typedef struct {
   gint64 crowded_until;
   /* Atomic. The low bits of the monotonic time. */
   guint given_up_at;
-  /* Atomic. The first in line has waited long enough, and nobody may pass. */
+  /* Atomic. The first in line has waited long enough, so newcomers queue. */
   gboolean is_overdue;
 } GstClDriverTurn;
 

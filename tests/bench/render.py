@@ -39,7 +39,7 @@ HEADLINES = {
         "growth/sixteen-streams": "16 chains, 1080p NV12, our pool",
         "foreign/clbilateral-1080p": "`clbilateral`, 1080p NV12, other memory",
         "decoders/chain-7x1080p": "7 chains, 1080p NV12, behind decoders",
-        "decoders/clrotate-7x1080p": "7 turns, 1080p NV12, behind decoders",
+        "decoders/clrotate-7x1080p": "7 `clrotate`s, 1080p NV12, behind decoders",
         "npp/bilateral-r3-1080p": "Bilateral, 1080p GRAY8, on the card",
         "npp/rotate-bilinear-1080p": "Turn, 1080p GRAY8, on the card",
         "npp/rotate-bilinear-2160p": "Turn, 2160p GRAY8, on the card",
@@ -112,6 +112,14 @@ def tables(report: Record) -> Iterator[str]:
 
 def headlines_of(report: Record) -> list[Record]:
     rows = {row["case"]: row for row in report["rows"] if row["ratio"]}
+    many, lone = rows.get("growth/sixteen-streams"), rows.get("host/chain-1080p")
+    # That case's own one stream is slowed by the sixteen that are open beside it.
+    if many and lone:
+        rows[many["case"]] = many | {
+            "peer": lone["ours"],
+            "peer_name": "a lone chain",
+            "ratio": lone["ours"] / many["ours"],
+        }
     return [
         {**rows[case], "name": name}
         for case, name in HEADLINES[report["kind"]].items()
