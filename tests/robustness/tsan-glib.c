@@ -95,6 +95,13 @@ g_object_unref (gpointer object)
 void
 gst_mini_object_unref (GstMiniObject *mini_object)
 {
+  /* A sample lets go of its buffer inside the library, out of our sight. */
+  GstBuffer *buffer = GST_IS_SAMPLE (mini_object)
+      ? gst_sample_get_buffer (GST_SAMPLE (mini_object))
+      : NULL;
+
+  if (buffer)
+    LET_GO (buffer);
   LET_GO (mini_object);
   REAL (gst_mini_object_unref) (mini_object);
 }
