@@ -2,7 +2,6 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "caselist.h"
-#include "cuda/cameras.h"
 #include "decoders.h"
 #include "ffmpeg.h"
 #include "limit.h"
@@ -65,9 +64,6 @@ add_decoder_case (
 static void
 add_decoders (List *list)
 {
-  if (!cameras_are_possible ())
-    return;
-
   foreach (height, main_heights) {
     for (guint streams = 7; streams <= 14; streams += 7) {
       add_decoder_case (list, CHAIN, *height, streams, 0.75);

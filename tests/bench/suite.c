@@ -3,6 +3,7 @@
  */
 #include "suite.h"
 
+#include "cuda/cameras.h"
 #include "device.h"
 #include "measure.h"
 
@@ -24,6 +25,10 @@ static gboolean
 is_chosen (const SuiteOptions *options, const gchar *name)
 {
   g_auto (GStrv) parts = g_strsplit (name, "/", 2);
+
+  if (g_str_equal (parts[0], "decoders") && !options->list &&
+      !cameras_are_possible ())
+    return FALSE;
 
   for (gchar **glob = options->only; glob && *glob; glob++)
     if (g_pattern_match_simple (*glob, name) ||
@@ -80,7 +85,8 @@ work (const SuiteOptions *options, Report *report, GError **error)
   for_gpu = options->kind ? g_str_equal (options->kind, "gpu") : device->is_gpu;
   cases = choose_cases (options, for_gpu);
   if (cases->len == 0) {
-    bench_fail (error, FAILED, "--only matches no case; see --list");
+    bench_fail (
+        error, FAILED, "--only matches no case that can run here; see --list");
     return FALSE;
   }
 
