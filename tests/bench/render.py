@@ -113,7 +113,7 @@ def tables(report: Record) -> Iterator[str]:
 def headlines_of(report: Record) -> list[Record]:
     rows = {row["case"]: row for row in report["rows"] if row["ratio"]}
     many, lone = rows.get("growth/sixteen-streams"), rows.get("host/chain-1080p")
-    # That case's own one stream is slowed by the sixteen that are open beside it.
+    # That case's own one stream runs beside the sixteen, and is often slower.
     if many and lone:
         rows[many["case"]] = many | {
             "peer": lone["ours"],
