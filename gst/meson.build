@@ -9,6 +9,7 @@ plugin_sources = files(
   'base/gstclframe.c',
   'base/gstclinput.c',
   'base/gstclmemory.c',
+  'base/gstclmessages.c',
   'base/gstclregionmask.c',
   'base/gstclregions.c',
   'base/gstclregiontext.c',

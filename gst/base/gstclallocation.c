@@ -27,20 +27,29 @@ resident_hint_api_get_type (void)
   return type;
 }
 
+/* A neighbour's message, during negotiation, may have led to a stop. */
+static GstBufferPool *
+new_pool (GstClFilterPrivate *priv, GstQuery *query, guint *size)
+{
+  GstCaps *caps;
+
+  gst_query_parse_allocation (query, &caps, NULL);
+  return priv->allocator
+      ? gst_cl_buffer_pool_new (priv->allocator, caps, &priv->params, size)
+      : NULL;
+}
+
 gboolean
 gst_cl_filter_propose_allocation (
     GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (trans));
-  GstCaps *caps;
   guint size;
 
   if (gst_base_transform_is_passthrough (trans))
     return gst_pad_peer_query (trans->srcpad, query);
 
-  gst_query_parse_allocation (query, &caps, NULL);
-  g_autoptr (GstBufferPool) pool =
-      gst_cl_buffer_pool_new (priv->allocator, caps, &priv->params, &size);
+  g_autoptr (GstBufferPool) pool = new_pool (priv, query, &size);
   if (!pool)
     return FALSE;
 
@@ -64,7 +73,6 @@ gst_cl_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (trans));
   GstAllocationParams asked = { 0 };
-  GstCaps *caps;
   guint size;
 
   priv->downstream_takes_meta =
@@ -98,9 +106,7 @@ gst_cl_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
     .padding = asked.padding,
   };
 
-  gst_query_parse_allocation (query, &caps, NULL);
-  g_autoptr (GstBufferPool) pool =
-      gst_cl_buffer_pool_new (priv->allocator, caps, &priv->params, &size);
+  g_autoptr (GstBufferPool) pool = new_pool (priv, query, &size);
   if (!pool)
     return FALSE;
 

@@ -9,8 +9,12 @@
 GST_DEBUG_CATEGORY_EXTERN (gst_cl_filter_debug);
 
 typedef struct {
+  GstPadChainFunction stock_chain;
+
   /* Under the object lock. @committed is NULL once it is latched. */
   GstStructure *pending, *committed;
+  /* How many values have been set. */
+  guint n_set;
   /* From GParamSpec to why the text that was set while stopped is bad. */
   GHashTable *bad_texts;
   GstClDevice *device;
@@ -40,7 +44,16 @@ typedef struct {
 
 GstClFilterPrivate *gst_cl_filter_get_private (GstClFilter *filter);
 
+/* gstclmessages.c */
+gboolean gst_cl_filter_post_message (GstElement *element, GstMessage *message);
+void gst_cl_filter_post_error (GstClFilter *filter, const GError *error);
+GstClReporter *gst_cl_filter_new_reporter (
+    GstClFilter *filter, GstClDevice *device);
+
 /* gstclsettings.c */
+/* For when GObject announces @changed. Returns whether to pass that on. */
+gboolean gst_cl_filter_commit_settings (
+    GstClFilter *filter, GParamSpec *changed);
 gboolean gst_cl_filter_start_settings (GstClFilter *filter, GError **error);
 void gst_cl_filter_latch_settings (GstClFilter *filter);
 
@@ -51,6 +64,7 @@ gboolean gst_cl_filter_decide_allocation (
     GstBaseTransform *trans, GstQuery *query);
 
 /* gstclwaiting.c */
+gboolean gst_cl_filter_is_flushing (GstClFilter *filter);
 /* These give up when the sink pad flushes; the first then returns FALSE with no
  * error. */
 gboolean gst_cl_filter_wait_for_kernels (GstClFilter *filter, GError **error);
@@ -63,6 +77,11 @@ void gst_cl_filter_build_spares (GstClFilter *filter);
 void gst_cl_filter_configure (GstClFilter *filter);
 void gst_cl_filter_before_transform (
     GstBaseTransform *trans, GstBuffer *buffer);
+GstFlowReturn gst_cl_filter_chain (
+    GstPad *pad, GstObject *parent, GstBuffer *buffer);
+/* Ends a generate_output, and posts the frame's messages. The element may have
+ * stopped when it returns. */
+GstFlowReturn gst_cl_filter_end_frame (GstClFilter *filter, GstFlowReturn flow);
 GstFlowReturn gst_cl_filter_generate_output (
     GstBaseTransform *trans, GstBuffer **outbuf);
 /* A buffer from the pool, in our memory and with no metadata yet. */

@@ -35,53 +35,12 @@ gst_cl_filter_class_add_pads (GstClFilterClass *klass, const gchar *caps)
       gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, parsed));
 }
 
-static void
-post_error (GstClFilter *filter, const GError *error)
+static GstStateChangeReturn
+gst_cl_filter_change_state (GstElement *element, GstStateChange transition)
 {
-  static const GstResourceError codes[] = {
-    [GST_CL_ERROR_NO_DEVICE] = GST_RESOURCE_ERROR_NOT_FOUND,
-    [GST_CL_ERROR_NO_MEMORY] = GST_RESOURCE_ERROR_NO_SPACE_LEFT,
-    [GST_CL_ERROR_DRIVER] = GST_RESOURCE_ERROR_FAILED,
-    [GST_CL_ERROR_BUILD] = GST_RESOURCE_ERROR_FAILED,
-    [GST_CL_ERROR_SETTINGS] = GST_RESOURCE_ERROR_SETTINGS,
-    [GST_CL_ERROR_FRAME] = GST_RESOURCE_ERROR_READ,
-  };
-  g_auto (GStrv) parts = g_strsplit (error->message, "\n", 2);
+  GST_CL_DEFER_REPORTS;
 
-  gst_element_message_full (GST_ELEMENT (filter), GST_MESSAGE_ERROR,
-      GST_RESOURCE_ERROR,
-      (gint) codes[error->domain == GST_CL_ERROR ? error->code
-                                                 : GST_CL_ERROR_SETTINGS],
-      g_strdup (parts[0]), g_strdup (parts[1]), __FILE__, GST_FUNCTION,
-      __LINE__);
-}
-
-/* Weak, because frames and their commands can outlive both. */
-typedef struct {
-  GWeakRef filter, device;
-} ErrorRoute;
-
-static void
-route_error (const GError *error, gpointer data)
-{
-  ErrorRoute *route = data;
-  g_autoptr (GstClDevice) device = g_weak_ref_get (&route->device);
-  g_autoptr (GstClFilter) filter = g_weak_ref_get (&route->filter);
-
-  if (device && error->code == GST_CL_ERROR_DRIVER)
-    gst_cl_device_mark_faulty (device);
-  if (filter)
-    post_error (filter, error);
-}
-
-static void
-route_free (gpointer data)
-{
-  ErrorRoute *route = data;
-
-  g_weak_ref_clear (&route->filter);
-  g_weak_ref_clear (&route->device);
-  g_free (route);
+  return GST_ELEMENT_CLASS (parent_class)->change_state (element, transition);
 }
 
 /* Starting and stopping take the stream lock: a playing upstream can reach the
@@ -94,23 +53,20 @@ gst_cl_filter_start (GstBaseTransform *trans)
   GstClFilter *self = GST_CL_FILTER (trans);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
   g_autoptr (GError) error = NULL;
-  g_autofree gchar *wanted = NULL;
+  const gchar *wanted;
   GstClDevice *device = NULL;
 
-  g_object_get (self, "device", &wanted, NULL);
-  if (gst_cl_filter_start_settings (self, &error))
+  if (gst_cl_filter_start_settings (self, &error)) {
+    gst_cl_filter_get (self, "device", &wanted, NULL);
     device = gst_cl_device_open (wanted, &error);
+  }
   if (!device) {
-    post_error (self, error);
+    gst_cl_filter_post_error (self, error);
     return FALSE;
   }
 
-  ErrorRoute *route = g_new (ErrorRoute, 1);
-  g_weak_ref_init (&route->filter, self);
-  g_weak_ref_init (&route->device, device);
   g_autoptr (GstClReporter) reporter =
-      gst_cl_reporter_new (route_error, route, route_free);
-
+      gst_cl_filter_new_reporter (self, device);
   priv->allocator = gst_cl_allocator_new (device, reporter);
   priv->launcher = gst_cl_launcher_new (device, reporter, G_OBJECT (self));
   priv->liveness_is_known = FALSE;
@@ -177,11 +133,12 @@ gst_cl_filter_query (
     GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
 {
   GstClFilter *self = GST_CL_FILTER (trans);
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
   gboolean is_allocation = GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION;
 
   /* After the stop, GstBaseTransform would negotiate again and keep our pool.
    */
-  if (is_allocation && !gst_cl_filter_get_private (self)->launcher)
+  if (is_allocation && !priv->launcher)
     return FALSE;
 
   gboolean answered =
@@ -190,7 +147,7 @@ gst_cl_filter_query (
   /* By now every filter downstream has started its builds, and a camera has not
    * yet started to capture. A failure waits for the first frame, so that only
    * one filter reports it. */
-  if (is_allocation && direction == GST_PAD_SINK)
+  if (is_allocation && direction == GST_PAD_SINK && priv->launcher)
     gst_cl_filter_wait_for_kernels (self, NULL);
   return answered;
 }
@@ -205,6 +162,7 @@ gst_cl_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
   /* videoconvert takes P010 to be as deep as P016, and picks the earlier. */
   static GstStaticCaps preferred = GST_STATIC_CAPS (
       "video/x-raw, format = { " GST_CL_PREFERRED_FORMATS ", P016_LE }");
+  GST_CL_DEFER_REPORTS;
   GstBaseTransform *trans = GST_BASE_TRANSFORM (parent);
   GstCaps *all;
 
@@ -272,15 +230,21 @@ gst_cl_filter_set_caps (
 }
 
 static gboolean
-gst_cl_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
+take_caps (GstBaseTransform *trans, GstEvent *event)
 {
-  GstClFilter *self = GST_CL_FILTER (trans);
+  GST_CL_DEFER_REPORTS;
+
+  gst_cl_filter_latch_settings (GST_CL_FILTER (trans));
+  return GST_BASE_TRANSFORM_CLASS (parent_class)->sink_event (trans, event);
+}
+
+static void
+follow_event (GstClFilter *self, GstEvent *event)
+{
+  GST_CL_DEFER_REPORTS;
   GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
 
   switch (GST_EVENT_TYPE (event)) {
-    case GST_EVENT_CAPS:
-      gst_cl_filter_latch_settings (self);
-      break;
     case GST_EVENT_STREAM_START:
       reset (self);
       priv->liveness_is_known = FALSE;
@@ -300,6 +264,15 @@ gst_cl_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
     default:
       break;
   }
+}
+
+static gboolean
+gst_cl_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
+    return take_caps (trans, event);
+
+  follow_event (GST_CL_FILTER (trans), event);
   return GST_BASE_TRANSFORM_CLASS (parent_class)->sink_event (trans, event);
 }
 
@@ -352,9 +325,10 @@ static void
 gst_cl_filter_dispatch_properties_changed (
     GObject *object, guint n_pspecs, GParamSpec **pspecs)
 {
-  gst_cl_filter_commit_settings (GST_CL_FILTER (object));
-  G_OBJECT_CLASS (parent_class)
-      ->dispatch_properties_changed (object, n_pspecs, pspecs);
+  if (gst_cl_filter_commit_settings (GST_CL_FILTER (object), pspecs[0])) {
+    G_OBJECT_CLASS (parent_class)
+        ->dispatch_properties_changed (object, n_pspecs, pspecs);
+  }
 }
 
 static void
@@ -398,6 +372,9 @@ gst_cl_filter_class_init (GstClFilterClass *klass)
           "device's uploads, downloads and allocations",
           GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 
+  GST_ELEMENT_CLASS (klass)->change_state = gst_cl_filter_change_state;
+  GST_ELEMENT_CLASS (klass)->post_message = gst_cl_filter_post_message;
+
   trans_class->start = gst_cl_filter_start;
   trans_class->stop = gst_cl_filter_stop;
   trans_class->query = gst_cl_filter_query;
@@ -426,6 +403,7 @@ static void
 gst_cl_filter_init (GstClFilter *self)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (self);
+  GstPad *sinkpad = GST_BASE_TRANSFORM_SINK_PAD (self);
 
   priv->pending = gst_structure_new_empty ("settings");
   priv->latched = gst_structure_new_empty ("settings");
@@ -434,6 +412,7 @@ gst_cl_filter_init (GstClFilter *self)
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_error_free);
   gst_cl_watch_for_exit ();
   gst_base_transform_set_gap_aware (GST_BASE_TRANSFORM (self), TRUE);
-  gst_pad_set_query_function (
-      GST_BASE_TRANSFORM_SINK_PAD (self), gst_cl_filter_sink_query);
+  priv->stock_chain = GST_PAD_CHAINFUNC (sinkpad);
+  gst_pad_set_chain_function (sinkpad, gst_cl_filter_chain);
+  gst_pad_set_query_function (sinkpad, gst_cl_filter_sink_query);
 }

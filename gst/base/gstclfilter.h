@@ -40,7 +40,8 @@ G_DECLARE_DERIVABLE_TYPE (
 
 /* A filter sets @program and @filter_plane; the rest is optional. The methods
  * run in the streaming thread, with one consistent set of properties and with
- * GstVideoFilter's in_info and out_info. */
+ * GstVideoFilter's in_info and out_info. They may post messages, which leave
+ * once the base is done with the frame. */
 struct _GstClFilterClass {
   GstVideoFilterClass parent_class;
 

@@ -108,6 +108,7 @@ memory_share (GstMemory *memory, gssize offset, gssize size)
 static GstMemory *
 memory_copy (GstMemory *memory, gssize offset, gssize size)
 {
+  GST_CL_DEFER_REPORTS;
   GstClBlock *block = gst_cl_memory_get_block (memory);
   GstClReporter *reporter = GST_CL_ALLOCATOR (memory->allocator)->reporter;
   GstAllocationParams params = { .align = memory->align };

@@ -178,6 +178,7 @@ gst_cl_filter_set_setting (
   }
 
   GST_OBJECT_LOCK (object);
+  priv->n_set++;
   g_hash_table_remove (priv->bad_texts, pspec);
   if (!G_VALUE_HOLDS_STRING (value))
     gst_structure_set_value (priv->pending, pspec->name, value);
@@ -191,15 +192,40 @@ gst_cl_filter_set_setting (
     warn_of_text (GST_CL_FILTER (object), pspec->name, error);
 }
 
-void
-gst_cl_filter_commit_settings (GstClFilter *filter)
+/* Another thread can be halfway through a call by now. To find out, this
+ * notifies again: GObject echoes that at once, or else when that call ends. */
+gboolean
+gst_cl_filter_commit_settings (GstClFilter *filter, GParamSpec *changed)
 {
+  static _Thread_local gboolean awaits_echo;
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
 
+  if (awaits_echo) {
+    awaits_echo = FALSE;
+    return FALSE;
+  }
+
   GST_OBJECT_LOCK (filter);
-  gst_clear_structure (&priv->committed);
-  priv->committed = gst_structure_copy (priv->pending);
+  guint n_set = priv->n_set;
   GST_OBJECT_UNLOCK (filter);
+
+  awaits_echo = TRUE;
+  g_object_notify_by_pspec (G_OBJECT (filter), changed);
+
+  GST_OBJECT_LOCK (filter);
+  if (!awaits_echo && priv->n_set == n_set) {
+    gst_clear_structure (&priv->committed);
+    priv->committed = gst_structure_copy (priv->pending);
+  }
+  GST_OBJECT_UNLOCK (filter);
+  awaits_echo = FALSE;
+  return TRUE;
+}
+
+void
+gst_cl_filter_reconfigure (GstClFilter *filter)
+{
+  gst_cl_filter_get_private (filter)->configured = FALSE;
 }
 
 /* Returns the name of a text that does not suit the other @settings, if any.
@@ -259,9 +285,10 @@ gst_cl_filter_start_settings (GstClFilter *filter, GError **error)
   GHashTableIter iter;
 
   GST_OBJECT_LOCK (filter);
-  gst_clear_structure (&priv->committed);
-  gst_structure_free (priv->latched);
-  priv->latched = gst_structure_copy (priv->pending);
+  if (priv->committed) {
+    gst_structure_free (priv->latched);
+    priv->latched = g_steal_pointer (&priv->committed);
+  }
   g_hash_table_iter_init (&iter, priv->bad_texts);
   if (g_hash_table_iter_next (&iter, &pspec, &cause))
     g_propagate_error (error, g_error_copy (cause));

@@ -48,5 +48,6 @@ void gst_cl_filter_set_setting (
 void gst_cl_filter_get_setting (
     GObject *object, guint id, GValue *value, GParamSpec *pspec);
 
-/* Has the filter configured again, for a change that no property has made. */
-void gst_cl_filter_commit_settings (GstClFilter *filter);
+/* For the streaming thread: has the filter configured again before the next
+ * frame, for a change that no property has made. */
+void gst_cl_filter_reconfigure (GstClFilter *filter);

@@ -342,7 +342,6 @@ static GstFlowReturn
 submit_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
     GstBuffer **outbuf)
 {
-  GST_CL_DEFER_REPORTS;
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
   GstClBlock *result = NULL;
   GstFlowReturn flow = filter_frame (filter, effect, inbuf, outbuf, &result);
@@ -398,8 +397,8 @@ transform (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
   return GST_FLOW_OK;
 }
 
-GstFlowReturn
-gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
+static GstFlowReturn
+generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
 {
   GstClFilter *filter = GST_CL_FILTER (trans);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
@@ -411,7 +410,10 @@ gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
   if (!inbuf || gst_cl_buffer_is_empty_gap (inbuf))
     return GST_FLOW_OK;
 
-  if (!gst_cl_filter_wait_for_kernels (filter, &error)) {
+  /* A neighbour's message, during negotiation, may have led to a stop. */
+  if (!priv->launcher) {
+    flow = GST_FLOW_FLUSHING;
+  } else if (!gst_cl_filter_wait_for_kernels (filter, &error)) {
     if (error)
       gst_cl_launcher_fail (priv->launcher, error->code, "%s", error->message);
     flow = error ? GST_FLOW_ERROR : GST_FLOW_FLUSHING;
@@ -431,4 +433,32 @@ gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
   gst_cl_filter_build_spares (filter);
   g_atomic_pointer_add (&priv->frames, 1);
   return GST_FLOW_OK;
+}
+
+GstFlowReturn
+gst_cl_filter_end_frame (GstClFilter *filter, GstFlowReturn flow)
+{
+  gst_cl_deferral_end (TRUE);
+
+  /* The source would answer with an error of its own, into the stop. */
+  return flow == GST_FLOW_ERROR && gst_cl_filter_is_flushing (filter)
+      ? GST_FLOW_FLUSHING
+      : flow;
+}
+
+GstFlowReturn
+gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
+{
+  return gst_cl_filter_end_frame (
+      GST_CL_FILTER (trans), generate_output (trans, outbuf));
+}
+
+/* The deferral ends before the frame is pushed, or here if none is. */
+GstFlowReturn
+gst_cl_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
+{
+  GST_CL_DEFER_REPORTS;
+
+  return gst_cl_filter_get_private (GST_CL_FILTER (parent))
+      ->stock_chain (pad, parent, buffer);
 }

@@ -6,8 +6,8 @@
 
 #define POLL_US (10 * G_TIME_SPAN_MILLISECOND)
 
-static gboolean
-is_flushing (GstClFilter *filter)
+gboolean
+gst_cl_filter_is_flushing (GstClFilter *filter)
 {
   GstPad *pad = GST_BASE_TRANSFORM_SINK_PAD (filter);
 
@@ -29,7 +29,8 @@ gst_cl_filter_wait_for_kernels (GstClFilter *filter, GError **error)
 
     if (state == GST_CL_KERNELS_REGROUPED)
       gst_cl_filter_configure (filter);
-    else if (state != GST_CL_KERNELS_BUILDING || is_flushing (filter))
+    else if (state != GST_CL_KERNELS_BUILDING ||
+        gst_cl_filter_is_flushing (filter))
       return state == GST_CL_KERNELS_READY;
   }
 }
@@ -40,7 +41,8 @@ gst_cl_filter_wait_for_results (GstClFilter *filter)
   GstClResults *results = gst_cl_launcher_get_results (
       gst_cl_filter_get_private (filter)->launcher);
 
-  while (!gst_cl_results_wait (results, POLL_US) && !is_flushing (filter))
+  while (!gst_cl_results_wait (results, POLL_US) &&
+      !gst_cl_filter_is_flushing (filter))
     continue;
 }
 
@@ -56,7 +58,7 @@ gst_cl_filter_keep_pace (GstClFilter *filter)
     gst_cl_filter_wait_for_results (filter);
 
   while (!gst_cl_results_throttle (results, waited, POLL_US) &&
-      !is_flushing (filter))
+      !gst_cl_filter_is_flushing (filter))
     waited += POLL_US;
 }
 

@@ -18,6 +18,11 @@ struct _GstClReporter {
 static GMutex lock;
 static GCond call_ended;
 
+typedef struct {
+  GstClDeferredFunc func;
+  gpointer data;
+} Call;
+
 static _Thread_local gboolean deferring;
 static _Thread_local GSList *deferred;
 
@@ -54,8 +59,9 @@ gst_cl_reporter_unref (GstClReporter *reporter)
 
 /* The first thread to get here makes the call, and the others wait for it. */
 static void
-pass_on (GstClReporter *reporter)
+pass_on (gpointer data)
 {
+  g_autoptr (GstClReporter) reporter = data;
   gint64 deadline = g_get_monotonic_time () + GST_CL_PATIENCE_US;
 
   g_mutex_lock (&lock);
@@ -80,10 +86,11 @@ gst_cl_reporter_has_failed (GstClReporter *reporter)
   if (!g_atomic_pointer_get (&reporter->error))
     return FALSE;
 
-  if (!deferring)
-    pass_on (reporter);
-  else if (!g_slist_find (deferred, reporter))
-    deferred = g_slist_append (deferred, gst_cl_reporter_ref (reporter));
+  for (const GSList *link = deferred; link; link = link->next) {
+    if (((const Call *) link->data)->data == reporter)
+      return TRUE;
+  }
+  gst_cl_defer (pass_on, gst_cl_reporter_ref (reporter));
   return TRUE;
 }
 
@@ -97,6 +104,17 @@ gst_cl_reporter_report (GstClReporter *reporter, const GError *error)
   if (!g_atomic_pointer_compare_and_exchange (&reporter->error, NULL, copy))
     g_error_free (copy);
   gst_cl_reporter_has_failed (reporter);
+}
+
+void
+gst_cl_defer (GstClDeferredFunc func, gpointer data)
+{
+  Call call = { func, data };
+
+  if (deferring)
+    deferred = g_slist_append (deferred, g_memdup2 (&call, sizeof call));
+  else
+    func (data);
 }
 
 GstClDeferral
@@ -114,7 +132,10 @@ gst_cl_deferral_end (GstClDeferral unused)
   GSList *due = g_steal_pointer (&deferred);
 
   deferring = FALSE;
-  for (GSList *link = due; link; link = link->next)
-    pass_on (link->data);
-  g_slist_free_full (due, (GDestroyNotify) gst_cl_reporter_unref);
+  for (const GSList *link = due; link; link = link->next) {
+    const Call *call = link->data;
+
+    call->func (call->data);
+  }
+  g_slist_free_full (due, g_free);
 }

@@ -26,14 +26,20 @@ void gst_cl_reporter_report (GstClReporter *reporter, const GError *error);
  * stream could end, with a vague error from its source, ahead of the cause. */
 gboolean gst_cl_reporter_has_failed (GstClReporter *reporter);
 
-/* Start with this any block that takes a lock or a claim and can fail. What the
- * thread reports in it is passed on when the outermost such block ends. */
+/* Start with this any block in which the application must not be called: one
+ * that holds a lock or a claim, or uses what a stop frees. What the thread
+ * reports or defers in it is passed on when the outermost such block ends. */
 #define GST_CL_DEFER_REPORTS \
   g_auto (GstClDeferral) deferral G_GNUC_UNUSED = gst_cl_deferral_begin ()
+
+/* Calls @func then, or at once outside such a block. */
+typedef void (*GstClDeferredFunc) (gpointer data);
+void gst_cl_defer (GstClDeferredFunc func, gpointer data);
 
 /* Whether it is the outermost. */
 typedef gboolean GstClDeferral;
 GstClDeferral gst_cl_deferral_begin (void);
+/* Also ends a block early. */
 void gst_cl_deferral_end (GstClDeferral unused);
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (GstClDeferral, gst_cl_deferral_end, FALSE)

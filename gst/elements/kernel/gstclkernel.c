@@ -201,7 +201,7 @@ follow_build (GstClKernel *self)
     self->current = self->next;
     self->next = (GstClShade){ 0 };
   }
-  gst_cl_filter_commit_settings (GST_CL_FILTER (self));
+  gst_cl_filter_reconfigure (GST_CL_FILTER (self));
 }
 
 static void

@@ -265,7 +265,7 @@ gst_cl_rotate_sink_event (GstBaseTransform *trans, GstEvent *event)
     direction = gst_cl_orientation_get (&self->orientation);
     if (direction != self->tagged_direction) {
       g_atomic_int_set (&self->tagged_direction, direction);
-      gst_cl_filter_commit_settings (GST_CL_FILTER (self));
+      gst_cl_filter_reconfigure (GST_CL_FILTER (self));
     }
   }
   return GST_BASE_TRANSFORM_CLASS (parent_class)->sink_event (trans, event);

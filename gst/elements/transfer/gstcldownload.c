@@ -97,9 +97,14 @@ static void
 add_own_pool (GstClDownload *self, GstClLauncher *launcher, GstQuery *query)
 {
   const GstClCuda *cuda = gst_cl_cuda_load (NULL);
+  gboolean has_context = cuda->gst_cuda_ensure_element_context (
+      GST_ELEMENT (self), gst_cl_cuda_find_card (launcher), &self->context);
 
-  if (!cuda->gst_cuda_ensure_element_context (GST_ELEMENT (self),
-          gst_cl_cuda_find_card (launcher), &self->context)) {
+  /* That asks the application, which may have stopped the element. */
+  if (gst_cl_filter_get_private (GST_CL_FILTER (self))->launcher != launcher)
+    return;
+
+  if (!has_context) {
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_NO_DEVICE,
         "CUDA cannot create a context. Check the card and its free memory "
         "with nvidia-smi.");

@@ -142,7 +142,7 @@ gst_cl_transfer_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
     *outbuf = g_steal_pointer (&moved);
   }
   gst_clear_buffer (&trans->queued_buf);
-  return flow;
+  return gst_cl_filter_end_frame (GST_CL_FILTER (self), flow);
 }
 
 static gboolean
