@@ -10,6 +10,7 @@ plugin_sources = files(
   'base/gstclinput.c',
   'base/gstclmemory.c',
   'base/gstclmessages.c',
+  'base/gstclmeta.c',
   'base/gstclregionmask.c',
   'base/gstclregions.c',
   'base/gstclregiontext.c',

@@ -4,6 +4,7 @@
 #include "cl/gstclhoststate.h"
 #include "gstclfilter-private.h"
 #include "gstclmemory.h"
+#include "gstclmeta.h"
 
 GST_DEBUG_CATEGORY (gst_cl_filter_debug);
 #define GST_CAT_DEFAULT gst_cl_filter_debug
@@ -277,12 +278,13 @@ gst_cl_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
 }
 
 /* The same metas must come out of a pool buffer as of one filtered in place.
- * Those tied to memory never get here. */
+ * Those tied to memory never get here. FALSE stops a second copy. */
 static gboolean
 gst_cl_filter_transform_meta (
     GstBaseTransform *trans, GstBuffer *outbuf, GstMeta *meta, GstBuffer *inbuf)
 {
-  return TRUE;
+  gst_cl_meta_copy (meta, inbuf, outbuf);
+  return FALSE;
 }
 
 static GstStructure *

@@ -371,15 +371,47 @@ GST_START_TEST (object_detections_are_regions)
   GstBuffer *buffer = rig_pack (rig, input);
   GstAnalyticsRelationMeta *meta =
       gst_buffer_add_analytics_relation_meta (buffer);
+  GstAnalyticsMtd added;
 
-  gst_analytics_relation_meta_add_od_mtd (meta, face, -2, -1, 9, 9, 1, NULL);
-  gst_analytics_relation_meta_add_one_cls_mtd (meta, 1, face, NULL);
-  gst_analytics_relation_meta_add_od_mtd (meta, car, 20, 20, 9, 9, 1, NULL);
-  gst_analytics_relation_meta_add_od_mtd (meta, face, 61, 31, 3, 5, 0, NULL);
+  gst_analytics_relation_meta_add_od_mtd (meta, face, -2, -1, 9, 9, 1, &added);
+  gst_analytics_relation_meta_add_one_cls_mtd (meta, 1, face, &added);
+  gst_analytics_relation_meta_add_od_mtd (meta, car, 20, 20, 9, 9, 1, &added);
+  gst_analytics_relation_meta_add_od_mtd (meta, face, 61, 31, 3, 5, 0, &added);
   gst_buffer_add_video_region_of_interest_meta (buffer, "face", 40, 1, 2, 2);
   expect_black (rig, buffer,
       (const Box[]){
           { 0, 0, 7, 8 }, { 61, 31, 3, 5 }, { 40, 1, 2, 2 }, { 0 } });
+}
+GST_END_TEST;
+
+/* Each face has a meta of its own, as from two detectors. */
+GST_START_TEST (detections_are_covered_behind_any_filter)
+{
+  static const gchar *const filters[] = { "cldilate",
+    "clrotate video-direction=horiz", "clrotate degrees=9", NULL };
+  static const Box faces[] = { { 14, 14, 12, 12 }, { 44, 18, 12, 12 } };
+  g_autoptr (Picture) input = scene_grey (WIDTH, HEIGHT, 0);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (faces); i++) {
+    scene_add_block (
+        input, 0, (Box){ faces[i].x + 3, faces[i].y + 3, 6, 6 }, 255);
+  }
+  FOR_EACH_FILTER (filter, filters) {
+    g_autoptr (Rig) rig =
+        rig_new ("%s ! " BLACK_OUT " region-meta=face", filter);
+
+    rig->pooled = __i__;
+    GstBuffer *buffer = rig_pack (rig, input);
+    for (gsize i = 0; i < G_N_ELEMENTS (faces); i++) {
+      GstAnalyticsMtd added;
+
+      gst_analytics_relation_meta_add_od_mtd (
+          gst_buffer_add_analytics_relation_meta (buffer),
+          g_quark_from_static_string ("face"), faces[i].x, faces[i].y,
+          faces[i].w, faces[i].h, 1, &added);
+    }
+    expect_black (rig, buffer, (const Box[]){ { 0, 0, WIDTH, HEIGHT }, { 0 } });
+  }
 }
 GST_END_TEST;
 
@@ -454,6 +486,7 @@ regions_suite (void)
   tcase_add_test (tcase, each_property_changes_while_playing);
 #ifdef HAVE_GST_ANALYTICS
   tcase_add_test (tcase, object_detections_are_regions);
+  tcase_add_loop_test (tcase, detections_are_covered_behind_any_filter, 0, 2);
 #if GST_CHECK_VERSION(1, 26, 0)
   tcase_add_test (tcase, a_turned_detection_is_covered_whole);
 #endif

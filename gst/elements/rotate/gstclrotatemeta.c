@@ -3,11 +3,9 @@
 
 #include "gstclrotatemeta.h"
 
-#include <math.h>
+#include "base/gstclmeta.h"
 
-#ifdef HAVE_GST_ANALYTICS
-#include <gst/analytics/analytics.h>
-#endif
+#include <math.h>
 
 /* Metas and pointers count from the corner of the first pixel. */
 static GstClPoint
@@ -67,11 +65,13 @@ move_rectangle (
 }
 
 static gboolean
-is_tied_to_geometry (GType api)
+is_tied_to_geometry (const GstMeta *meta)
 {
+  GType api = meta->info->api;
+
   /* These two hold positions, but not every GStreamer tags them so. */
   if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE ||
-      g_str_equal (g_type_name (api), "GstAnalyticsRelationMetaAPI"))
+      gst_cl_meta_is_analytics (meta))
     return TRUE;
 
   return gst_meta_api_type_has_tag (
@@ -87,7 +87,7 @@ typedef struct {
   GstBuffer *transformed;
 } Adjustment;
 
-G_GNUC_UNUSED static GstBuffer *
+static GstBuffer *
 get_transformed (Adjustment *adjustment)
 {
   if (!adjustment->transformed)
@@ -119,48 +119,22 @@ offer_matrix (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
 #endif
 }
 
-/* GStreamer's detections refuse an oblique matrix, and before 1.28 any. */
-static void
-box_detections (Adjustment *adjustment, GstMeta *meta)
+static gboolean
+move_detection (GstVideoRectangle *box, gconstpointer turn)
 {
-#ifdef HAVE_GST_ANALYTICS
-  if (meta->info->api != GST_ANALYTICS_RELATION_META_API_TYPE)
-    return;
+  return move_box (turn, box->x, box->y, box->w, box->h, box);
+}
 
-  GstAnalyticsMtdType type = gst_analytics_od_mtd_get_mtd_type ();
-  GstAnalyticsRelationMeta *to =
-      gst_buffer_get_analytics_relation_meta (get_transformed (adjustment));
-  GstAnalyticsODMtd detection;
-  gpointer state = NULL;
-
-  if (!to)
-    to = gst_buffer_add_analytics_relation_meta (adjustment->transformed);
-  else if (gst_analytics_relation_meta_iterate (to, &state, type, &detection))
-    return;
-
-  state = NULL;
-  while (gst_analytics_relation_meta_iterate (
-      (GstAnalyticsRelationMeta *) meta, &state, type, &detection)) {
-    GstVideoRectangle box;
-    gfloat confidence;
-
-    if (gst_analytics_od_mtd_get_location (
-            &detection, &box.x, &box.y, &box.w, &box.h, &confidence) &&
-        move_box (adjustment->turn, box.x, box.y, box.w, box.h, &box)) {
-      gst_analytics_relation_meta_add_od_mtd (to,
-          gst_analytics_od_mtd_get_obj_type (&detection), box.x, box.y, box.w,
-          box.h, confidence, &detection);
-    }
-  }
-#endif
+static gboolean
+is_oblique (const GstClTurn *turn)
+{
+  return turn->back.across.x != 0 && turn->back.across.y != 0;
 }
 
 static gboolean
 keeps_crop (const GstClTurn *turn)
 {
-  return turn->lossless ||
-      (turn->magnification != 1 &&
-          (turn->back.across.x == 0 || turn->back.across.y == 0));
+  return turn->lossless || (turn->magnification != 1 && !is_oblique (turn));
 }
 
 /* Returns whether @meta is right for the output. */
@@ -182,11 +156,16 @@ move_meta (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
     return keeps_crop (turn) &&
         move_rectangle (turn, &crop->x, &crop->y, &crop->width, &crop->height);
   }
-  if (api == GST_VIDEO_META_API_TYPE || !is_tied_to_geometry (api))
+  if (api == GST_VIDEO_META_API_TYPE || !is_tied_to_geometry (meta))
     return TRUE;
 
   offer_matrix (adjustment, buffer, meta);
-  box_detections (adjustment, meta);
+  /* GStreamer's detections refuse an oblique matrix, and before 1.28 any. */
+  if (gst_cl_meta_is_analytics (meta) &&
+      (is_oblique (turn) || !GST_CHECK_VERSION (1, 28, 0))) {
+    gst_cl_meta_copy_detections (
+        meta, get_transformed (adjustment), move_detection, turn);
+  }
   return FALSE;
 }
 
@@ -206,13 +185,16 @@ gst_cl_turn_adjust_metas (const GstClTurn *turn, const GstVideoInfo *in,
     const GstVideoInfo *out, GstBuffer *buffer)
 {
   Adjustment adjustment = { turn, in, out };
+  gpointer state = NULL;
+  GstMeta *meta;
 
   gst_buffer_foreach_meta (buffer, adjust_meta, &adjustment);
-  if (adjustment.transformed) {
-    gst_buffer_copy_into (
-        buffer, adjustment.transformed, GST_BUFFER_COPY_META, 0, -1);
-    gst_buffer_unref (adjustment.transformed);
-  }
+  if (!adjustment.transformed)
+    return;
+
+  while ((meta = gst_buffer_iterate_meta (adjustment.transformed, &state)))
+    gst_cl_meta_copy (meta, adjustment.transformed, buffer);
+  gst_buffer_unref (adjustment.transformed);
 }
 
 GstEvent *

@@ -1,0 +1,77 @@
+/* Copies metas without losing object detections.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclmeta.h"
+
+#ifdef HAVE_GST_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
+gboolean
+gst_cl_meta_is_analytics (const GstMeta *meta)
+{
+  return g_str_equal (
+      g_type_name (meta->info->api), "GstAnalyticsRelationMetaAPI");
+}
+
+void
+gst_cl_meta_copy_detections (
+    GstMeta *meta, GstBuffer *to, GstClBoxFunc func, gconstpointer data)
+{
+#ifdef HAVE_GST_ANALYTICS
+  GstAnalyticsRelationMeta *all = gst_buffer_get_analytics_relation_meta (to);
+  GstAnalyticsODMtd detection, added;
+  gpointer state = NULL;
+
+  if (!all)
+    all = gst_buffer_add_analytics_relation_meta (to);
+
+  while (gst_analytics_relation_meta_iterate ((GstAnalyticsRelationMeta *) meta,
+      &state, gst_analytics_od_mtd_get_mtd_type (), &detection)) {
+    GstVideoRectangle box;
+    gfloat confidence;
+
+    if (gst_analytics_od_mtd_get_location (
+            &detection, &box.x, &box.y, &box.w, &box.h, &confidence) &&
+        (!func || func (&box, data))) {
+      gst_analytics_relation_meta_add_od_mtd (all,
+          gst_analytics_od_mtd_get_obj_type (&detection), box.x, box.y, box.w,
+          box.h, confidence, &added);
+    }
+  }
+#endif
+}
+
+static void
+copy_analytics (GstMeta *meta, GstBuffer *from, GstBuffer *to)
+{
+  GstVideoInfo unit = { .width = 1, .height = 1 };
+  GstVideoMetaTransform same_size = { &unit, &unit };
+
+  /* Before 1.28, GStreamer refuses a second detector's meta. */
+  if (!GST_CHECK_VERSION (1, 28, 0) &&
+      gst_buffer_get_meta (to, meta->info->api)) {
+    gst_cl_meta_copy_detections (meta, to, NULL, NULL);
+    return;
+  }
+
+  /* GStreamer 1.28.0 to 1.28.2 lose detections in a copy, but can scale them.
+   */
+  meta->info->transform_func (
+      to, meta, from, gst_video_meta_transform_scale_get_quark (), &same_size);
+}
+
+void
+gst_cl_meta_copy (GstMeta *meta, GstBuffer *from, GstBuffer *to)
+{
+  GstMetaTransformCopy whole = { FALSE, 0, -1 };
+
+  if (!meta->info->transform_func)
+    return;
+
+  if (gst_cl_meta_is_analytics (meta))
+    copy_analytics (meta, from, to);
+  else
+    meta->info->transform_func (
+        to, meta, from, _gst_meta_transform_copy, &whole);
+}

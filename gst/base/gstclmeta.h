@@ -1,0 +1,20 @@
+/* Copies metas without losing object detections.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <gst/video/video.h>
+
+/* Also in a build without GStreamer's analytics library. */
+gboolean gst_cl_meta_is_analytics (const GstMeta *meta);
+
+/* Gives @to a copy of @meta, which is on @from. */
+void gst_cl_meta_copy (GstMeta *meta, GstBuffer *from, GstBuffer *to);
+
+/* May change @box. Returns FALSE to leave its detection out. */
+typedef gboolean (*GstClBoxFunc) (GstVideoRectangle *box, gconstpointer data);
+
+/* Adds the detections of @meta, an analytics meta, to those of @to, without
+ * their relations. @func may be NULL. Needs the analytics library to do so. */
+void gst_cl_meta_copy_detections (
+    GstMeta *meta, GstBuffer *to, GstClBoxFunc func, gconstpointer data);
