@@ -18,6 +18,8 @@
 #define DEVICE_BIT (G_GUINT64_CONSTANT (1) << 62)
 #define MEMORY_TYPE_HOST 1
 #define ATTRIBUTE_TEXTURE_ALIGNMENT 14
+#define ATTRIBUTE_VIRTUAL_MEMORY 102
+#define ATTRIBUTE_DESCRIPTORS 103
 #define ERROR_OUT_OF_MEMORY 2
 #define ERROR_NOT_SUPPORTED 801
 
@@ -49,12 +51,20 @@ static _Thread_local GSList *contexts;
 /* Atomic. */
 static gint n_objects;
 static const gchar *failing_call;
+static gint lacking_attribute;
 
 /* The tests' controls. @call fails from now on, unless it is NULL. */
 void
 stand_in_fail (const gchar *call)
 {
   g_atomic_pointer_set (&failing_call, call);
+}
+
+/* From now on the cards lack @attribute, as some virtual ones do. */
+void
+stand_in_lack (gint attribute)
+{
+  g_atomic_int_set (&lacking_attribute, attribute);
 }
 
 gint
@@ -136,6 +146,11 @@ gint
 cuDeviceGetAttribute (gint *value, gint attribute, gint card)
 {
   *value = attribute == ATTRIBUTE_TEXTURE_ALIGNMENT ? PITCH_ALIGNMENT : 0;
+  if (attribute == ATTRIBUTE_VIRTUAL_MEMORY ||
+      attribute == ATTRIBUTE_DESCRIPTORS) {
+    MAY_FAIL;
+    *value = attribute != g_atomic_int_get (&lacking_attribute);
+  }
   return 0;
 }
 
@@ -304,6 +319,9 @@ gint
 cuMemCreate (guint64 *handle, gsize size, const gint *properties, guint64 flags)
 {
   MAY_FAIL;
+  if (g_atomic_int_get (&lacking_attribute))
+    return ERROR_NOT_SUPPORTED;
+
   gint fd = memfd_create ("cuda", MFD_CLOEXEC);
   gint resized = ftruncate (fd, (off_t) size);
 

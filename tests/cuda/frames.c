@@ -44,6 +44,12 @@ cuda_fail (const gchar *call)
   CALL (driver, void, stand_in_fail, (const gchar *) ) (call);
 }
 
+void
+cuda_lack (gint attribute)
+{
+  CALL (driver, void, stand_in_lack, (gint)) (attribute);
+}
+
 gint
 cuda_count_objects (void)
 {

@@ -17,6 +17,7 @@ void cuda_start (void);
 
 /* These need the stand-in. See driver.c. */
 void cuda_fail (const gchar *call);
+void cuda_lack (gint attribute);
 gint cuda_count_objects (void);
 
 GstObject *cuda_context_new (guint card);

@@ -319,10 +319,21 @@ GST_START_TEST (another_vendor_goes_through_the_host)
 }
 GST_END_TEST;
 
+/* The attributes are those of virtual memory and of descriptors. */
+GST_START_TEST (a_card_that_exports_no_memory_goes_through_the_host)
+{
+  cuda_lack (__i__ ? 103 : 102);
+  g_autoptr (Rig) rig = rig_into_cuda (BOTH);
+
+  pass_frame (rig, context, 50, 38);
+  assert_equals_int (count_transfers (rig), 2);
+}
+GST_END_TEST;
+
 /* A call, and a word of the error that it leads to. */
 static const gchar *const cuda_faults[][2] = { { "cuDeviceGetCount" },
-  { "cuDeviceGetUuid" }, { "cuCtxGetDevice" }, { "cuCtxPushCurrent" },
-  { "cuStreamCreate" }, { "cuStreamSynchronize" },
+  { "cuDeviceGetUuid" }, { "cuDeviceGetAttribute" }, { "cuCtxGetDevice" },
+  { "cuCtxPushCurrent" }, { "cuStreamCreate" }, { "cuStreamSynchronize" },
   { "cuMemGetAllocationGranularity" }, { "cuMemCreate" },
   { "cuMemAddressReserve" }, { "cuMemMap" }, { "cuMemSetAccess" },
   { "cuMemsetD8Async" }, { "cuMemExportToShareableHandle" },
@@ -441,6 +452,8 @@ main (int argc, char **argv)
   if (g_getenv (STAND_IN_VARIABLE)) {
     tcase_add_test (tcase, another_card_goes_through_the_host);
     tcase_add_loop_test (tcase, another_vendor_goes_through_the_host, 0, 2);
+    tcase_add_loop_test (
+        tcase, a_card_that_exports_no_memory_goes_through_the_host, 0, 2);
     tcase_add_test (tcase, a_failing_cuda_call_is_one_error);
     tcase_add_test (tcase, a_missing_driver_matters_only_if_cuda_is_required);
     tcase_add_loop_test (tcase, a_failing_opencl_call_is_one_error, 0, 2);

@@ -25,6 +25,7 @@ struct _GstClBridge {
   /* NULL if CUDA is missing. */
   const GstClCuda *cuda;
   gint card;
+  gboolean card_exports;
 
   /* That of the latest frame. It has a stream only if it is on our card. */
   GstObject *context;
@@ -41,6 +42,8 @@ gst_cl_bridge_new (GstClLauncher *launcher)
   self->launcher = launcher;
   self->cuda = gst_cl_cuda_load (NULL);
   self->card = self->cuda ? gst_cl_cuda_find_card (launcher) : -1;
+  self->card_exports =
+      self->card >= 0 && gst_cl_cuda_exports_memory (launcher, self->card);
   return self;
 }
 
@@ -158,6 +161,8 @@ gst_cl_bridge_find_obstacle (
 {
   if (self->card < 0)
     return "the OpenCL device cannot share memory with CUDA";
+  if (!self->card_exports)
+    return "the card does not export memory";
 
   GstMemory *memory = gst_buffer_n_memory (buffer) == 1
       ? gst_buffer_peek_memory (buffer, 0)

@@ -24,6 +24,7 @@ static const Symbol driver_symbols[] = {
   NEED (cuInit),
   NEED (cuGetErrorName),
   NEED (cuDeviceGetCount),
+  NEED (cuDeviceGetAttribute),
   NEED_V2 (cuDeviceGetUuid),
   NEED (cuCtxGetDevice),
   NEED_V2 (cuCtxPushCurrent),
@@ -152,4 +153,23 @@ gst_cl_cuda_find_card (GstClLauncher *launcher)
       return card;
   }
   return -1;
+}
+
+static gboolean
+has_attribute (GstClLauncher *launcher, gint card, gint attribute)
+{
+  gint value = 0;
+
+  return GST_CL_CUDA_CALL (
+             launcher, cuDeviceGetAttribute, &value, attribute, card) &&
+      value;
+}
+
+gboolean
+gst_cl_cuda_exports_memory (GstClLauncher *launcher, gint card)
+{
+  return has_attribute (launcher, card,
+             CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED) &&
+      has_attribute (launcher, card,
+          CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED);
 }

@@ -20,6 +20,8 @@ typedef struct {
 } GstClCudaMemory;
 
 enum {
+  CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102,
+  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED = 103,
   CU_MEMORYTYPE_DEVICE = 2,
   CU_MEM_ALLOCATION_TYPE_PINNED = 1,
   CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR = 1,
@@ -63,6 +65,7 @@ typedef struct {
   gint (*cuInit) (guint flags);
   gint (*cuGetErrorName) (gint code, const gchar **name);
   gint (*cuDeviceGetCount) (gint *count);
+  gint (*cuDeviceGetAttribute) (gint *value, gint attribute, gint card);
   gint (*cuDeviceGetUuid) (guint8 *uuid, gint card);
   gint (*cuCtxGetDevice) (gint *card);
   gint (*cuCtxPushCurrent) (gpointer context);
@@ -115,6 +118,9 @@ const GstClCuda *gst_cl_cuda_load (GError **error);
 gboolean gst_cl_cuda_check (
     GstClLauncher *launcher, gint code, const gchar *call);
 
-/* CUDA's number for the card that can share memory with the device of
- * @launcher, or -1. */
+/* CUDA's number for the card that the device of @launcher can import from, or
+ * -1. */
 gint gst_cl_cuda_find_card (GstClLauncher *launcher);
+
+/* Some virtual cards do not. */
+gboolean gst_cl_cuda_exports_memory (GstClLauncher *launcher, gint card);
