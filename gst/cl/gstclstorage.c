@@ -60,10 +60,9 @@ free_pages (cl_mem unused, gpointer data)
   munmap (pages->start, pages->size);
 }
 
-/* Whole pages of the host's are the one kind of memory that no driver copies at
- * each map and unmap. */
+/* Rusticl and Intel's driver copy any other memory at each map and unmap. */
 static gboolean
-add_shared_buffer (GstClDevice *device, GstClStorage *storage, GError **error)
+add_host_pages (GstClDevice *device, GstClStorage *storage, GError **error)
 {
   gpointer start = mmap (NULL, storage->capacity, PROT_READ | PROT_WRITE,
       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -131,6 +130,40 @@ add_pinned_buffer (GstClDevice *device, GstClStorage *storage, GError **error)
   return TRUE;
 }
 
+/* Mali copies any memory but its own at each map and unmap. That need not start
+ * on a page, so the buffer is the part of it that does. */
+static gboolean
+add_driver_pages (GstClDevice *device, GstClStorage *storage, GError **error)
+{
+  cl_command_queue queue = device->service->queues[GST_CL_UPLOAD];
+  cl_int code;
+
+  if (!add_pinned_buffer (device, storage, error) ||
+      !gst_cl_check (unmap (storage, queue), "clEnqueueUnmapMemObject", error))
+    return FALSE;
+
+  cl_buffer_region pages = { storage->host - (guint8 *) storage->pinned_mapping,
+    storage->capacity };
+  storage->host = storage->pinned_mapping = NULL;
+  if (!gst_cl_check (clFinish (queue), "clFinish", error))
+    return FALSE;
+
+  storage->buffer = clCreateSubBuffer (
+      storage->pinned, 0, CL_BUFFER_CREATE_TYPE_REGION, &pages, &code);
+  g_clear_pointer (&storage->pinned, clReleaseMemObject);
+  return gst_cl_check (code, "clCreateSubBuffer", error);
+}
+
+static gboolean
+add_buffer (GstClDevice *device, GstClStorage *storage, GError **error)
+{
+  if (!device->shares_memory)
+    return add_device_buffer (device, storage, error);
+  return g_str_has_prefix (device->info.platform_name, "ARM")
+      ? add_driver_pages (device, storage, error)
+      : add_host_pages (device, storage, error);
+}
+
 GstClStorage *
 gst_cl_storage_new (
     GstClDevice *device, gsize capacity, gboolean pinned, GError **error)
@@ -143,10 +176,8 @@ gst_cl_storage_new (
   storage->stream = device->service;
   storage->link.data = storage;
 
-  gboolean made = device->shares_memory
-      ? add_shared_buffer (device, storage, error)
-      : add_device_buffer (device, storage, error);
-  if (!made || (pinned && !add_pinned_buffer (device, storage, error)))
+  if (!add_buffer (device, storage, error) ||
+      (pinned && !add_pinned_buffer (device, storage, error)))
     g_clear_pointer (&storage, gst_cl_storage_free);
   return storage;
 }

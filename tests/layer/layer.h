@@ -43,6 +43,9 @@ gint layer_count_unmaps (void);
 /* Maps and unmaps at which Rusticl, or Intel's driver from Meteor Lake on,
  * would copy the buffer: those of one that is not whole pages of the host's. */
 gint layer_count_copying_maps (void);
+/* From now on they are those at which Mali would: of any buffer that was not
+ * made with CL_MEM_ALLOC_HOST_PTR. */
+void layer_copy_as_mali (void);
 gint layer_count_maps (void);
 /* Those that ask for the buffer's contents. */
 gint layer_count_reading_maps (void);

@@ -11,6 +11,7 @@ static gint n_maps, n_reading_maps, n_copying_maps;
 static gssize n_bytes;
 
 static gint64 byte_limit = G_MAXINT64;
+static gboolean copies_as_mali;
 
 #define COUNTER(name) \
   gint layer_count_##name (void) \
@@ -37,6 +38,12 @@ layer_limit_bytes (gint64 limit)
   byte_limit = limit;
 }
 
+void
+layer_copy_as_mali (void)
+{
+  copies_as_mali = TRUE;
+}
+
 static gssize
 size_of (cl_mem buffer)
 {
@@ -50,6 +57,11 @@ static gboolean
 would_be_copied (cl_mem buffer)
 {
   gpointer host = NULL;
+  cl_mem_flags flags = 0;
+
+  next.clGetMemObjectInfo (buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+  if (copies_as_mali)
+    return !(flags & CL_MEM_ALLOC_HOST_PTR);
 
   next.clGetMemObjectInfo (buffer, CL_MEM_HOST_PTR, sizeof host, &host, NULL);
   return !host || ((guintptr) host | size_of (buffer)) % 4096 != 0;

@@ -20,6 +20,14 @@ imitate_alone (const LayerDevice *device)
   g_setenv ("GST_CL_CACHE", "0", TRUE);
 }
 
+static void
+imitate_mali (void)
+{
+  imitate_alone (&integrated);
+  layer_name_platform ("ARM Platform");
+  layer_copy_as_mali ();
+}
+
 /* It would never return from a map that waited for the kernel. */
 GST_START_TEST (a_map_that_blocks_does_not_hold_up_the_stream)
 {
@@ -43,12 +51,18 @@ GST_START_TEST (shared_memory_is_mapped_once_a_frame_and_never_copied)
 {
   g_autoptr (Picture) input = new_input ();
 
-  imitate_alone (&integrated);
+  if (__i__ & 2)
+    imitate_mali ();
+  else
+    imitate_alone (&integrated);
   g_autoptr (Rig) rig = rig_new ("cldilate");
-  rig->pooled = __i__;
+  rig->pooled = __i__ & 1;
   for (gint i = 0; i < 10; i++)
     rig_check (rig, input);
-  assert_equals_int (layer_count_reading_maps (), 10);
+  assert_equals_int (layer_count_copying_maps (), 0);
+  /* On Mali, new storage is mapped once more. */
+  assert_equals_int (layer_count_reading_maps (),
+      10 + (__i__ & 2 ? rig_stat (rig, "allocations") : 0));
 
   gint maps = layer_count_maps ();
   for (gint i = 0; i < 10; i++)
@@ -225,6 +239,8 @@ GST_START_TEST (downstream_gets_a_large_alignment_and_zeroed_margins)
   g_autoptr (Picture) input = new_input ();
 
   g_setenv ("GST_CL_FORCE", __i__ & 2 ? "discrete-memory" : "", TRUE);
+  if (__i__ >= 8)
+    imitate_mali ();
   g_autoptr (Rig) rig = rig_new ("cldilate");
   gst_pad_add_probe (rig->harness->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
       ask_for_params, &params, NULL);
@@ -259,7 +275,7 @@ drivers_suite (void)
   tcase_add_loop_test (
       tcase, a_map_that_blocks_does_not_hold_up_the_stream, 0, 2);
   tcase_add_loop_test (
-      tcase, shared_memory_is_mapped_once_a_frame_and_never_copied, 0, 2);
+      tcase, shared_memory_is_mapped_once_a_frame_and_never_copied, 0, 4);
   tcase_add_test (tcase, kernels_keep_to_what_the_specification_promises);
   tcase_add_test (tcase, a_kernel_runs_in_the_largest_group_that_it_allows);
   tcase_add_test (tcase, a_kernel_that_allows_no_group_of_ours_is_one_error);
@@ -269,7 +285,7 @@ drivers_suite (void)
   tcase_add_test (
       tcase, a_frame_is_downloaded_early_for_as_long_as_somebody_reads_it);
   tcase_add_loop_test (
-      tcase, downstream_gets_a_large_alignment_and_zeroed_margins, 0, 8);
+      tcase, downstream_gets_a_large_alignment_and_zeroed_margins, 0, 10);
   return suite;
 }
 
