@@ -237,22 +237,6 @@ GST_START_TEST (properties_that_are_set_together_take_effect_together)
 }
 GST_END_TEST;
 
-GST_START_TEST (a_mistyped_mask_is_one_row_and_one_warning)
-{
-  g_autoptr (Picture) input =
-      picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 20, 10, 1);
-  g_autoptr (Rig) one_row = rig_new ("cldilate mask=010111010");
-  g_autoptr (Picture) expected = rig_filter (one_row, input);
-  g_autoptr (Rig) rig = rig_new ("cldilate mask=010,111,010");
-
-  rig_expect (rig, input, expected, 0);
-  rig_set (rig, "border-value=0");
-  rig_expect (rig, input, expected, 0);
-  assert_complaint (rig->bus, GST_MESSAGE_WARNING, "rows end with \"/\"", NULL);
-  fail_if (gst_bus_pop_filtered (one_row->bus, GST_MESSAGE_WARNING));
-}
-GST_END_TEST;
-
 static Suite *
 handlers_suite (void)
 {
@@ -269,7 +253,6 @@ handlers_suite (void)
   tcase_add_test (
       tcase, an_error_handler_reads_the_frame_that_was_being_filtered);
   tcase_add_test (tcase, properties_that_are_set_together_take_effect_together);
-  tcase_add_test (tcase, a_mistyped_mask_is_one_row_and_one_warning);
   return suite;
 }
 

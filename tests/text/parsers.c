@@ -136,16 +136,19 @@ GST_START_TEST (pasted_text_reads_as_the_clean_text)
 }
 GST_END_TEST;
 
-GST_START_TEST (only_several_groups_in_one_row_look_mistyped)
+GST_START_TEST (spacing_alone_can_show_a_masks_rows)
 {
-  static const gchar *const meant[] = { "010/111/010", "11111", "1 0 1 0 1",
-    "1,1,1", "[[1,1,1]]", "11 11/11 11", "111\n111\n", " 111 " };
+  static const gchar *const three_rows[] = { "010,111,010", "010 111 010",
+    "[010, 111, 010]\n", "0 1 0, 1 1 1, 0 1 0", "0,1,0 1,1,1 0,1,0",
+    "0,1,0, 1,1,1, 0,1,0,", NULL };
+  static const gchar *const one_row[] = { "0,1,0", "0 1 0", "[[0, 1, 0]]",
+    "0, 1,0", " 010 ", NULL };
+  static const gchar *const two_rows[] = { "11 11/11 11", NULL };
 
-  fail_unless (gst_cl_mask_looks_mistyped ("010,111,010"));
-  fail_unless (gst_cl_mask_looks_mistyped ("010 111 010"));
-  fail_unless (gst_cl_mask_looks_mistyped ("[11, 11]\n"));
-  for (gsize i = 0; i < G_N_ELEMENTS (meant); i++)
-    fail_if (gst_cl_mask_looks_mistyped (meant[i]), "'%s'", meant[i]);
+  expect_same (gst_cl_mask_parse, "010/111/010", three_rows);
+  expect_same (gst_cl_mask_parse, "010", one_row);
+  expect_same (gst_cl_mask_parse, "1111/1111", two_rows);
+  expect_refusal (gst_cl_mask_parse, "010,111,01", "one length");
 }
 GST_END_TEST;
 
@@ -177,12 +180,14 @@ write_grid (GRand *rand, const Grid *grid, const gchar *extra)
   static const gchar *const ends[] = { "/", ";", "\n", "\r\n", " / " };
   GString *text = g_string_new (NULL);
   gint chosen = g_rand_int_range (rand, 0, grid->height);
+  /* In a lone row, uneven spacing would make rows. */
+  const gchar *even = grid->height == 1 ? PICK (rand, fillers) : NULL;
 
   for (gint y = 0; y < grid->height; y++) {
     g_string_append (text, y > 0 ? PICK (rand, ends) : "");
     for (gint x = 0; x < grid->width; x++)
       g_string_append_printf (
-          text, "%d%s", grid->cells[y][x], PICK (rand, fillers));
+          text, "%d%s", grid->cells[y][x], even ? even : PICK (rand, fillers));
     g_string_append (text, y == chosen ? extra : "");
   }
   return g_string_free (text, FALSE);
@@ -296,7 +301,7 @@ parsers_suite (void)
   tcase_add_test (tcase, one_bad_word_spoils_the_weights);
   tcase_add_test (tcase, text_without_weight_or_cells_is_bad);
   tcase_add_test (tcase, pasted_text_reads_as_the_clean_text);
-  tcase_add_test (tcase, only_several_groups_in_one_row_look_mistyped);
+  tcase_add_test (tcase, spacing_alone_can_show_a_masks_rows);
   tcase_add_test (tcase, a_mask_reads_back_in_any_spelling);
   tcase_add_test (tcase, a_ragged_large_or_strange_mask_is_bad);
   tcase_add_test (tcase, damaged_text_keeps_the_parsers_promises);

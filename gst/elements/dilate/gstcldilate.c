@@ -49,8 +49,6 @@ struct _GstClDilate {
 
   Operation operation;
   GstClMorphology morphology;
-  /* A hash of the mask, so that a warning is given once. */
-  guint checked_mask;
 };
 
 G_DEFINE_TYPE (GstClDilate, gst_cl_dilate, GST_TYPE_CL_FILTER)
@@ -99,20 +97,6 @@ state_reach (GstClDilate *self, const GstClFrame *frame, GBytes *mask)
   }
 }
 
-static void
-warn_of_mistyped_mask (GstClDilate *self, const gchar *text)
-{
-  guint hash = text ? g_str_hash (text) : 0;
-
-  if (text && hash != self->checked_mask && gst_cl_mask_looks_mistyped (text)) {
-    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
-        ("\"mask\" is read as a single row, because rows end with \"/\", and "
-         "not with a comma or a space. For several, write 010/111/010."),
-        (NULL));
-  }
-  self->checked_mask = hash;
-}
-
 static GstClEffect
 gst_cl_dilate_configure (
     GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
@@ -131,7 +115,6 @@ gst_cl_dilate_configure (
       "mask", &text, "iterations", &morphology->iterations, "border-value",
       &morphology->border, NULL);
   GST_DEBUG_OBJECT (self, "%s", text ? text : shapes[shape].value_nick);
-  warn_of_mistyped_mask (self, text);
 
   *extent = (GstClExtent){ -(width / 2), (width - 1) / 2, -(height / 2),
     (height - 1) / 2 };

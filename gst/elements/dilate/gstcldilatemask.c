@@ -68,6 +68,49 @@ add_cell (GByteArray *runs, gint x, gint y)
     g_byte_array_append (runs, (const guint8 *) &run, sizeof run);
 }
 
+static gboolean
+all_have_one_length (GStrv rows)
+{
+  for (GStrv row = rows; *row; row++) {
+    if (strlen (*row) != strlen (*rows))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* A mask on one line can show its rows by spacing alone: 010,111,010 or
+ * 0 1 0, 1 1 1, 0 1 0. Returns it with their ends marked, or else NULL. */
+static gchar *
+mark_rows (const gchar *text)
+{
+  const gchar *first = text + strspn (text, FILLERS ROW_ENDS);
+  const gchar *end = first + strspn (first, FILLERS "01");
+  g_autoptr (GString) marked = g_string_new (NULL);
+
+  if (end[strspn (end, FILLERS ROW_ENDS)] != '\0')
+    return NULL;
+
+  /* The spacing within a row is none if any cells adjoin, and else the first.
+   */
+  gboolean cells_adjoin =
+      g_regex_match_simple ("[01]{2}", text, G_REGEX_RAW, 0);
+  gsize usual = cells_adjoin || first == end ? 0 : strspn (first + 1, FILLERS);
+
+  for (const gchar *cell = first; cell < end;) {
+    gsize gap = strspn (cell + 1, FILLERS);
+
+    g_string_append_c (marked, *cell);
+    if (cell + 1 + gap < end &&
+        (gap != usual || memcmp (cell + 1, first + 1, gap) != 0))
+      g_string_append_c (marked, '/');
+    cell += 1 + gap;
+  }
+
+  g_auto (GStrv) rows = g_strsplit (marked->str, "/", -1);
+  return cells_adjoin || all_have_one_length (rows) ? g_strdup (marked->str)
+                                                    : NULL;
+}
+
 GBytes *
 gst_cl_mask_parse (const gchar *text, GError **error)
 {
@@ -79,7 +122,8 @@ gst_cl_mask_parse (const gchar *text, GError **error)
   g_string_replace (plain, "\u00a0", " ", 0);
   g_string_replace (plain, "\ufeff", " ", 0);
 
-  for (text = plain->str; *text;) {
+  g_autofree gchar *marked = mark_rows (plain->str);
+  for (text = marked ? marked : plain->str; *text;) {
     gsize length = strcspn (text, ROW_ENDS);
 
     if (!read_row (&grid, text, length, error))
@@ -98,13 +142,6 @@ gst_cl_mask_parse (const gchar *text, GError **error)
     return NULL;
   }
   return g_byte_array_free_to_bytes (g_steal_pointer (&runs));
-}
-
-gboolean
-gst_cl_mask_looks_mistyped (const gchar *text)
-{
-  return g_regex_match_simple (
-      "^[^01]*[01]{2,}([^01/;\\]\r\n]+[01]{2,})+[^01]*$", text, G_REGEX_RAW, 0);
 }
 
 GBytes *

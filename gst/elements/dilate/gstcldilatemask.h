@@ -18,8 +18,6 @@ typedef struct {
 
 /* Both return at least one GstClRun, top row first; bad text gives NULL. */
 GBytes *gst_cl_mask_parse (const gchar *text, GError **error);
-/* Whether @text is one row that was probably meant as several: 010,111,010. */
-gboolean gst_cl_mask_looks_mistyped (const gchar *text);
 GBytes *gst_cl_mask_new_ellipse (gint width, gint height);
 
 /* Whether the cells fill a rectangle around the anchor, and if so which. */
