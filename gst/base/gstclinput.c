@@ -214,7 +214,7 @@ locate_mapped_frame (
     Copy *copy, const GstVideoFrame *frame, const GstVideoCropMeta *crop)
 {
   for (guint i = 0; i < GST_VIDEO_FRAME_N_PLANES (frame); i++) {
-    const GstMapInfo *map = &frame->map[frame->meta ? i : 0];
+    const GstMapInfo *map = &frame->map[i];
     const guint8 *data = frame->data[i];
     gint stride = frame->info.stride[i];
 
@@ -229,34 +229,69 @@ locate_mapped_frame (
   return TRUE;
 }
 
+/* Maps only the memories that plane @index lies in, because GStreamer copies
+ * all that are mapped together. */
+static gboolean
+map_plane (Copy *copy, guint index, GstBuffer *buffer,
+    const GstVideoCropMeta *crop, GstMapInfo *map)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  gsize start = meta ? meta->offset[index] : copy->info->offset[index];
+  gint64 stride = meta ? meta->stride[index] : copy->info->stride[index];
+  gsize size = gst_buffer_get_size (buffer), row_bytes, skip;
+  guint first, count;
+  gint rows;
+
+  gst_cl_measure_video_plane (copy->info, index, &row_bytes, &rows);
+  if (start > size)
+    return FALSE;
+
+  start += crop_offset (copy->info, index, stride, crop);
+  gsize span = ABS (stride) * (rows - 1), before = stride < 0 ? span : 0;
+  if (!rows_fit (start, stride, row_bytes, rows, size) ||
+      !gst_buffer_find_memory (
+          buffer, start - before, span + row_bytes, &first, &count, &skip) ||
+      !gst_buffer_map_range (buffer, first, (gint) count, map, GST_MAP_READ))
+    return FALSE;
+
+  copy->from[index] = map->data + skip + before;
+  copy->from_stride[index] = stride;
+  return TRUE;
+}
+
+static gboolean
+copy_memories (Copy *copy, GstBuffer *buffer, const GstVideoCropMeta *crop)
+{
+  guint n_planes = GST_VIDEO_INFO_N_PLANES (copy->info), mapped = 0;
+  GstMapInfo maps[GST_VIDEO_MAX_PLANES];
+
+  while (mapped < n_planes &&
+      map_plane (copy, mapped, buffer, crop, &maps[mapped]))
+    mapped++;
+  if (mapped == n_planes)
+    copy_planes (copy);
+  for (guint i = 0; i < mapped; i++)
+    gst_buffer_unmap (buffer, &maps[i]);
+  return mapped == n_planes;
+}
+
 /* Returns FALSE if the frame does not lie within @buffer. */
 static gboolean
 copy_buffer (Copy *copy, GstBuffer *buffer, const GstVideoCropMeta *crop)
 {
-  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
   gboolean located = FALSE;
   GstVideoFrame frame = { 0 };
-  GstMapInfo map;
 
-  if (gst_video_frame_map (&frame, copy->info, buffer, GST_MAP_READ)) {
+  if (gst_buffer_get_video_meta (buffer) &&
+      gst_video_frame_map (&frame, copy->info, buffer, GST_MAP_READ)) {
     located = locate_mapped_frame (copy, &frame, crop);
     if (located)
       copy_planes (copy);
     gst_video_frame_unmap (&frame);
   }
 
-  /* A frame map ends with the memory in which a plane starts. */
-  if (located || !meta || !gst_buffer_map (buffer, &map, GST_MAP_READ))
-    return located;
-
-  located = TRUE;
-  for (guint i = 0; i < meta->n_planes && located; i++)
-    located =
-        locate_plane (copy, i, &map, meta->offset[i], meta->stride[i], crop);
-  if (located)
-    copy_planes (copy);
-  gst_buffer_unmap (buffer, &map);
-  return located;
+  /* A meta's map ends with the memory in which a plane starts. */
+  return located || copy_memories (copy, buffer, crop);
 }
 
 static gboolean

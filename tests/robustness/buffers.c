@@ -313,6 +313,30 @@ GST_START_TEST (a_cropped_frame_is_filtered_as_its_visible_part)
 }
 GST_END_TEST;
 
+static void
+count_memories (gpointer count, GstMiniObject *buffer)
+{
+  *(guint *) count = gst_buffer_n_memory (GST_BUFFER (buffer));
+}
+
+/* That would copy the frame once more, and cost a camera's pool its buffer. */
+GST_START_TEST (planes_in_memories_of_their_own_are_not_merged)
+{
+  g_autoptr (Rig) rig = rig_new ("cldilate");
+  g_autoptr (Picture) input = new_input ();
+  GstBuffer *buffer = rig_pack (rig, input);
+  guint n_memories = 0;
+
+  fail_if (gst_buffer_get_video_meta (buffer));
+  fence (buffer, (const gsize[]){ LUMA_BYTES, 0 }, FALSE);
+  gst_mini_object_weak_ref (
+      GST_MINI_OBJECT (buffer), count_memories, &n_memories);
+  g_autoptr (GstBuffer) output = rig_process (rig, buffer);
+  rig_verify (rig, input, output);
+  assert_equals_int (n_memories, 2);
+}
+GST_END_TEST;
+
 static Suite *
 buffers_suite (void)
 {
@@ -320,6 +344,7 @@ buffers_suite (void)
   TCase *tcase = suite_add_case_with_device (suite, "buffers");
 
   tcase_add_test (tcase, wrapped_read_only_unaligned_and_split_memory_is_read);
+  tcase_add_test (tcase, planes_in_memories_of_their_own_are_not_merged);
   tcase_add_test (tcase, a_large_foreign_frame_is_copied_whole);
   tcase_add_test (tcase, negative_and_overlapping_strides_are_followed);
   tcase_add_test (tcase, a_frame_that_leaves_its_buffer_is_refused);
