@@ -36,8 +36,6 @@ typedef struct {
 
   /* The GstClRegions of the frame in hand. */
   GArray *current;
-  /* Of metas that this build cannot read. */
-  gboolean warned;
 
   /* A ring. */
   GstClRegionMask masks[GST_CL_KEPT_MASKS];

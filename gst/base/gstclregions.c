@@ -165,12 +165,15 @@ is_wanted (const Collector *collector, GQuark label)
 {
   const gchar *const *labels = (gpointer) collector->regions->labels;
 
-  if (g_strv_contains (labels, "*") ||
-      (label && g_strv_contains (labels, g_quark_to_string (label))))
+  if (g_strv_contains (labels, "*"))
     return TRUE;
 
-  GST_DEBUG ("leaving out a meta with the label \"%s\"",
-      label ? g_quark_to_string (label) : "");
+  g_autofree gchar *folded =
+      gst_cl_label_fold (label ? g_quark_to_string (label) : "");
+  if (g_strv_contains (labels, folded))
+    return TRUE;
+
+  GST_DEBUG ("leaving out a meta with the label \"%s\"", folded);
   return FALSE;
 }
 
@@ -194,19 +197,15 @@ add_detections (const Collector *collector, GstAnalyticsRelationMeta *meta)
   }
 }
 #else
-/* The faces would otherwise show, and nothing would say why. */
+/* The faces would otherwise show. */
 static void
-warn_of_detections (const Collector *collector)
+refuse_detections (const Collector *collector)
 {
-  if (collector->regions->warned)
-    return;
-
-  collector->regions->warned = TRUE;
-  GST_ELEMENT_WARNING (collector->filter, RESOURCE, SETTINGS,
-      ("\"region-meta\" leaves out the frames' object detections, because the "
-       "plugin was built without GStreamer's analytics library. Build it with "
-       "-Danalytics=enabled."),
-      (NULL));
+  gst_cl_launcher_fail (gst_cl_filter_get_private (collector->filter)->launcher,
+      GST_CL_ERROR_SETTINGS,
+      "\"region-meta\" cannot read the frames' object detections, because the "
+      "plugin was built without GStreamer's analytics library. Build it with "
+      "-Danalytics=enabled.");
 }
 #endif
 
@@ -228,7 +227,7 @@ add_meta (const Collector *collector, GstMeta *meta)
 #else
   if (g_str_equal (
           g_type_name (meta->info->api), "GstAnalyticsRelationMetaAPI"))
-    warn_of_detections (collector);
+    refuse_detections (collector);
 #endif
 }
 

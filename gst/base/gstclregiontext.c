@@ -102,11 +102,21 @@ gst_cl_rectangles_parse (const gchar *text, GError **error)
   return g_steal_pointer (&rectangles);
 }
 
+gchar *
+gst_cl_label_fold (const gchar *label)
+{
+  g_autofree gchar *valid = g_utf8_make_valid (label, -1);
+  g_autofree gchar *folded = g_utf8_casefold (valid, -1);
+
+  return g_utf8_normalize (folded, -1, G_NORMALIZE_DEFAULT);
+}
+
 GStrv
 gst_cl_labels_parse (const gchar *text, GError **error)
 {
+  g_autofree gchar *folded = gst_cl_label_fold (text);
   /* A label that kept a list's punctuation would silently match nothing. */
-  g_auto (GStrv) labels = split_and_trim (text, ",;\r\n", "[]'\"" SPACES);
+  g_auto (GStrv) labels = split_and_trim (folded, ",;\r\n", "[]'\"" SPACES);
 
   if (!labels[0]) {
     set_error (error,

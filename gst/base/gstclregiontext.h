@@ -15,3 +15,7 @@ typedef struct {
 /* Both return NULL for bad text, and @error then has the cause and the cure. */
 GArray *gst_cl_rectangles_parse (const gchar *text, GError **error);
 GStrv gst_cl_labels_parse (const gchar *text, GError **error);
+
+/* Returns @label as the parser spells it, in which letter case does not count.
+ */
+gchar *gst_cl_label_fold (const gchar *label);

@@ -203,14 +203,15 @@ GST_START_TEST (labels_choose_among_the_metas)
   } cases[] = {
     { "region-meta=face", { { 1, 1, 2, 2 } } },
     { "region-meta=plate,face", { { 1, 1, 2, 2 }, { 11, 1, 2, 2 } } },
-    { "region-meta=fac,Face,faces" },
+    { "region-meta=FACE,plate", { { 1, 1, 2, 2 }, { 11, 1, 2, 2 } } },
+    { "region-meta=fac,faces" },
     { "region-meta=*",
         { { 1, 1, 2, 2 }, { 11, 1, 2, 2 }, { 21, 1, 2, 2 }, { 31, 1, 2, 2 } } },
     { "region=5,9,1,1", { { 5, 9, 1, 1 } } },
     { "region=5,9,1,1 region-meta=car region-margin=1",
         { { 4, 8, 3, 3 }, { 20, 0, 4, 4 } } },
   };
-  static const gchar *const labels[] = { "face", "plate", "car", NULL };
+  static const gchar *const labels[] = { "face", "Plate", "car", NULL };
   g_autoptr (Picture) input = new_bright (GST_VIDEO_FORMAT_GRAY8);
 
   for (gsize i = 0; i < G_N_ELEMENTS (labels); i++)
@@ -443,7 +444,7 @@ init_meta (GstMeta *meta, gpointer params, GstBuffer *buffer)
   return TRUE;
 }
 
-GST_START_TEST (detections_that_cannot_be_read_get_one_warning)
+GST_START_TEST (detections_that_cannot_be_read_are_an_error)
 {
   static const gchar *tags[] = { NULL };
   const GstMetaInfo *detections = gst_meta_register (
@@ -451,14 +452,12 @@ GST_START_TEST (detections_that_cannot_be_read_get_one_warning)
       "GstAnalyticsRelationMeta", sizeof (GstMeta), init_meta, NULL, NULL);
   g_autoptr (Rig) rig = rig_new (BLACK_OUT " region-meta=face");
   g_autoptr (Picture) input = new_bright (GST_VIDEO_FORMAT_GRAY8);
+  GstBuffer *buffer = rig_pack (rig, input);
 
-  for (gint i = 0; i < 2; i++) {
-    GstBuffer *buffer = rig_pack (rig, input);
-
-    gst_buffer_add_meta (buffer, detections, NULL);
-    gst_buffer_unref (rig_process (rig, buffer));
-  }
-  assert_complaint (rig->bus, GST_MESSAGE_WARNING, "-Danalytics", NULL);
+  gst_buffer_add_meta (buffer, detections, NULL);
+  assert_equals_int (gst_harness_push (rig->harness, buffer), GST_FLOW_ERROR);
+  assert_equals_int (gst_harness_buffers_received (rig->harness), 0);
+  assert_complaint (rig->bus, GST_MESSAGE_ERROR, "-Danalytics", NULL);
 }
 GST_END_TEST;
 #endif
@@ -491,7 +490,7 @@ regions_suite (void)
   tcase_add_test (tcase, a_turned_detection_is_covered_whole);
 #endif
 #else
-  tcase_add_test (tcase, detections_that_cannot_be_read_get_one_warning);
+  tcase_add_test (tcase, detections_that_cannot_be_read_are_an_error);
 #endif
   return suite;
 }

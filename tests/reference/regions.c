@@ -78,7 +78,8 @@ reference_find_regions (Reference *reference)
     gboolean wanted = FALSE;
 
     for (gchar **label = labels; *label; label++)
-      wanted |= g_str_equal (*label, "*") || !g_strcmp0 (*label, meta.label);
+      wanted |= g_str_equal (*label, "*") ||
+          (meta.label && !g_ascii_strcasecmp (*label, meta.label));
     if (wanted)
       keep_region (reference, meta);
   }

@@ -81,7 +81,8 @@ GST_START_TEST (pasted_labels_read_as_the_clean_text)
   static const gchar *const expected[] = { "face", "driver's licence", NULL };
   static const gchar *const texts[] = { "face,driver's licence",
     " face ,\u00a0driver's licence, ", "face;driver's licence",
-    "face\r\ndriver's licence\r\n", "['face', \"driver's licence\"]" };
+    "face\r\ndriver's licence\r\n", "['face', \"driver's licence\"]",
+    "FACE,Driver's Licence" };
   g_autoptr (GError) error = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++) {
