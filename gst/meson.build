@@ -24,6 +24,7 @@ plugin_sources = files(
   'cl/gstclcompiler.c',
   'cl/gstcldevice.c',
   'cl/gstcldiscovery.c',
+  'cl/gstcldivision.c',
   'cl/gstcldriverturn.c',
   'cl/gstclerror.c',
   'cl/gstclexternal.c',

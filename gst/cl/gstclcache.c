@@ -153,14 +153,23 @@ gst_cl_compile_with_cache (const GstClRecipe *recipe, GError **error)
   return program;
 }
 
-void
-gst_cl_cache_fill (const GstClRecipe *recipe, gboolean even_if_read_only)
+gboolean
+gst_cl_cache_fill (const GstClRecipe *recipe, gboolean even_if_read_only,
+    const gint *is_unwanted, GError **error)
 {
   g_autofree gchar *key = gst_cl_recipe_get_key (recipe);
   g_autofree gchar *path = find_path (key);
   g_autofree gchar *device = g_strdup_printf ("%u", recipe->device->index);
+  g_autoptr (GError) verdict = NULL;
 
-  if (path && !g_file_test (path, G_FILE_TEST_EXISTS) &&
-      (even_if_read_only || can_store (path)))
-    gst_cl_helper_run (recipe, device);
+  if (path && g_file_test (path, G_FILE_TEST_EXISTS))
+    return TRUE;
+  if (recipe->by_user || (path && (even_if_read_only || can_store (path))))
+    gst_cl_helper_build (recipe, device, is_unwanted, &verdict);
+
+  /* A card may be set to serve only one process. */
+  if (!verdict || verdict->code == GST_CL_ERROR_NO_DEVICE)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&verdict));
+  return FALSE;
 }

@@ -9,7 +9,8 @@
 cl_program gst_cl_compile_with_cache (
     const GstClRecipe *recipe, GError **error);
 
-/* Has another process build the program into the cache, unless it is there. It
- * does not enter the driver. Where our cache is read-only, such a build can
- * still fill the driver's. */
-void gst_cl_cache_fill (const GstClRecipe *recipe, gboolean even_if_read_only);
+/* As gst_cl_helper_build (), unless the program is in the cache. It does not
+ * enter the driver. Where our cache is read-only, such a build can still fill
+ * the driver's. A user's program is tried even with no cache at all. */
+gboolean gst_cl_cache_fill (const GstClRecipe *recipe,
+    gboolean even_if_read_only, const gint *is_unwanted, GError **error);

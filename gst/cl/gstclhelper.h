@@ -5,13 +5,12 @@
 
 #include "gstclcompiler.h"
 
-/* The helper ended in mid-build, in an application that reaps all children. */
-#define GST_CL_HELPER_UNKNOWN_END (-1)
-
 /* Says where the plugin is, beside which the helper lies. */
 void gst_cl_helper_set_plugin_path (const gchar *path);
 
-/* @device is a value of the "device" property. Returns the signal that ended
- * the helper, GST_CL_HELPER_UNKNOWN_END, or 0. After any other failure, a build
- * here gives the reason, or works. */
-gint gst_cl_helper_run (const GstClRecipe *recipe, const gchar *device);
+/* Gives the helper's verdict on @recipe. After a failure, do not build it here:
+ * what ended the helper would end the application. Where there is no helper,
+ * it returns TRUE. @device is a value of the "device" property. The build ends
+ * early once another thread sets *@is_unwanted. */
+gboolean gst_cl_helper_build (const GstClRecipe *recipe, const gchar *device,
+    const gint *is_unwanted, GError **error);

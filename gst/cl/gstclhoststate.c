@@ -7,6 +7,8 @@
 
 #include "gstclhoststate.h"
 
+#include "gstcldivision.h"
+
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -41,9 +43,13 @@ gst_cl_host_state_restore (GstClHostState *state)
   for (gint number = 1; number < NSIG; number++) {
     struct sigaction now;
 
-    if (sigaction (number, NULL, &now) == 0 &&
-        now.sa_handler != state->actions[number].sa_handler)
-      sigaction (number, &state->actions[number], NULL);
+    if (sigaction (number, NULL, &now) != 0 ||
+        now.sa_handler == state->actions[number].sa_handler)
+      continue;
+
+    sigaction (number, &state->actions[number], NULL);
+    if (number == SIGFPE)
+      gst_cl_keep_division_handler (&now);
   }
   sigaltstack (&state->signal_stack, NULL);
 

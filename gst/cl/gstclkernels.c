@@ -34,7 +34,7 @@ entry_free (gpointer data)
   Entry *entry = data;
 
   g_clear_pointer (&entry->kernels, g_array_unref);
-  g_clear_pointer (&entry->program, gst_cl_program_unref);
+  g_clear_pointer (&entry->program, gst_cl_program_let_go);
   g_clear_error (&entry->error);
   g_clear_pointer (&entry->text, g_ref_string_release);
   g_free (entry);

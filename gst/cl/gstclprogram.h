@@ -16,6 +16,10 @@ GstClProgram *gst_cl_program_get (GstClDevice *device, const gchar *text,
     gboolean by_user, const GstClSampleType *type, guint group_rows);
 /* The device does not keep @program for a restart: it ends with its users. */
 void gst_cl_program_forget (GstClProgram *program);
+/* Undoes gst_cl_program_get (). The build of a user's program ends when nobody
+ * wants it any more. */
+void gst_cl_program_let_go (GstClProgram *program);
+/* For the device's own references. */
 void gst_cl_program_unref (GstClProgram *program);
 
 /* Returns whether the build has ended by the monotonic time @deadline. */

@@ -4,8 +4,13 @@
 #include "app.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <utime.h>
+
+#define SKIPPED 77
 
 /* Takes the place of the user's cache folder. */
 static gchar *home;
@@ -307,6 +312,84 @@ GST_START_TEST (an_abort_of_the_compiler_is_one_error)
 }
 GST_END_TEST;
 
+/* Starts the base class's program on the PoCL cache in @folder, in a process of
+ * its own that can write no file larger than @room. Returns FALSE on any other
+ * driver. */
+static gboolean
+start_afresh (const gchar *folder, rlim_t room, GstFlowReturn expected)
+{
+  pid_t child = fork ();
+  gint status;
+
+  if (child == 0) {
+    g_autoptr (Picture) input = scene_grey (8, 8, 0);
+
+    g_setenv ("POCL_CACHE_DIR", folder, TRUE);
+    Rig *rig = rig_new ("clkernel");
+    if (!rig_is_on_pocl (rig))
+      _Exit (SKIPPED);
+
+    (void) signal (SIGXFSZ, SIG_IGN);
+    setrlimit (RLIMIT_FSIZE, &(struct rlimit){ room, room });
+    assert_equals_int (
+        gst_harness_push (rig->harness, rig_pack (rig, input)), expected);
+    if (expected == GST_FLOW_ERROR)
+      assert_complaint (rig->bus, GST_MESSAGE_ERROR, folder, "room", NULL);
+    _Exit (EXIT_SUCCESS);
+  }
+
+  fail_unless (waitpid (child, &status, 0) == child && WIFEXITED (status));
+  if (WEXITSTATUS (status) == SKIPPED)
+    return FALSE;
+  assert_equals_int (WEXITSTATUS (status), EXIT_SUCCESS);
+  return TRUE;
+}
+
+/* PoCL writes files even for a program that it has. */
+GST_START_TEST (a_full_disk_is_one_error_whether_the_cache_is_cold_or_warm)
+{
+  g_autofree gchar *folder = new_path ("pocl");
+
+  if (start_afresh (folder, 64 << 10, GST_FLOW_ERROR)) {
+    start_afresh (folder, RLIM_INFINITY, GST_FLOW_OK);
+    start_afresh (folder, 64 << 10, GST_FLOW_ERROR);
+  }
+}
+GST_END_TEST;
+
+/* Returns how many files it has cut. */
+static gint
+cut_in_half (const gchar *path, const gchar *ending)
+{
+  g_autoptr (GPtrArray) files = list_files (path);
+  GStatBuf file;
+  gint count = 0;
+
+  for (guint i = 0; i < files->len; i++)
+    count += cut_in_half (files->pdata[i], ending);
+  return count +
+      (g_str_has_suffix (path, ending) && g_stat (path, &file) == 0 &&
+          truncate (path, file.st_size / 2) == 0);
+}
+
+GST_START_TEST (pocls_damaged_files_are_built_again_or_their_folder_is_named)
+{
+  g_autofree gchar *folder = new_path ("pocl");
+  g_autofree gchar *lists = g_build_filename (folder, "gst-opencl", NULL);
+
+  if (!start_afresh (folder, RLIM_INFINITY, GST_FLOW_OK))
+    return;
+
+  fail_unless (cut_in_half (folder, ".so") > 0);
+  start_afresh (folder, RLIM_INFINITY, GST_FLOW_OK);
+  fail_unless (cut_in_half (folder, "program.bc") > 0);
+  start_afresh (folder, RLIM_INFINITY, GST_FLOW_OK);
+
+  fail_unless (cut_in_half (folder, ".so") > 0 && cut_in_half (lists, "") > 0);
+  start_afresh (folder, RLIM_INFINITY, GST_FLOW_ERROR);
+}
+GST_END_TEST;
+
 static Suite *
 compiling_suite (void)
 {
@@ -326,6 +409,10 @@ compiling_suite (void)
   tcase_add_test (tcase,
       pocl_goes_on_when_its_cache_is_deleted_and_is_named_when_that_fails);
   tcase_add_test (tcase, an_abort_of_the_compiler_is_one_error);
+  tcase_add_test (
+      tcase, a_full_disk_is_one_error_whether_the_cache_is_cold_or_warm);
+  tcase_add_test (
+      tcase, pocls_damaged_files_are_built_again_or_their_folder_is_named);
   return suite;
 }
 
