@@ -3,6 +3,10 @@
  * if it is not set. Up to half of that it stays opaque.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#if !GST_CL_MAKES_ALPHA
+#error Set components=alpha, and convert to a format with alpha such as BGRA.
+#endif
+
 /* Component c at the pixel x, y, even if it is subsampled. */
 static float
 at_pixel (Frame in, int c, int x, int y)
@@ -18,7 +22,8 @@ greenness (Frame in, int x, int y)
   if (!in.is_yuv)
     return at (in, 1, x, y) - max (at (in, 0, x, y), at (in, 2, x, y));
 
-  float u = at_pixel (in, 1, x, y) - 0.5f, v = at_pixel (in, 2, x, y) - 0.5f;
+  float u = at_pixel (in, 1, x, y) - in.neutral;
+  float v = at_pixel (in, 2, x, y) - in.neutral;
   return -0.21f * u - 0.53f * v - max (1.79f * v, 2.11f * u);
 }
 

@@ -8,7 +8,7 @@ shade (Frame in, int c, int x, int y)
   float across = 0, down = 0;
 
   if (in.is_yuv && (c == 1 || c == 2))
-    return 0.5f;
+    return in.neutral;
 
 #pragma unroll
   for (int i = -1; i <= 1; i++) {

@@ -8,6 +8,6 @@ shade (Frame in, int c, int x, int y)
   float level = in.p[0] != 0 ? in.p[0] : 0.5f;
 
   if (in.is_yuv && (c == 1 || c == 2))
-    return 0.5f;
+    return in.neutral;
   return at (in, c, x, y) > level;
 }

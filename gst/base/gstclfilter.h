@@ -48,6 +48,8 @@ struct _GstClFilterClass {
   /* Its kernels, as a path in kernels/ with no ending. NULL if @configure
    * chooses them. */
   const gchar *program;
+  /* Its programs are a user's, so a wait for them gives way to new settings. */
+  gboolean builds_may_not_end;
 
   /* Runs when the settings or the caps have changed, and does all that need not
    * be done for each frame: tables, geometry, and loading programs. @frame is

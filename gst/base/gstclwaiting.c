@@ -18,6 +18,18 @@ gst_cl_filter_is_flushing (GstClFilter *filter)
   return flushing;
 }
 
+static void
+take_correction (GstClFilter *filter)
+{
+  if (!GST_CL_FILTER_GET_CLASS (filter)->builds_may_not_end ||
+      gst_base_transform_is_passthrough (GST_BASE_TRANSFORM (filter)))
+    return;
+
+  gst_cl_filter_latch_settings (filter);
+  if (!gst_cl_filter_get_private (filter)->configured)
+    gst_cl_filter_configure (filter);
+}
+
 gboolean
 gst_cl_filter_wait_for_kernels (GstClFilter *filter, GError **error)
 {
@@ -32,6 +44,8 @@ gst_cl_filter_wait_for_kernels (GstClFilter *filter, GError **error)
     else if (state != GST_CL_KERNELS_BUILDING ||
         gst_cl_filter_is_flushing (filter))
       return state == GST_CL_KERNELS_READY;
+    else
+      take_correction (filter);
   }
 }
 

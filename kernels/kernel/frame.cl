@@ -6,6 +6,10 @@
 
 #pragma once
 
+/* Some drivers print warnings to the application's stderr. user.cl makes errors
+ * of those that matter. */
+#pragma clang diagnostic ignored "-Weverything"
+
 #include "../common/plane.h"
 
 /* The host defines these; the defaults let a tool open any file alone. */
@@ -53,7 +57,9 @@ typedef uchar GstClSample;
 typedef struct {
   float p[8];
   float time;
+  int days;
   int is_yuv;
+  float neutral;
 
   global const uchar *gst_cl_bytes;
   /* Of each component. One that the format lacks has those of the first. */
@@ -64,6 +70,8 @@ typedef struct {
   int gst_cl_c, gst_cl_x, gst_cl_inside;
 } Frame;
 
+/* A text that lacks it is told so here. */
+#pragma clang diagnostic error "-Wundefined-internal"
 GST_CL_INLINE float shade (Frame in, int c, int x, int y);
 
 /* Conditions would become a switch, which no vectorised loop can have. */
@@ -127,17 +135,19 @@ at (Frame in, int c, int x, int y)
 
 /* The parameters of both shapes' kernels. @lanes has the component to make in
  * each lane of @out, or -1. @format is the count of components, their depth,
- * their shift, and whether they are YUV. */
+ * their shift, and whether they are YUV. @part is a Part of common/part.cl. */
 #define GST_CL_PARAMETERS \
   global const uchar *restrict in_bytes, global uchar *restrict out_bytes, \
       GstClPlaneLayout out, int4 lanes, int4 offsets, int4 strides, \
-      int4 widths, int4 heights, int4 format, float8 p, float time
+      int4 widths, int4 heights, int4 format, float8 p, float time, int days, \
+      int2 part
 
 #define GST_CL_FRAME_FROM_PARAMETERS \
-  { { p.s0, p.s1, p.s2, p.s3, p.s4, p.s5, p.s6, p.s7 }, time, format.w, \
-    in_bytes + GST_CL_GUARD, offsets, strides, widths, heights, format.x, \
-    format.z, (1 << format.y) - 1, \
-    1.0f / ((1 << format.y) - 1) }
+  { { p.s0, p.s1, p.s2, p.s3, p.s4, p.s5, p.s6, p.s7 }, time, days, format.w, \
+    (1 << format.y) / 2 * GST_CL_UNIT, in_bytes + GST_CL_GUARD, offsets, \
+    strides, widths, heights, format.x, format.z, (1 << format.y) - 1, \
+    GST_CL_UNIT }
+#define GST_CL_UNIT (1.0f / ((1 << format.y) - 1))
 
 GST_CL_INLINE global GstClSample *
 gst_cl_row (global uchar *bytes, GstClPlaneLayout plane, int y)

@@ -44,11 +44,12 @@ gst_cl_shade_row (Frame in, int c, int y, int length, global GstClSample *row)
 kernel __attribute__ ((reqd_work_group_size (1, 1, 1))) void
 gst_cl_shade (GST_CL_PARAMETERS)
 {
-  int band = get_global_id (0), bands = get_global_size (0);
+  int band = part.x * get_global_size (0) + get_global_id (0);
+  int bands = max (part.y, 1) * get_global_size (0);
   Frame in = GST_CL_FRAME_FROM_PARAMETERS;
+  int end = (long) out.height * (band + 1) / bands;
 
-  for (int y = out.height * band / bands; y < out.height * (band + 1) / bands;
-       y++) {
+  for (int y = (long) out.height * band / bands; y < end; y++) {
 #pragma unroll 1
     for (int lane = 0; lane < GST_CL_CHROMA_STEP; lane++) {
       int c = gst_cl_pick (lanes, lane);

@@ -7,7 +7,8 @@ kernel __attribute__ ((
     reqd_work_group_size (GST_CL_GROUP_COLUMNS, GST_CL_GROUP_ROWS, 1))) void
 gst_cl_shade (GST_CL_PARAMETERS)
 {
-  int x = get_global_id (0), y = get_global_id (1);
+  int x = get_global_id (0);
+  int y = part.x * get_global_size (1) + get_global_id (1);
 
   if (x >= out.width || y >= out.height)
     return;

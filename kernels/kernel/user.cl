@@ -7,6 +7,12 @@
 #define kernel
 #define __kernel
 
+/* The compiler would let these pass, and make any picture at all of them. */
+#pragma clang diagnostic error "-Wreturn-type"
+#pragma clang diagnostic error "-Warray-bounds"
+#pragma clang diagnostic error "-Wuninitialized"
+#pragma clang diagnostic ignored "-Wsometimes-uninitialized"
+
 /* PoCL leaves large functions as calls, and a loop with a call is not
  * vectorised. The host puts these around the text. */
 #if __clang_major__ >= 9 && (defined(__x86_64__) || defined(__aarch64__))

@@ -127,7 +127,8 @@ chroma_key (const Place *at)
 
   gdouble r = of_pixel (at, 0), g = of_pixel (at, 1), b = of_pixel (at, 2);
   if (GST_VIDEO_INFO_IS_YUV (&at->picture->info)) {
-    gdouble y = r, u = g - 0.5, v = b - 0.5;
+    gdouble neutral = (max_of (at) + 1) / 2.0 / max_of (at);
+    gdouble y = r, u = g - neutral, v = b - neutral;
 
     r = y + 1.79 * v;
     g = y - 0.21 * u - 0.53 * v;

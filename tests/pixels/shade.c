@@ -52,6 +52,9 @@ GST_START_TEST (each_example_matches_its_model)
   for (gint i = 0; i < (gint) G_N_ELEMENTS (kinds); i++) {
     if (i != 0 && i != __i__ + 1 && !tests_all ())
       continue;
+    if (strstr (examples[__i__], "chroma-key") &&
+        !GST_VIDEO_FORMAT_INFO_HAS_ALPHA (gst_video_format_get_info (kinds[i])))
+      continue;
 
     g_autoptr (Picture) whole = new_input (kinds[i], WIDTH, HEIGHT, FALSE);
     g_autoptr (Picture) fields = new_input (kinds[i], WIDTH, HEIGHT, TRUE);
@@ -83,6 +86,8 @@ static const gchar probe[] =
     "    case 3: return in.time;\n"
     "    case 4: return in.is_yuv;\n"
     "    case 5: return in.p[x % 8] / 255;\n"
+    "    case 7: return in.days / 255.0f;\n"
+    "    case 8: return in.neutral + 1e3f * (at (in, c, x, y) - in.neutral);\n"
     "    default: return in.p[4] / in.p[5];\n"
     "  }\n"
     "}";
@@ -192,6 +197,14 @@ GST_START_TEST (the_frame_tells_its_sizes_time_and_kind)
   segment.time = 720 * GST_MSECOND;
   gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
   expect_flat (rig, yuv, "p0=3", 204);
+  expect_flat (rig, yuv, "p0=7", 0);
+
+  /* Four frames have gone by. */
+  segment.time = GST_SECOND * 30 * 24 * 60 * 60;
+  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+  expect_flat (rig, yuv, "p0=3", 41);
+  expect_flat (rig, yuv, "p0=3", 51);
+  expect_flat (rig, yuv, "p0=7", 30);
 
   expect_flat (rig, yuv, "p0=1 p1=0", 51);
   expect_flat (rig, yuv, "p0=1 p1=2", 26);
@@ -203,6 +216,22 @@ GST_START_TEST (the_frame_tells_its_sizes_time_and_kind)
   expect_flat (rig, yuv, "p0=4", 255);
   expect_flat (rig, rgb, "p0=4", 0);
   expect_flat (rig, grey, "p0=4", 0);
+}
+GST_END_TEST;
+
+GST_START_TEST (grey_stays_grey_at_any_saturation)
+{
+  static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_I420,
+    GST_VIDEO_FORMAT_I420_10LE };
+  g_autoptr (Rig) rig = new_probe ();
+
+  for (gint i = 0; i < (tests_all () ? 2 : 1); i++) {
+    g_autoptr (Picture) grey = new_input (formats[i], WIDTH, HEIGHT, FALSE);
+
+    for (gint c = 0; c < grey->n_components; c++)
+      picture_fill_component (grey, c, 128 << 2 * i);
+    expect_flat (rig, grey, "p0=8", 128 << 2 * i);
+  }
 }
 GST_END_TEST;
 
@@ -242,6 +271,7 @@ shade_suite (void)
       tcase, each_example_matches_its_model, 0, G_N_ELEMENTS (examples));
   tcase_add_test (tcase, any_sample_of_any_component_can_be_read);
   tcase_add_test (tcase, the_frame_tells_its_sizes_time_and_kind);
+  tcase_add_test (tcase, grey_stays_grey_at_any_saturation);
   tcase_add_test (tcase, each_parameter_arrives);
   tcase_add_test (tcase, the_result_is_rounded_and_saturated);
   return suite;

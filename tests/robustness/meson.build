@@ -28,7 +28,7 @@ if sanitized
     priority: 1, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
 endif
 
-foreach name : ['devices', 'drivers', 'reloading']
+foreach name : ['devices', 'drivers', 'reloading', 'shielding']
   test(name, executable(name, name + '.c', dependencies: robustness_dep),
     env: test_env, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
 endforeach

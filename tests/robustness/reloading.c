@@ -6,18 +6,13 @@
 
 #include <glib/gstdio.h>
 #include <gst/base/gstbasetransform.h>
-#include <signal.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define SHADE "float shade (Frame in, int c, int x, int y) "
 #define INVERT SHADE "{ return 1 - at (in, c, x, y); }"
 #define WHITE SHADE "{ return 1; } // a last line that goes on \\"
 #define MISTAKE "\r\n" SHADE "{\r\n  return missing;\r\n}"
-#define RECURSION \
-  "int f (int n) { return n < 2 ? n : f (n - 1) + f (n - 2); }" SHADE \
-  "{ return f (x & 3); }"
 
 #define GREY 55
 #define INVERTED (255 - GREY)
@@ -133,7 +128,6 @@ GST_START_TEST (a_bad_file_is_an_error_at_start_and_a_warning_later)
     { "\xef\xbb\xbf \r\n", "is empty" },
     { too_large, "1 MiB" },
     { "/* caf\xe9 */" WHITE, "UTF-8" },
-    { "/* shade\n */ float shader (); // shade", "no function \"shade\"" },
   };
 
   expect_refusal ("location", path, "No such file");
@@ -158,6 +152,7 @@ GST_START_TEST (the_line_is_found_for_a_compiler_that_counts_the_whole_text)
 {
   static const LayerDevice counting = { "counting", .ignores_lines = TRUE };
 
+  g_setenv ("GST_CL_FORCE", "compile-here", TRUE);
   imitate (&counting, 1);
   expect_error ("source", MISTAKE, "source:3:");
 }
@@ -175,58 +170,61 @@ GST_START_TEST (a_mistake_is_told_with_its_file_and_line)
 }
 GST_END_TEST;
 
-/* Later versions of PoCL have another name, and may allow it. */
-static gboolean
-crashes_on_recursion (Rig *rig)
+GST_START_TEST (what_would_give_any_picture_at_all_is_a_mistake)
 {
-  g_autofree gchar *device = NULL;
+  g_autoptr (Rig) holder G_GNUC_UNUSED = rig_new ("clkernel");
 
-  g_object_get (rig->element, "device-name", &device, NULL);
-  return g_str_has_prefix (device, "pthread-");
-}
-
-/* The whole text must reach the helper. Servers often ignore SIGCHLD. */
-GST_START_TEST (recursion_does_not_end_the_application)
-{
-  g_autoptr (Rig) holder = rig_new ("clkernel");
-  g_autofree gchar *source = pad_to (RECURSION, MIB);
-
-  signal (SIGCHLD, __i__ ? SIG_IGN : SIG_DFL);
-  if (crashes_on_recursion (holder))
-    expect_error ("source", source, "calls itself");
+  expect_error ("source", SHADE "{ if (x > 3) return 1; }", "return");
+  expect_error ("source", SHADE "{ float sum; return sum; }", "sum");
+  expect_error ("source", SHADE "{ return in.p[8]; }", "index 8");
 }
 GST_END_TEST;
 
-/* With a build on every core, the next gets a helper that has done a job. */
-GST_START_TEST (a_helper_that_is_handed_on_shields_the_application_too)
+GST_START_TEST (the_compiler_looks_for_shade)
 {
-  g_autoptr (Rig) last = new_playing (INVERT);
-  g_autoptr (GPtrArray) rigs =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) rig_free);
+  g_autoptr (Rig) rig = new_playing ("float shade\xc2\xa0(Frame in, int c, int "
+                                     "x, int y) { return 1; }");
+  g_autoptr (GString) unclosed = g_string_new (NULL);
 
-  if (!crashes_on_recursion (last))
-    return;
+  assert_equals_int (shade_of (rig), 255);
+  expect_error ("source", "/* shade */ float shader (void);", "'shade'");
+  while (unclosed->len < MIB - 3)
+    g_string_append (unclosed, "/* ");
+  expect_error ("source", unclosed->str, "unterminated");
+}
+GST_END_TEST;
 
-  for (guint i = 0; i < g_get_num_processors (); i++)
-    g_ptr_array_add (rigs, new_playing (INVERT));
-  for (guint i = 0; i < rigs->len; i++) {
-    Rig *rig = rigs->pdata[i];
-    g_autofree gchar *unique = g_uuid_string_random ();
-    g_autofree gchar *source = g_strconcat (WHITE " ", unique, NULL);
+GST_START_TEST (the_chroma_key_says_what_it_lacks)
+{
+  g_autoptr (Picture) input = picture_new_noise (
+      __i__ ? GST_VIDEO_FORMAT_NV12 : GST_VIDEO_FORMAT_BGRA, 8, 8, 1);
+  g_autoptr (Rig) rig =
+      rig_new ("clkernel " EXAMPLE_KERNEL ("chroma-key") " %s",
+          __i__ ? "components=alpha" : "");
 
-    g_object_set (rig->element, "source", source, NULL);
-    shade_of (rig);
-  }
+  assert_equals_int (
+      gst_harness_push (rig->harness, rig_pack (rig, input)), GST_FLOW_ERROR);
+  assert_complaint (rig->bus, GST_MESSAGE_ERROR, "components=alpha",
+      "format with alpha", NULL);
+}
+GST_END_TEST;
 
-  gst_bus_set_flushing (last->bus, TRUE);
-  gst_bus_set_flushing (last->bus, FALSE);
-  g_object_set (last->element, "source", RECURSION, NULL);
-  fail_unless (EVENTUALLY (inverts_and_has_warned (last)));
-  assert_complaint (last->bus, GST_MESSAGE_WARNING, "calls itself", NULL);
+GST_START_TEST (an_edit_of_an_included_file_counts)
+{
+  g_autofree gchar *header = g_build_filename (folder, "level.h", NULL);
+  g_autofree gchar *source =
+      g_strdup_printf ("#include \"%s\"\n" SHADE "{ return LEVEL; }", header);
 
-  for (guint i = 0; i < rigs->len; i++)
-    fail_unless (EVENTUALLY (shade_of (rigs->pdata[i]) == 255));
-  assert_equals_int (waitpid (-1, NULL, WNOHANG), -1);
+  fail_unless (g_file_set_contents (header, "#define LEVEL 0", -1, NULL));
+  g_autoptr (Rig) early = new_playing (source);
+  assert_equals_int (shade_of (early), 0);
+
+  fail_unless (g_file_set_contents (header, "#define LEVEL 1", -1, NULL));
+  g_autoptr (Rig) late = new_playing (source);
+  assert_equals_int (shade_of (late), 255);
+  g_object_set (early->element, "source", source, NULL);
+  fail_unless (EVENTUALLY (shade_of (early) == 255));
+  g_remove (header);
 }
 GST_END_TEST;
 
@@ -259,7 +257,7 @@ GST_START_TEST (frames_flow_until_the_edited_file_takes_over)
   g_setenv ("GST_CL_CACHE", "0", TRUE);
   save (INVERT);
   g_object_set (rig->element, "location", path, NULL);
-  fail_unless (EVENTUALLY (shade_of (rig) == INVERTED));
+  assert_equals_int (shade_of (rig), INVERTED);
 
   save (largest);
   layer_slow_builds (G_USEC_PER_SEC);
@@ -268,6 +266,56 @@ GST_START_TEST (frames_flow_until_the_edited_file_takes_over)
       shade_of (rig) == INVERTED && layer_count_slowed_builds () > 0));
   assert_equals_int (shade_of (rig), INVERTED);
   fail_unless (EVENTUALLY (shade_of (rig) == 255));
+}
+GST_END_TEST;
+
+GST_START_TEST (a_bad_first_kernel_lets_no_frame_pass)
+{
+  g_autoptr (Rig) rig = new_playing (NULL);
+  g_autoptr (Picture) input = scene_grey (8, 8, GREY);
+
+  g_object_set (rig->element, __i__ ? "location" : "source",
+      __i__ ? path : MISTAKE, NULL);
+  assert_equals_int (
+      gst_harness_push (rig->harness, rig_pack (rig, input)), GST_FLOW_ERROR);
+  assert_complaint (
+      rig->bus, GST_MESSAGE_ERROR, __i__ ? "No such file" : "missing", NULL);
+}
+GST_END_TEST;
+
+#define SUM SHADE "{ return (in.p[0] + in.p[1] + in.p[2]) / 255; }"
+#define PRODUCT SHADE "{ return (in.p[0] * in.p[1] + in.p[2]) / 255; }"
+
+/* Frames come in the midst of a call, and while its kernel is built. */
+GST_START_TEST (a_kernel_and_its_numbers_take_effect_together)
+{
+  g_autoptr (Rig) rig = new_playing (SUM);
+  gint shade;
+
+  rig_set (rig, "p0=1 p1=2");
+  assert_equals_int (shade_of (rig), 3);
+
+  g_object_freeze_notify (G_OBJECT (rig->element));
+  g_object_set (rig->element, "p0", 10.0, "source", PRODUCT, "p1", 20.0, NULL);
+  assert_equals_int (shade_of (rig), 3);
+  g_object_thaw_notify (G_OBJECT (rig->element));
+  assert_equals_int (shade_of (rig), 3);
+
+  /* A later call does not wait. */
+  rig_set (rig, "p2=4");
+  while ((shade = shade_of (rig)) == 7)
+    g_usleep (1000);
+  assert_equals_int (shade, 204);
+
+  /* Nor does the end of a build bring in half of a call. */
+  g_object_set (rig->element, "source", SUM, NULL);
+  shade_of (rig);
+  g_object_freeze_notify (G_OBJECT (rig->element));
+  g_object_set (rig->element, "p0", 0.0, "source", WHITE, NULL);
+  while ((shade = shade_of (rig)) == 204)
+    g_usleep (1000);
+  assert_equals_int (shade, 34);
+  g_object_thaw_notify (G_OBJECT (rig->element));
 }
 GST_END_TEST;
 
@@ -318,8 +366,10 @@ GST_START_TEST (a_thousand_reloads_leave_memory_and_objects_level)
   const gchar *real = g_getenv ("RELOADS");
   gint count = real ? (gint) g_ascii_strtoll (real, NULL, 10) : 1000;
 
-  if (!real)
+  if (!real) {
+    g_setenv ("GST_CL_FORCE", "compile-here", TRUE);
     layer_reuse_builds ();
+  }
   g_autoptr (Rig) rig = new_playing (INVERT);
 
   reload (rig, 0, 10, real != NULL);
@@ -349,11 +399,14 @@ reloading_suite (void)
   tcase_add_test (tcase, a_mistake_is_told_with_its_file_and_line);
   tcase_add_test (
       tcase, the_line_is_found_for_a_compiler_that_counts_the_whole_text);
-  tcase_add_loop_test (tcase, recursion_does_not_end_the_application, 0, 2);
-  tcase_add_test (
-      tcase, a_helper_that_is_handed_on_shields_the_application_too);
+  tcase_add_test (tcase, what_would_give_any_picture_at_all_is_a_mistake);
+  tcase_add_test (tcase, the_compiler_looks_for_shade);
+  tcase_add_loop_test (tcase, the_chroma_key_says_what_it_lacks, 0, 2);
+  tcase_add_test (tcase, an_edit_of_an_included_file_counts);
   tcase_add_test (tcase, a_bad_kernel_disturbs_no_other_element);
   tcase_add_test (tcase, frames_flow_until_the_edited_file_takes_over);
+  tcase_add_loop_test (tcase, a_bad_first_kernel_lets_no_frame_pass, 0, 2);
+  tcase_add_test (tcase, a_kernel_and_its_numbers_take_effect_together);
   tcase_add_test (tcase, the_one_set_last_counts_and_neither_is_passthrough);
   tcase_add_test (tcase, a_thousand_reloads_leave_memory_and_objects_level);
   return suite;

@@ -81,6 +81,8 @@ GST_START_TEST (a_long_launch_is_cut_into_parts_that_give_the_same_pixels)
     { "clbilateral sigma-spatial=16", GST_VIDEO_FORMAT_BGRx, 230, 61 },
     { "cldilate shape=ellipse kernel-width=255", GST_VIDEO_FORMAT_GRAY8, 2000,
         701 },
+    { "clkernel " EXAMPLE_KERNEL ("sharpen"), GST_VIDEO_FORMAT_GRAY8, 1000,
+        701 },
   };
   g_autoptr (Picture) input = picture_new_noise (
       cases[__i__].format, cases[__i__].width, cases[__i__].height, 1);
@@ -172,7 +174,7 @@ sharing_suite (void)
 
   tcase_add_test (tcase, a_stream_runs_while_the_kernels_of_another_do_not);
   tcase_add_loop_test (
-      tcase, a_long_launch_is_cut_into_parts_that_give_the_same_pixels, 0, 3);
+      tcase, a_long_launch_is_cut_into_parts_that_give_the_same_pixels, 0, 4);
   tcase_add_test (tcase, idle_memory_is_freed_before_an_allocation_fails);
   tcase_add_test (tcase, idle_memory_is_freed_with_age_while_nothing_flows);
   tcase_add_test (tcase, the_bound_on_idle_memory_counts_pinned_bytes);

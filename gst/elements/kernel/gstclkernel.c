@@ -1,7 +1,8 @@
 /* clkernel: runs a user's OpenCL C function on every sample.
  *
- * A kernel is wanted once it is set, next while it is built beside the stream,
- * and current when frames go through it.
+ * A kernel is read when it is set, and reaches the stream like any setting. It
+ * is next while it is built beside the stream, and current when frames go
+ * through it or wait for it.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "base/gstclsettings.h"
@@ -12,6 +13,8 @@ GST_DEBUG_CATEGORY_STATIC (gst_cl_kernel_debug);
 #define GST_CAT_DEFAULT gst_cl_kernel_debug
 
 #define MAX_PARAMETER 1e6
+/* A float of seconds tells frames apart for this long. */
+#define DAY (GST_SECOND * 24 * 60 * 60)
 
 enum {
   PROP_LOCATION = 1,
@@ -26,15 +29,12 @@ G_DECLARE_FINAL_TYPE (GstClKernel, gst_cl_kernel, GST, CL_KERNEL, GstClFilter)
 struct _GstClKernel {
   GstClFilter parent;
 
-  /* Under the object lock. @setting is the value of the property @setting_id,
-   * and the other is unset. @wanted is its code, or the last that was good. */
-  gchar *setting;
-  guint setting_id;
-  gchar *wanted;
-  gboolean is_started, wanted_is_new;
+  /* All are the streaming thread's. These two are the settings as last seen. */
+  GstClKernelCode *code;
+  cl_float p[GST_CL_SHADE_PARAMETERS];
 
-  /* The streaming thread's. The first frame waits for its kernel. */
-  gboolean had_frame;
+  /* Frames have gone through the current kernel. */
+  gboolean works;
   GstClLauncher *launcher;
   GstClShade current, next;
   GstClShadeArgs args;
@@ -45,35 +45,27 @@ G_DEFINE_TYPE (GstClKernel, gst_cl_kernel, GST_TYPE_CL_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (
     clkernel, "clkernel", GST_RANK_NONE, gst_cl_kernel_get_type ())
 
-/* Reads the kernel that the properties name, and has it wanted. */
-static gboolean
-read_setting (GstClKernel *self, GError **error)
+/* The base keeps a GstClKernelCode for both properties, under this one. */
+static GParamSpec *code_pspec;
+
+static GstClKernelCode *
+get_last_set (GObject *object)
 {
-  gchar *code = NULL;
+  g_auto (GValue) value = G_VALUE_INIT;
 
-  GST_OBJECT_LOCK (self);
-  g_autoptr (GRefString) setting =
-      self->setting ? g_ref_string_acquire (self->setting) : NULL;
-  gboolean is_file = self->setting_id == PROP_LOCATION;
-  GST_OBJECT_UNLOCK (self);
+  g_value_init (&value, GST_TYPE_CL_KERNEL_CODE);
+  gst_cl_filter_get_setting (object, PROP_SOURCE, &value, code_pspec);
+  return g_value_dup_boxed (&value);
+}
 
-  if (setting) {
-    code = is_file ? gst_cl_kernel_code_from_file (setting, error)
-                   : gst_cl_kernel_code_from_text (setting, error);
-    if (!code)
-      return FALSE;
-  }
+static void
+set_code (GObject *object, const gchar *origin, gboolean is_file)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
 
-  /* Another thread may have set a newer one during the reading. */
-  GST_OBJECT_LOCK (self);
-  if (self->setting == setting) {
-    g_clear_pointer (&self->wanted, g_ref_string_release);
-    self->wanted = g_steal_pointer (&code);
-    self->wanted_is_new = TRUE;
-  }
-  GST_OBJECT_UNLOCK (self);
-  g_clear_pointer (&code, g_ref_string_release);
-  return TRUE;
+  g_value_init (&value, GST_TYPE_CL_KERNEL_CODE);
+  g_value_take_boxed (&value, gst_cl_kernel_code_read (origin, is_file));
+  gst_cl_filter_set_setting (object, PROP_SOURCE, &value, code_pspec);
 }
 
 static void
@@ -90,73 +82,91 @@ static void
 gst_cl_kernel_set_property (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
-  GstClKernel *self = GST_CL_KERNEL (object);
-  g_autoptr (GError) error = NULL;
-
   if (id != PROP_LOCATION && id != PROP_SOURCE) {
     gst_cl_filter_set_setting (object, id, value, pspec);
     return;
   }
 
-  const gchar *text = g_value_get_string (value);
-  gboolean is_set = text && *text;
+  g_autoptr (GstClKernelCode) last = get_last_set (object);
+  const gchar *origin = g_value_get_string (value);
+  gboolean is_file = id == PROP_LOCATION;
 
-  GST_OBJECT_LOCK (self);
-  gboolean counts = is_set || id == self->setting_id;
-  if (counts) {
-    g_clear_pointer (&self->setting, g_ref_string_release);
-    self->setting = is_set ? g_ref_string_new (text) : NULL;
-    self->setting_id = id;
-  }
-  gboolean is_started = self->is_started;
-  GST_OBJECT_UNLOCK (self);
-
-  if (counts && is_started && !read_setting (self, &error))
-    warn_of_kernel (self, error);
+  if ((origin && *origin) || is_file == last->is_file)
+    set_code (object, origin, is_file);
 }
 
 static void
 gst_cl_kernel_get_property (
     GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
-  GstClKernel *self = GST_CL_KERNEL (object);
-
   if (id != PROP_LOCATION && id != PROP_SOURCE) {
     gst_cl_filter_get_setting (object, id, value, pspec);
     return;
   }
 
-  GST_OBJECT_LOCK (self);
-  g_value_set_string (value, id == self->setting_id ? self->setting : NULL);
-  GST_OBJECT_UNLOCK (self);
+  g_autoptr (GstClKernelCode) last = get_last_set (object);
+  if (last->is_file == (id == PROP_LOCATION))
+    g_value_set_string (value, last->origin);
 }
 
-/* One build runs at a time, so kernels that are set meanwhile skip to the last.
- */
+/* Frames wait for a kernel unless another works meanwhile. */
 static void
-take_wanted (GstClKernel *self)
+take_text (GstClKernel *self, gchar *text)
 {
-  g_autoptr (GRefString) code = NULL;
-
-  GST_OBJECT_LOCK (self);
-  gboolean is_due = self->wanted_is_new && !(self->wanted && self->next.code);
-  if (is_due) {
-    code = g_steal_pointer (&self->wanted);
-    self->wanted_is_new = FALSE;
-  }
-  GST_OBJECT_UNLOCK (self);
-  if (!is_due)
-    return;
-
   gst_cl_shade_clear (&self->next);
-  if (g_strcmp0 (code, self->current.code) == 0)
+  if (g_strcmp0 (text, self->current.code) == 0)
     return;
 
-  if (code && self->had_frame) {
-    self->next.code = g_steal_pointer (&code);
+  if (text && self->works) {
+    self->next.code = g_ref_string_acquire (text);
   } else {
     gst_cl_shade_clear (&self->current);
-    self->current.code = g_steal_pointer (&code);
+    self->current.code = text ? g_ref_string_acquire (text) : NULL;
+    self->works = FALSE;
+  }
+}
+
+/* Returns whether a kernel has been set since the last call. */
+static gboolean
+see_code (GstClKernel *self)
+{
+  GstClKernelCode *code;
+
+  gst_cl_filter_get (GST_CL_FILTER (self), code_pspec->name, &code, NULL);
+  if (!code || code == self->code)
+    return FALSE;
+
+  g_clear_pointer (&self->code, gst_cl_kernel_code_unref);
+  self->code = gst_cl_kernel_code_ref (code);
+  return TRUE;
+}
+
+static void
+take_code (GstClKernel *self)
+{
+  const GError *error = self->code->error;
+
+  if (!error) {
+    take_text (self, self->code->text);
+  } else if (self->current.code) {
+    warn_of_kernel (self, error);
+  } else {
+    gst_cl_launcher_fail (
+        self->launcher, GST_CL_ERROR_SETTINGS, "%s", error->message);
+  }
+}
+
+/* Numbers that are set together with a kernel wait for it. */
+static void
+take_parameters (GstClKernel *self, gboolean with_code)
+{
+  for (gint i = 0; i < GST_CL_SHADE_PARAMETERS; i++) {
+    gdouble value;
+
+    gst_cl_filter_get (GST_CL_FILTER (self), parameter_names[i], &value, NULL);
+    if (!self->next.code || (!with_code && (cl_float) value != self->p[i]))
+      self->args.p[i] = (cl_float) value;
+    self->p[i] = (cl_float) value;
   }
 }
 
@@ -165,18 +175,15 @@ gst_cl_kernel_configure (
     GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
 {
   GstClKernel *self = GST_CL_KERNEL (filter);
+  gboolean has_new_code = see_code (self);
 
-  for (gint i = 0; i < GST_CL_SHADE_PARAMETERS; i++) {
-    gdouble value;
-
-    gst_cl_filter_get (filter, parameter_names[i], &value, NULL);
-    self->args.p[i] = (cl_float) value;
-  }
+  self->launcher = launcher;
+  if (has_new_code)
+    take_code (self);
+  take_parameters (self, has_new_code);
   self->args.is_yuv =
       GST_VIDEO_INFO_IS_YUV (&GST_VIDEO_FILTER (filter)->in_info) != 0;
 
-  take_wanted (self);
-  self->launcher = launcher;
   gst_cl_shade_load (&self->current, launcher, frame, TRUE);
   gst_cl_shade_load (&self->next, launcher, frame, FALSE);
   gst_cl_kernels_drop_texts (gst_cl_launcher_get_kernels (launcher));
@@ -212,7 +219,6 @@ gst_cl_kernel_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
   if (self->next.code && GST_VIDEO_FILTER (self)->negotiated)
     follow_build (self);
   GST_BASE_TRANSFORM_CLASS (parent_class)->before_transform (trans, buffer);
-  self->had_frame = TRUE;
 }
 
 static void
@@ -226,37 +232,13 @@ gst_cl_kernel_process (GstClFilter *filter, GstClLauncher *launcher,
             segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
       : GST_CLOCK_TIME_NONE;
 
-  self->args.time = GST_CLOCK_TIME_IS_VALID (time)
-      ? (cl_float) ((gdouble) time / GST_SECOND)
-      : 0;
+  if (!GST_CLOCK_TIME_IS_VALID (time))
+    time = 0;
+  self->args.time = (cl_float) ((gdouble) (time % DAY) / GST_SECOND);
+  self->args.days = (cl_int) (time / DAY);
   self->args.by_field = gst_cl_filter_is_interlaced (filter, buffer);
+  self->works = TRUE;
   gst_cl_shade_launch (&self->current, launcher, &self->args, in, out);
-}
-
-static void
-set_started (GstClKernel *self, gboolean is_started)
-{
-  GST_OBJECT_LOCK (self);
-  self->is_started = is_started;
-  g_clear_pointer (&self->wanted, g_ref_string_release);
-  GST_OBJECT_UNLOCK (self);
-}
-
-static gboolean
-gst_cl_kernel_start (GstBaseTransform *trans)
-{
-  GstClKernel *self = GST_CL_KERNEL (trans);
-  g_autoptr (GError) error = NULL;
-
-  set_started (self, TRUE);
-  if (!read_setting (self, &error)) {
-    GST_ELEMENT_ERROR (
-        self, RESOURCE, SETTINGS, ("%s", error->message), (NULL));
-  } else if (GST_BASE_TRANSFORM_CLASS (parent_class)->start (trans)) {
-    return TRUE;
-  }
-  set_started (self, FALSE);
-  return FALSE;
 }
 
 static gboolean
@@ -266,22 +248,37 @@ gst_cl_kernel_stop (GstBaseTransform *trans)
       g_rec_mutex_locker_new (GST_PAD_GET_STREAM_LOCK (trans->sinkpad));
   GstClKernel *self = GST_CL_KERNEL (trans);
 
-  set_started (self, FALSE);
+  g_clear_pointer (&self->code, gst_cl_kernel_code_unref);
   gst_cl_shade_clear (&self->current);
   gst_cl_shade_clear (&self->next);
   self->launcher = NULL;
-  self->had_frame = FALSE;
+  self->works = FALSE;
   return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
 }
 
-static void
-gst_cl_kernel_finalize (GObject *object)
+static gboolean
+gst_cl_kernel_start (GstBaseTransform *trans)
 {
-  GstClKernel *self = GST_CL_KERNEL (object);
+  g_autoptr (GRecMutexLocker) locker G_GNUC_UNUSED =
+      g_rec_mutex_locker_new (GST_PAD_GET_STREAM_LOCK (trans->sinkpad));
+  GstClKernel *self = GST_CL_KERNEL (trans);
 
-  g_clear_pointer (&self->setting, g_ref_string_release);
-  g_clear_pointer (&self->wanted, g_ref_string_release);
-  G_OBJECT_CLASS (parent_class)->finalize (object);
+  if (!GST_BASE_TRANSFORM_CLASS (parent_class)->start (trans))
+    return FALSE;
+  if (!see_code (self))
+    return TRUE;
+
+  /* The file may have changed since it was set. */
+  g_autoptr (GstClKernelCode) fresh =
+      gst_cl_kernel_code_read (self->code->origin, self->code->is_file);
+  if (fresh->error) {
+    gst_cl_kernel_stop (trans);
+    GST_ELEMENT_ERROR (
+        self, RESOURCE, SETTINGS, ("%s", fresh->error->message), (NULL));
+    return FALSE;
+  }
+  take_text (self, fresh->text);
+  return TRUE;
 }
 
 static void
@@ -294,10 +291,10 @@ install_properties (GstClFilterClass *klass)
           "File of OpenCL C that defines float shade (Frame in, int c, int x, "
           "int y). Setting it again reads it again",
           NULL, text_flags));
-  g_object_class_install_property (G_OBJECT_CLASS (klass), PROP_SOURCE,
-      g_param_spec_string ("source", "Source",
-          "The kernel's text itself, in place of \"location\"", NULL,
-          text_flags));
+  code_pspec = g_param_spec_string ("source", "Source",
+      "The kernel's text itself, in place of \"location\"", NULL, text_flags);
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), PROP_SOURCE, code_pspec);
   for (gint i = 0; i < GST_CL_SHADE_PARAMETERS; i++) {
     gst_cl_filter_class_install_property (klass,
         g_param_spec_double (parameter_names[i], parameter_names[i],
@@ -322,12 +319,12 @@ gst_cl_kernel_class_init (GstClKernelClass *klass)
 
   object_class->set_property = gst_cl_kernel_set_property;
   object_class->get_property = gst_cl_kernel_get_property;
-  object_class->finalize = gst_cl_kernel_finalize;
   install_properties (filter_class);
 
   trans_class->start = gst_cl_kernel_start;
   trans_class->stop = gst_cl_kernel_stop;
   trans_class->before_transform = gst_cl_kernel_before_transform;
+  filter_class->builds_may_not_end = TRUE;
   filter_class->configure = gst_cl_kernel_configure;
   filter_class->process = gst_cl_kernel_process;
 
@@ -337,4 +334,5 @@ gst_cl_kernel_class_init (GstClKernelClass *klass)
 static void
 gst_cl_kernel_init (GstClKernel *self)
 {
+  set_code (G_OBJECT (self), NULL, FALSE);
 }

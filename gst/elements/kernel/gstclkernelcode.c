@@ -9,7 +9,9 @@
 #include <string.h>
 
 #define MAX_BYTES (1 << 20)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+G_DEFINE_BOXED_TYPE (GstClKernelCode, gst_cl_kernel_code,
+    gst_cl_kernel_code_ref, gst_cl_kernel_code_unref)
 
 static gchar *
 refuse (GError **error, const gchar *name, const gchar *why)
@@ -25,49 +27,56 @@ refuse_size (GError **error, const gchar *name)
   return refuse (error, name, "is too large; the limit is 1 MiB");
 }
 
-/* Compilers tell of a missing function only when they link, and obscurely. */
-static gboolean
-has_shade (const gchar *text)
+/* No cache, ours or a driver's, would notice a change in an included file. So
+ * such a text gets a comment that is never the same. */
+static gchar *
+make_stamp (const gchar *text)
 {
-  g_autoptr (GRegex) regex =
-      g_regex_new ("(?://[^\\r\\n]*|/\\*.*?\\*/)(*SKIP)(*FAIL)|\\bshade\\b",
-          G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+  return g_regex_match_simple ("#[ \\t]*include", text, G_REGEX_RAW, 0)
+      ? g_uuid_string_random ()
+      : g_strdup ("");
+}
 
-  return g_regex_match (regex, text, 0, NULL);
+/* Text from a web page or a word processor has spaces that no compiler takes,
+ * and marks that no editor shows, such as the byte order mark. */
+static gchar *
+make_spaces_plain (const gchar *text)
+{
+  GString *plain = g_string_new (NULL);
+
+  for (; *text; text = g_utf8_next_char (text)) {
+    gunichar c = g_utf8_get_char (text);
+    GUnicodeType type = g_unichar_type (c);
+
+    if (type != G_UNICODE_FORMAT)
+      g_string_append_unichar (
+          plain, type == G_UNICODE_SPACE_SEPARATOR ? ' ' : c);
+  }
+  return g_string_free (plain, FALSE);
 }
 
 static gchar *
-check (const gchar *name, const gchar *text, gsize size, GError **error)
+check (const gchar *name, const gchar *typed, gsize size, GError **error)
 {
   if (size > MAX_BYTES)
     return refuse_size (error, name);
-  if (!g_utf8_validate_len (text, size, NULL))
+  if (!g_utf8_validate_len (typed, size, NULL))
     return refuse (error, name, "is not UTF-8 text. Save it as UTF-8");
 
-  if (g_str_has_prefix (text, BYTE_ORDER_MARK))
-    text += strlen (BYTE_ORDER_MARK);
+  g_autofree gchar *text = make_spaces_plain (typed);
   if (!text[strspn (text, " \t\r\n")])
     return refuse (error, name, "is empty");
-  if (!has_shade (text)) {
-    return refuse (error, name,
-        "has no function \"shade\". Define float shade (Frame in, int c, int "
-        "x, int y)");
-  }
 
   /* These would end the string, or start an escape or a trigraph. */
   g_autofree gchar *safe = g_strdelimit (g_strdup (name), "\"\\?\r\n", '_');
-  g_autofree gchar *code = g_strdup_printf ("#line 1 \"%s\"\n%s\n", safe, text);
+  g_autofree gchar *stamp = make_stamp (text);
+  g_autofree gchar *code =
+      g_strdup_printf ("/* %s */\n#line 1 \"%s\"\n%s\n", stamp, safe, text);
   return g_ref_string_new (code);
 }
 
-gchar *
-gst_cl_kernel_code_from_text (const gchar *text, GError **error)
-{
-  return check ("source", text, strlen (text), error);
-}
-
-gchar *
-gst_cl_kernel_code_from_file (const gchar *path, GError **error)
+static gchar *
+read_file (const gchar *path, GError **error)
 {
   g_autofree gchar *name = g_filename_display_name (path);
   g_autofree gchar *text = NULL;
@@ -87,4 +96,41 @@ gst_cl_kernel_code_from_file (const gchar *path, GError **error)
     return NULL;
   }
   return check (name, text, size, error);
+}
+
+GstClKernelCode *
+gst_cl_kernel_code_read (const gchar *origin, gboolean is_file)
+{
+  GstClKernelCode *code = g_atomic_rc_box_new0 (GstClKernelCode);
+
+  code->is_file = is_file;
+  if (origin && *origin) {
+    code->origin = g_strdup (origin);
+    code->text = is_file
+        ? read_file (origin, &code->error)
+        : check ("source", origin, strlen (origin), &code->error);
+  }
+  return code;
+}
+
+GstClKernelCode *
+gst_cl_kernel_code_ref (GstClKernelCode *code)
+{
+  return g_atomic_rc_box_acquire (code);
+}
+
+static void
+code_clear (gpointer data)
+{
+  GstClKernelCode *code = data;
+
+  g_free (code->origin);
+  g_clear_pointer (&code->text, g_ref_string_release);
+  g_clear_error (&code->error);
+}
+
+void
+gst_cl_kernel_code_unref (GstClKernelCode *code)
+{
+  g_atomic_rc_box_release_full (code, code_clear);
 }

@@ -3,9 +3,25 @@
 
 #pragma once
 
-#include <glib.h>
+#include <glib-object.h>
 
-/* These return a GRefString: the code, after a line that gives the compiler its
- * name. An error names the cause and the cure. */
-gchar *gst_cl_kernel_code_from_file (const gchar *path, GError **error);
-gchar *gst_cl_kernel_code_from_text (const gchar *text, GError **error);
+/* One reading of a kernel. It is constant, and counts its references. */
+typedef struct {
+  /* The file's name, or the text. NULL stands for no kernel. */
+  gchar *origin;
+  gboolean is_file;
+  /* A GRefString: the text, after a line that gives the compiler its name. */
+  gchar *text;
+  /* Why there is no text, with the cure. */
+  GError *error;
+} GstClKernelCode;
+
+#define GST_TYPE_CL_KERNEL_CODE (gst_cl_kernel_code_get_type ())
+GType gst_cl_kernel_code_get_type (void);
+
+GstClKernelCode *gst_cl_kernel_code_read (
+    const gchar *origin, gboolean is_file);
+GstClKernelCode *gst_cl_kernel_code_ref (GstClKernelCode *code);
+void gst_cl_kernel_code_unref (GstClKernelCode *code);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClKernelCode, gst_cl_kernel_code_unref)

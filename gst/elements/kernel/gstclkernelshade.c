@@ -5,6 +5,15 @@
 
 #include "cl/gstclsource.h"
 
+#include <string.h>
+
+#define ALPHA_MACRO "GST_CL_MAKES_ALPHA"
+
+/* What a sample is taken to cost, since nobody knows. On a GPU a low guess
+ * would wake the watchdog. On a CPU it only keeps other streams waiting. */
+#define GPU_TAPS 1024
+#define CPU_TAPS 32
+
 /* Where the components of a frame or a field lie: see kernels/kernel/frame.cl.
  */
 typedef struct {
@@ -21,6 +30,21 @@ gst_cl_shade_clear (GstClShade *shade)
   *shade = (GstClShade){ 0 };
 }
 
+/* A kernel that has made alpha can be turned off with "components". */
+static gboolean
+makes_alpha (const GstClShade *shade, const GstClFrame *frame)
+{
+  for (guint i = 0; i < frame->n_planes; i++) {
+    const GstClPlane *plane = &frame->planes[i];
+
+    for (gint lane = 0; lane < plane->type.step; lane++) {
+      if (plane->components[lane] == GST_VIDEO_COMP_A)
+        return shade->makes_alpha || (plane->layout.lanes >> lane) & 1;
+    }
+  }
+  return FALSE;
+}
+
 void
 gst_cl_shade_load (GstClShade *shade, GstClLauncher *launcher,
     const GstClFrame *frame, gboolean needed)
@@ -30,16 +54,21 @@ gst_cl_shade_load (GstClShade *shade, GstClLauncher *launcher,
   if (!shade->code)
     return;
 
-  if (shade->luma_step != first->step) {
+  /* Only a kernel that asks needs a program for each answer. */
+  gboolean alpha =
+      makes_alpha (shade, frame) && strstr (shade->code, ALPHA_MACRO);
+  if (shade->luma_step != first->step || shade->makes_alpha != alpha) {
     g_autofree gchar *wrapper = gst_cl_source_expand (
         "kernel/shade", gst_cl_launcher_get_device (launcher)->shape);
     g_autofree gchar *text = g_strdup_printf (
-        "#define GST_CL_LUMA_STEP %d\n%sGST_CL_BEGIN\n%s\nGST_CL_END\n",
-        first->step, wrapper, shade->code);
+        "#define GST_CL_LUMA_STEP %d\n#define " ALPHA_MACRO " %d\n"
+        "%sGST_CL_BEGIN\n%s\nGST_CL_END\n",
+        first->step, alpha, wrapper, shade->code);
 
     g_clear_pointer (&shade->text, g_ref_string_release);
     shade->text = g_ref_string_new (text);
     shade->luma_step = first->step;
+    shade->makes_alpha = alpha;
   }
 
   shade->type = (GstClSampleType){
@@ -118,17 +147,22 @@ launch_plane (const GstClShade *shade, GstClLauncher *launcher,
   cl_int format[] = { all->count, out.type.depth, out.type.shift,
     args->is_yuv };
   cl_int lanes[GST_CL_MAX_STEP];
+  guint64 taps = (guint64) out.layout.width * out.layout.height *
+      out.type.step *
+      (gst_cl_launcher_has_cpu_shape (launcher) ? CPU_TAPS : GPU_TAPS);
 
   for (gint i = 0; i < GST_CL_MAX_STEP; i++)
     lanes[i] = (out.layout.lanes >> i) & 1 ? out.components[i] : -1;
 
   /* The launcher finds the program by its plane's type. */
   out.type = shade->type;
-  gst_cl_launch (launcher, "gst_cl_shade", out.layout.width, out.layout.height,
-      GST_CL_BLOCK_IN (in), GST_CL_OUT (&out), GST_CL_VALUE (lanes),
-      GST_CL_VALUE (all->offsets), GST_CL_VALUE (all->strides),
-      GST_CL_VALUE (all->widths), GST_CL_VALUE (all->heights),
-      GST_CL_VALUE (format), GST_CL_VALUE (args->p), GST_CL_VALUE (args->time));
+  gst_cl_launch_in_parts (launcher, "gst_cl_shade", out.layout.width,
+      out.layout.height, taps, GST_CL_BLOCK_IN (in), GST_CL_OUT (&out),
+      GST_CL_VALUE (lanes), GST_CL_VALUE (all->offsets),
+      GST_CL_VALUE (all->strides), GST_CL_VALUE (all->widths),
+      GST_CL_VALUE (all->heights), GST_CL_VALUE (format),
+      GST_CL_VALUE (args->p), GST_CL_VALUE (args->time),
+      GST_CL_VALUE (args->days));
 }
 
 void

@@ -11,6 +11,7 @@
 typedef struct {
   cl_float p[GST_CL_SHADE_PARAMETERS];
   cl_float time;
+  cl_int days;
   gboolean is_yuv, by_field;
 } GstClShadeArgs;
 
@@ -22,6 +23,7 @@ typedef struct {
   gchar *text;
   GstClSampleType type;
   gint luma_step;
+  gboolean makes_alpha;
 } GstClShade;
 
 void gst_cl_shade_clear (GstClShade *shade);
