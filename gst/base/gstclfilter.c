@@ -221,9 +221,11 @@ gst_cl_filter_set_caps (
   gst_cl_filter_configure (self);
 
   /* Only after new caps of its own does upstream choose a layout again. Else
-   * gst_cl_filter_before_transform () decides, by the frame in hand. */
+   * gst_cl_filter_before_transform () starts passthrough, by the frame in hand.
+   */
   g_autoptr (GstCaps) before = gst_pad_get_current_caps (trans->sinkpad);
-  if (!before || !gst_caps_is_equal (before, incaps)) {
+  if (!before || !gst_caps_is_equal (before, incaps) ||
+      priv->effect != GST_CL_EFFECT_NONE) {
     gst_base_transform_set_passthrough (
         trans, priv->effect == GST_CL_EFFECT_NONE);
   }

@@ -83,16 +83,23 @@ geometry_is_lossless (const Geometry *self, Point in_size, Point out_size)
       cabs (below - first) > NEARLY;
 }
 
+/* The rows that hold one of chroma for each field. */
+static gint
+count_chroma_period (const GstVideoInfo *info)
+{
+  return (GST_VIDEO_INFO_IS_INTERLACED (info) ? 2 : 1) << info->finfo->h_sub[1];
+}
+
 static void
-expand (Geometry *self, const GstVideoFormatInfo *format)
+expand (Geometry *self, const GstVideoInfo *info)
 {
   Point bounds = find_bounds (self, conj (self->turn));
   gint width = (gint) ceil (creal (bounds) - NEARLY);
   gint height = (gint) ceil (cimag (bounds) - NEARLY);
 
   if (!geometry_is_lossless (self, self->in_size, width + I * height)) {
-    width = GST_ROUND_UP_N (width, 1 << format->w_sub[1]);
-    height = GST_ROUND_UP_N (height, 1 << format->h_sub[1]);
+    width = GST_ROUND_UP_N (width, 1 << info->finfo->w_sub[1]);
+    height = GST_ROUND_UP_N (height, count_chroma_period (info));
   }
   self->mode_size = width + I * height;
 }
@@ -108,13 +115,13 @@ zoom (Geometry *self)
 }
 
 static gdouble
-to_even (gdouble size)
+to_multiple (gdouble size, gint unit)
 {
-  return MAX (2 * round (size / 2 + NEARLY), 2);
+  return MAX (unit * round (size / unit + NEARLY), unit);
 }
 
 static void
-fit (Geometry *self, gdouble width, gdouble height, gboolean fills)
+fit (Geometry *self, gdouble width, gdouble height, gboolean fills, gint rows)
 {
   gdouble across = width / creal (self->mode_size);
   gdouble down = height / cimag (self->mode_size);
@@ -125,10 +132,12 @@ fit (Geometry *self, gdouble width, gdouble height, gboolean fills)
     self->has_bars = !fills;
   } else if (width > 0) {
     self->fit = across;
-    self->out_size = width + I * to_even (across * cimag (self->mode_size));
+    self->out_size =
+        width + I * to_multiple (across * cimag (self->mode_size), rows);
   } else if (height > 0) {
     self->fit = down;
-    self->out_size = to_even (down * creal (self->mode_size)) + I * height;
+    self->out_size =
+        to_multiple (down * creal (self->mode_size), 2) + I * height;
   }
 }
 
@@ -164,7 +173,7 @@ geometry_init (
   *self = (Geometry){ in_size, in_size, .turn = read_turn (reference),
     .aspect = aspect, .zoom = 1, .fit = 1 };
   if (size_mode == EXPAND) {
-    expand (self, reference->input->info.finfo);
+    expand (self, &reference->input->info);
   } else if (size_mode == ZOOM) {
     zoom (self);
   } else {
@@ -177,8 +186,10 @@ geometry_init (
 
   gdouble width = setting_number (reference, "output-width");
   gdouble height = setting_number (reference, "output-height");
-  fit (self, width, height, size_mode == ZOOM);
-  self->hides_background = shows_only_input (self) &&
+  fit (self, width, height, size_mode == ZOOM,
+      MAX (count_chroma_period (&reference->input->info), 2));
+  self->shows_only_input = shows_only_input (self);
+  self->hides_background = self->shows_only_input &&
       (size_mode == ZOOM || (width > 0) != (height > 0) ||
           fabs (self->zoom * self->fit - 1) > 1e-12);
 }

@@ -25,8 +25,8 @@ typedef struct {
   /* Magnifications: about the pivot, and then to the output's size. */
   gdouble zoom, fit;
   gboolean has_bars;
-  /* Whether `ignore` acts as `clamp`. */
-  gboolean hides_background;
+  /* Whether `ignore` acts as `clamp`: in any frame, and in one with fields. */
+  gboolean hides_background, shows_only_input;
 } Geometry;
 
 void geometry_init (

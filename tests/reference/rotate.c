@@ -34,7 +34,7 @@ typedef struct {
   gint spacing;
 } Axis;
 
-/* A component as it looks after video-direction. */
+/* A component, or one of its fields, as it looks after video-direction. */
 typedef struct {
   const guint16 *corner;
   Axis x, y;
@@ -43,6 +43,10 @@ typedef struct {
 typedef struct {
   gint interpolation, edge;
   View inputs[GST_VIDEO_MAX_COMPONENTS];
+  /* For each row's parity in the output, the field that it is made from. */
+  gint sources[2];
+  /* Whether the output has fields. */
+  gboolean weaves;
   Geometry geometry;
   gboolean by_alpha;
   /* For each colour component, the mean alpha of each sample's pixels. It lies
@@ -68,6 +72,23 @@ view_component (const Picture *picture, gint c)
     view.x.first = (component->sub_x - 1) / 2.0;
   if (!(site & GST_VIDEO_CHROMA_SITE_V_COSITED))
     view.y.first = (component->sub_y - 1) / 2.0;
+  return view;
+}
+
+/* A component with one row has no other for the second field. */
+static View
+view_field (const Picture *picture, gint c, gint parity)
+{
+  View view = view_component (picture, c);
+
+  if (parity == 1 && view.y.count > 1) {
+    view.corner += view.y.step;
+    view.y.first += view.y.spacing;
+    view.y.count--;
+  }
+  view.y.count = (view.y.count + 1) / 2;
+  view.y.step *= 2;
+  view.y.spacing *= 2;
   return view;
 }
 
@@ -105,22 +126,32 @@ rearrange (View view, const gchar *moves)
   return view;
 }
 
+/* The @nth row of luma that row @y of a component stands for. */
+static gint
+find_luma_row (gint y, gint sub_y, gboolean has_fields, gint nth)
+{
+  return has_fields ? y % 2 + 2 * (y / 2 * sub_y + nth) : y * sub_y + nth;
+}
+
 static gdouble *
 find_mean_alphas (const Picture *picture, const Component *colour)
 {
   gdouble *means = g_new (gdouble, (gsize) colour->width * colour->height);
 
   for (gint i = 0; i < colour->width * colour->height; i++) {
-    gint left = i % colour->width * colour->sub_x;
-    gint top = i / colour->width * colour->sub_y;
-    gint right = MIN (left + colour->sub_x, picture->info.width);
-    gint bottom = MIN (top + colour->sub_y, picture->info.height);
-    gdouble sum = 0;
+    gdouble sum = 0, count = 0;
 
-    for (gint y = top; y < bottom; y++)
-      for (gint x = left; x < right; x++)
+    for (gint j = 0; j < colour->sub_x * colour->sub_y; j++) {
+      gint x = i % colour->width * colour->sub_x + j % colour->sub_x;
+      gint y = find_luma_row (i / colour->width, colour->sub_y,
+          picture->interlaced, j / colour->sub_x);
+
+      if (x < picture->info.width && y < picture->info.height) {
         sum += PICTURE_AT (picture, GST_VIDEO_COMP_A, x, y);
-    means[i] = sum / ((right - left) * (bottom - top));
+        count++;
+      }
+    }
+    means[i] = sum / count;
   }
   return means;
 }
@@ -131,6 +162,62 @@ free_rotation (gpointer state)
   for (gint c = 0; c < GST_VIDEO_COMP_A; c++)
     g_free (((Rotation *) state)->alphas[c]);
   g_free (state);
+}
+
+/* The input's row that the first pixel of the output's row @y comes from. */
+static gint
+find_source_row (const Reference *reference, const Rotation *self, gint y)
+{
+  const Geometry *geometry = &self->geometry;
+  const Component *luma = &reference->input->components[0];
+  const View *view = &self->inputs[0];
+  Point at = nearest_sample (geometry_find_source (
+      geometry, geometry->in_size, geometry->out_size, I * y));
+
+  return (
+      gint) ((view->corner - luma->samples + (gint) creal (at) * view->x.step +
+                 (gint) cimag (at) * view->y.step) /
+      luma->width);
+}
+
+/* For a turn by quarters. */
+static gboolean
+keeps_rows_level (const Reference *reference, const Geometry *geometry)
+{
+  return (read_moves (reference)[0] == 't') == (creal (geometry->turn) == 0);
+}
+
+/* Whether the output is the whole input, flipped or not. */
+static gboolean
+is_a_flip (const Reference *reference, const Geometry *geometry)
+{
+  const GstVideoInfo *in = &reference->input->info;
+
+  return geometry_is_lossless (
+             geometry, geometry->in_size, geometry->out_size) &&
+      geometry_is_centred (geometry) &&
+      keeps_rows_level (reference, geometry) &&
+      geometry->out_size == in->width + I * in->height &&
+      !geometry_is_in_bars (geometry, 0, 0);
+}
+
+/* The setting "only-field" stands for a downstream that takes no fields. */
+static void
+prepare_fields (const Reference *reference, Rotation *self)
+{
+  gboolean flips = is_a_flip (reference, &self->geometry);
+
+  if (flips || (self->edge == IGNORE && self->geometry.shows_only_input))
+    self->edge = CLAMP_TO_EDGE;
+
+  self->weaves = !setting_text (reference, "only-field");
+  for (gint y = 0; y < 2; y++) {
+    if (!self->weaves)
+      self->sources[y] = (gint) setting_number (reference, "only-field");
+    else
+      self->sources[y] =
+          flips ? (find_source_row (reference, self, 0) + y) % 2 : y;
+  }
 }
 
 static void
@@ -168,6 +255,8 @@ prepare (Reference *reference)
       (gdouble) par_n / par_d);
   if (self->geometry.hides_background && self->edge == IGNORE)
     self->edge = CLAMP_TO_EDGE;
+  if (reference->input->interlaced)
+    prepare_fields (reference, self);
 
   gst_video_info_set_format (out, in->finfo->format,
       (guint) creal (self->geometry.out_size),
@@ -352,15 +441,42 @@ is_in_bars (const Rotation *self, const View *sites, gint x, gint y)
   for (gint i = 0; i < sites->x.spacing * sites->y.spacing; i++)
     if (!geometry_is_in_bars (&self->geometry,
             x * sites->x.spacing + i % sites->x.spacing,
-            y * sites->y.spacing + i / sites->x.spacing))
+            find_luma_row (
+                y, sites->y.spacing, self->weaves, i / sites->x.spacing)))
       return FALSE;
   return TRUE;
+}
+
+/* What row @y is made from: the frame, or one field as the only input. */
+static Rotation
+narrow_to_field (const Reference *reference, gint c, gint y)
+{
+  Rotation self = *(const Rotation *) reference->state;
+
+  if (!reference->input->interlaced)
+    return self;
+
+  const View field =
+      rearrange (view_field (reference->input, c, self.sources[y % 2]),
+          read_moves (reference));
+  if (c < GST_VIDEO_COMP_A)
+    self.corners[c] += field.corner - self.inputs[c].corner;
+  self.inputs[c] = field;
+  return self;
+}
+
+static gdouble
+change_axis (gdouble at, const Axis *from, const Axis *to)
+{
+  return (from->first + at * from->spacing - to->first) / to->spacing;
 }
 
 static void
 compute_row (Reference *reference, gint c, gint y, Expected *row)
 {
   const Rotation *self = reference->state;
+  const Rotation source = narrow_to_field (reference, c, y);
+  const View *field = &source.inputs[c];
   const Geometry *geometry = &self->geometry;
   const View *input = &self->inputs[c];
   View sites = view_component (reference->input, c);
@@ -380,6 +496,10 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
       geometry_is_lossless (geometry, in_size, out_size) &&
       across->spacing == sites.x.spacing &&
       (geometry_is_centred (geometry) || sites.x.spacing == 1);
+  /* Only a field's rows that stay rows of a field can land on samples. */
+  gboolean lands = copies &&
+      (!reference->input->interlaced ||
+          (self->weaves && keeps_rows_level (reference, geometry)));
 
   for (gint x = 0; x < width; x++) {
     gboolean is_bar = is_in_bars (self, &sites, x, y);
@@ -387,20 +507,24 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
                             geometry, in_size, out_size, x + I * y))
                       : find_sited_source (self, input, &sites, x, y);
 
+    at = change_axis (creal (at), &input->x, &field->x) +
+        I * change_axis (cimag (at), &input->y, &field->y);
+
+    gboolean is_copy = lands && at == nearest_sample (at);
     if (is_padding &&
-        (!copies || is_bar ||
-            is_outside (input, (gint) creal (at), (gint) cimag (at))))
+        (!is_copy || is_bar ||
+            is_outside (field, (gint) creal (at), (gint) cimag (at))))
       row[x] = (Expected){ 0 };
     else if (is_bar)
       row[x] = (Expected){ TRUE, 2,
         { round (self->background[c] + NEARLY),
             round (self->background[c] - NEARLY) } };
-    else if (copies || self->interpolation == NEAREST)
-      row[x] = pick (self, c, at + (1 + I) / 2);
+    else if (is_copy || self->interpolation == NEAREST)
+      row[x] = pick (&source, c, at + (1 + I) / 2);
     else if (self->interpolation == LOWER)
-      row[x] = pick (self, c, at);
+      row[x] = pick (&source, c, at);
     else
-      row[x] = interpolate (self, c, at);
+      row[x] = interpolate (&source, c, at);
   }
 }
 

@@ -21,8 +21,9 @@ struct _GstClRotate {
   /* The streaming thread changes it, under the object lock. Its width is 0
    * before negotiation. */
   GstClTurn turn;
-  GstClWarp warp;
-  gboolean has_warp, follows_tags, has_warned_of_fields;
+  /* For a progressive frame, and for each field of an interlaced one. */
+  GstClWarp warp, field_warps[2];
+  gboolean has_warp, follows_tags;
 };
 
 #define parent_class gst_cl_rotate_parent_class
@@ -106,10 +107,12 @@ gst_cl_rotate_query (
   g_autoptr (GstCaps) allowed = gst_pad_peer_query_caps (other, there);
   g_autoptr (GstCaps) back =
       gst_cl_turn_transform_caps (&request, GST_PAD_DIRECTION (other), allowed);
-  /* Progressive first; else in the peer's order, as through any filter. */
+  /* Upstream is offered progressive first. Else the order is the peer's. */
   g_autoptr (GstCaps) both =
       gst_caps_intersect_full (back, here, GST_CAPS_INTERSECT_FIRST);
-  g_autoptr (GstCaps) result = gst_cl_caps_put_progressive_first (both);
+  g_autoptr (GstCaps) result = direction == GST_PAD_SINK
+      ? gst_cl_caps_put_progressive_first (both)
+      : gst_caps_ref (both);
 
   gst_query_set_caps_result (query, result);
   return TRUE;
@@ -122,9 +125,9 @@ gst_cl_rotate_fixate_caps (GstBaseTransform *trans, GstPadDirection direction,
     GstCaps *caps, GstCaps *othercaps)
 {
   GstClTurnRequest request = latched_request (GST_CL_FILTER (trans));
+  g_autoptr (GstCaps) allowed = othercaps;
 
-  gst_caps_unref (othercaps);
-  return gst_cl_turn_transform_caps (&request, direction, caps);
+  return gst_cl_turn_fixate_caps (&request, caps, allowed);
 }
 
 /* A scale that changes while playing must not wait for the compiler. */
@@ -135,6 +138,27 @@ may_scale (GstClRotate *self, const GstClTurnRequest *request)
       GST_OBJECT (gst_object_get_control_binding (GST_OBJECT (self), "scale"));
 
   return binding || request->scale != 1 || gst_cl_request_has_size (request);
+}
+
+static void
+init_warps (GstClRotate *self, GstClLauncher *launcher,
+    const GstClSampling *sampling, const GstClFrame *frame)
+{
+  const GstVideoInfo *in = &GST_VIDEO_FILTER (self)->in_info;
+  const GstVideoInfo *out = &GST_VIDEO_FILTER (self)->out_info;
+
+  gst_cl_warp_init (&self->warp, launcher, &self->turn, sampling, in, frame,
+      (GstClRows){ GST_CL_ALL_ROWS, GST_CL_ALL_ROWS });
+
+  for (gint field = 0; GST_VIDEO_INFO_IS_INTERLACED (in) && field < 2;
+       field++) {
+    GstClRows rows = { field, GST_CL_ALL_ROWS };
+
+    if (GST_VIDEO_INFO_IS_INTERLACED (out))
+      rows.out = field ^ gst_cl_turn_swaps_fields (&self->turn);
+    gst_cl_warp_init (&self->field_warps[field], launcher, &self->turn,
+        sampling, in, frame, rows);
+  }
 }
 
 static GstClEffect
@@ -162,15 +186,36 @@ gst_cl_rotate_configure (
   GST_OBJECT_UNLOCK (self);
 
   gst_cl_warp_load (launcher, frame, &sampling, may_scale (self, &request));
-  self->has_warp = !gst_cl_turn_is_too_large (&turn) &&
-      gst_cl_warp_init (&self->warp, launcher, &turn, &sampling, in, frame);
+  self->has_warp =
+      !gst_cl_turn_is_too_large (&turn) && gst_cl_warp_is_possible (&turn);
+  if (self->has_warp)
+    init_warps (self, launcher, &sampling, frame);
 
   /* GstBaseTransform renegotiates before it hands over this frame. */
   if (!gst_cl_turn_gives (&turn, in, out))
     gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (filter));
 
-  return gst_cl_turn_is_identity (&turn) ? GST_CL_EFFECT_NONE
-                                         : GST_CL_EFFECT_DRAW;
+  return gst_cl_turn_is_identity (&turn) &&
+          in->interlace_mode == out->interlace_mode
+      ? GST_CL_EFFECT_NONE
+      : GST_CL_EFFECT_DRAW;
+}
+
+static void
+launch_warps (GstClRotate *self, GstClLauncher *launcher, GstBuffer *buffer,
+    const GstClFrame *in, const GstClFrame *out)
+{
+  const GstVideoFilter *video = GST_VIDEO_FILTER (self);
+
+  if (!gst_cl_filter_is_interlaced (GST_CL_FILTER (self), buffer)) {
+    gst_cl_warp_launch (&self->warp, launcher, in, out);
+    return;
+  }
+
+  gint first = gst_cl_buffer_get_first_field (buffer, &video->in_info);
+  gst_cl_warp_launch (&self->field_warps[first], launcher, in, out);
+  if (GST_VIDEO_INFO_IS_INTERLACED (&video->out_info))
+    gst_cl_warp_launch (&self->field_warps[!first], launcher, in, out);
 }
 
 static void
@@ -195,7 +240,7 @@ gst_cl_rotate_process (GstClFilter *filter, GstClLauncher *launcher,
           self->turn.width, self->turn.height, GST_CL_MAX_SIZE);
     }
   } else if (self->has_warp) {
-    gst_cl_warp_launch (&self->warp, launcher, in, out);
+    launch_warps (self, launcher, buffer, in, out);
   } else if (self->turn.magnification < 1) {
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
         "A picture with a pixel aspect ratio of %d/%d cannot shrink %.0f times "
@@ -217,19 +262,8 @@ gst_cl_rotate_adjust_metas (GstClFilter *filter, GstBuffer *buffer)
   const GstVideoFilter *video = GST_VIDEO_FILTER (filter);
 
   gst_cl_turn_adjust_metas (turn, &video->in_info, &video->out_info, buffer);
-  gst_cl_turn_adjust_field_flags (turn, &video->in_info, buffer);
-}
-
-static gboolean
-mixes_fields (GstClRotate *self, GstBuffer *buffer)
-{
-  const GstVideoFilter *video = GST_VIDEO_FILTER (self);
-
-  if (!video->negotiated || self->turn.keeps_rows)
-    return FALSE;
-  if (video->in_info.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED)
-    return GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
-  return GST_VIDEO_INFO_IS_INTERLACED (&video->in_info);
+  gst_cl_turn_adjust_field_flags (
+      turn, &video->in_info, &video->out_info, buffer);
 }
 
 static void
@@ -240,14 +274,6 @@ gst_cl_rotate_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
   GST_BASE_TRANSFORM_CLASS (parent_class)->before_transform (trans, buffer);
   gst_cl_orientation_set_consumed (
       &self->orientation, trans, self->follows_tags);
-
-  if (!self->has_warned_of_fields && mixes_fields (self, buffer)) {
-    self->has_warned_of_fields = TRUE;
-    GST_ELEMENT_WARNING (self, STREAM, FORMAT,
-        ("This turn mixes the two fields of interlaced video, so motion will "
-         "look combed. Put deinterlace before clrotate."),
-        (NULL));
-  }
 }
 
 static gboolean
@@ -291,7 +317,6 @@ gst_cl_rotate_stop (GstBaseTransform *trans)
   GstClRotate *self = GST_CL_ROTATE (trans);
 
   gst_cl_orientation_clear (&self->orientation);
-  self->has_warned_of_fields = FALSE;
   g_atomic_int_set (&self->tagged_direction, GST_VIDEO_ORIENTATION_IDENTITY);
   GST_OBJECT_LOCK (self);
   self->turn = (GstClTurn){ 0 };

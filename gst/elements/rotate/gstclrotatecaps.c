@@ -7,21 +7,13 @@
   (GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF | \
       GST_VIDEO_BUFFER_FLAG_RFF | GST_VIDEO_BUFFER_FLAG_ONEFIELD)
 
-/* Upside down, the top row is the bottom field's, unless the height is odd. */
-static gboolean
-swaps_fields (const GstClTurn *turn)
-{
-  return turn->keeps_rows && turn->back.down.y < 0 && turn->height % 2 == 0;
-}
-
 static GstVideoFieldOrder
 find_field_order (const GstClTurn *turn, const GstVideoInfo *in)
 {
   GstVideoFieldOrder order = GST_VIDEO_INFO_FIELD_ORDER (in);
 
-  if (!turn->keeps_rows)
-    return GST_VIDEO_FIELD_ORDER_UNKNOWN;
-  if (!swaps_fields (turn) || order == GST_VIDEO_FIELD_ORDER_UNKNOWN)
+  if (!gst_cl_turn_swaps_fields (turn) ||
+      order == GST_VIDEO_FIELD_ORDER_UNKNOWN)
     return order;
   return order == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST
       ? GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST
@@ -34,29 +26,35 @@ gst_cl_turn_gives (
 {
   return turn->width == out->width && turn->height == out->height &&
       turn->par_n == out->par_n && turn->par_d == out->par_d &&
-      (!GST_VIDEO_INFO_IS_INTERLACED (in) ||
-          (turn->keeps_rows == GST_VIDEO_INFO_IS_INTERLACED (out) &&
-              find_field_order (turn, in) == GST_VIDEO_INFO_FIELD_ORDER (out)));
+      (!GST_VIDEO_INFO_IS_INTERLACED (out) ||
+          find_field_order (turn, in) == GST_VIDEO_INFO_FIELD_ORDER (out));
+}
+
+/* As gst_video_frame_map () reads them: either can put the top first. */
+gint
+gst_cl_buffer_get_first_field (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  return GST_VIDEO_INFO_FIELD_ORDER (info) !=
+      GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST &&
+      !GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_TFF);
 }
 
 void
-gst_cl_turn_adjust_field_flags (
-    const GstClTurn *turn, const GstVideoInfo *in, GstBuffer *buffer)
+gst_cl_turn_adjust_field_flags (const GstClTurn *turn, const GstVideoInfo *in,
+    const GstVideoInfo *out, GstBuffer *buffer)
 {
   if (!GST_VIDEO_INFO_IS_INTERLACED (in))
     return;
 
-  if (!turn->keeps_rows) {
+  if (!GST_VIDEO_INFO_IS_INTERLACED (out)) {
     GST_BUFFER_FLAG_UNSET (buffer, FIELD_FLAGS);
-  } else if (swaps_fields (turn) &&
+  } else if (gst_cl_turn_swaps_fields (turn) &&
       (in->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
           (GST_BUFFER_FLAGS (buffer) & FIELD_FLAGS))) {
-    /* As gst_video_frame_map () reads them: either can put the top first. */
-    if (GST_VIDEO_INFO_FIELD_ORDER (in) ==
-        GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST)
+    if (gst_cl_buffer_get_first_field (buffer, in) == 0)
       GST_BUFFER_FLAG_UNSET (buffer, GST_VIDEO_BUFFER_FLAG_TFF);
     else
-      GST_BUFFER_FLAGS (buffer) ^= GST_VIDEO_BUFFER_FLAG_TFF;
+      GST_BUFFER_FLAG_SET (buffer, GST_VIDEO_BUFFER_FLAG_TFF);
   }
 }
 
@@ -121,16 +119,6 @@ read_fixed_caps (GstCaps *caps, GstVideoInfo *info)
       gst_video_info_from_caps (info, caps);
 }
 
-static void
-make_progressive (GstStructure *structure)
-{
-  if (gst_structure_has_field (structure, "interlace-mode")) {
-    gst_structure_set (
-        structure, "interlace-mode", G_TYPE_STRING, "progressive", NULL);
-  }
-  gst_structure_remove_field (structure, "field-order");
-}
-
 /* Makes @caps, a copy of the input's, those of the output. */
 static void
 describe_output (
@@ -147,9 +135,7 @@ describe_output (
   }
 
   GstVideoFieldOrder order = find_field_order (&turn, in);
-  if (GST_VIDEO_INFO_IS_INTERLACED (in) && !turn.keeps_rows) {
-    make_progressive (structure);
-  } else if (order != GST_VIDEO_FIELD_ORDER_UNKNOWN) {
+  if (order != GST_VIDEO_FIELD_ORDER_UNKNOWN) {
     gst_structure_set (structure, "field-order", G_TYPE_STRING,
         gst_video_field_order_to_string (order), NULL);
   }
@@ -178,36 +164,26 @@ allows_progressive (const GstStructure *structure)
   return gst_structure_can_intersect (structure, progressive);
 }
 
-/* Takes @caps, which still have the interlacing of a pad of @direction. Where
- * the input's size decides whether fields survive, both answers are given. */
+/* Takes @caps, which still have the interlacing of a pad of @direction. Any
+ * input can also give progressive frames; those come second. */
 static GstCaps *
-transform_interlacing (
-    const GstClTurnRequest *request, GstPadDirection direction, GstCaps *caps)
+add_other_interlacing (GstCaps *caps, GstPadDirection direction)
 {
-  gboolean may_keep = gst_cl_request_keeps_rows_level (request);
-  gboolean must_keep = may_keep && !gst_cl_request_transposes (request) &&
-      !gst_cl_request_has_size (request) && request->scale == 1 &&
-      request->centre.x == 0.5 && request->centre.y == 0.5;
+  GstStructure *structure =
+      gst_structure_copy (gst_caps_get_structure (caps, 0));
 
-  gst_structure_remove_field (gst_caps_get_structure (caps, 0), "field-order");
-  if (must_keep)
-    return caps;
-
-  GstCaps *merged = gst_caps_copy (caps);
-  GstStructure *structure = gst_caps_get_structure (merged, 0);
-
-  if (direction == GST_PAD_SINK) {
-    make_progressive (structure);
-  } else if (allows_progressive (structure)) {
+  gst_structure_remove_field (structure, "field-order");
+  if (direction == GST_PAD_SRC && allows_progressive (structure)) {
     gst_structure_remove_field (structure, "interlace-mode");
+  } else if (direction == GST_PAD_SINK && !allows_progressive (structure)) {
+    gst_structure_set (
+        structure, "interlace-mode", G_TYPE_STRING, "progressive", NULL);
   } else {
-    gst_caps_remove_structure (merged, 0);
+    gst_structure_free (structure);
+    return caps;
   }
-
-  if (may_keep)
-    return gst_caps_merge (merged, caps);
-  gst_caps_unref (caps);
-  return merged;
+  return gst_caps_merge_structure_full (caps, structure,
+      gst_caps_features_copy (gst_caps_get_features (caps, 0)));
 }
 
 static GstCaps *
@@ -224,14 +200,15 @@ transform_one (
 
   if (is_input && read_fixed_caps (caps, &in)) {
     describe_output (other, request, &in);
-    return other;
+    return add_other_interlacing (other, direction);
   }
 
   if (gst_cl_request_expands (request) || gst_cl_request_has_size (request)) {
     set_side (structure, "width", is_input ? request->width : 0);
     set_side (structure, "height", is_input ? request->height : 0);
   }
-  return transform_interlacing (request, direction, other);
+  gst_structure_remove_field (structure, "field-order");
+  return add_other_interlacing (other, direction);
 }
 
 GstCaps *
@@ -248,6 +225,19 @@ gst_cl_turn_transform_caps (
     result = gst_caps_merge (result, transform_one (request, direction, one));
   }
   return result;
+}
+
+GstCaps *
+gst_cl_turn_fixate_caps (
+    const GstClTurnRequest *request, GstCaps *input, const GstCaps *allowed)
+{
+  g_autoptr (GstCaps) outputs = transform_one (request, GST_PAD_SINK, input);
+
+  for (guint i = 0; i < gst_caps_get_size (allowed); i++) {
+    if (!allows_progressive (gst_caps_get_structure (allowed, i)))
+      return gst_caps_copy_nth (outputs, 0);
+  }
+  return gst_caps_copy_nth (outputs, gst_caps_get_size (outputs) - 1);
 }
 
 GstCaps *

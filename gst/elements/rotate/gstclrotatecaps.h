@@ -16,6 +16,11 @@
 GstCaps *gst_cl_turn_transform_caps (
     const GstClTurnRequest *request, GstPadDirection direction, GstCaps *caps);
 
+/* The output for @input, which is fixed. It keeps its fields if any of @allowed
+ * has them. */
+GstCaps *gst_cl_turn_fixate_caps (
+    const GstClTurnRequest *request, GstCaps *input, const GstCaps *allowed);
+
 /* Each structure of @caps is either progressive or not, as in the template. */
 GstCaps *gst_cl_caps_put_progressive_first (GstCaps *caps);
 
@@ -23,6 +28,10 @@ GstCaps *gst_cl_caps_put_progressive_first (GstCaps *caps);
 gboolean gst_cl_turn_gives (
     const GstClTurn *turn, const GstVideoInfo *in, const GstVideoInfo *out);
 
+/* The parity of the earlier field in @buffer, whose caps give @info. */
+gint gst_cl_buffer_get_first_field (
+    GstBuffer *buffer, const GstVideoInfo *info);
+
 /* Corrects what the flags of @buffer say of its fields. */
-void gst_cl_turn_adjust_field_flags (
-    const GstClTurn *turn, const GstVideoInfo *in, GstBuffer *buffer);
+void gst_cl_turn_adjust_field_flags (const GstClTurn *turn,
+    const GstVideoInfo *in, const GstVideoInfo *out, GstBuffer *buffer);

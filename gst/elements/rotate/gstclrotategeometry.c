@@ -125,20 +125,20 @@ gst_cl_request_expands (const GstClTurnRequest *request)
   return request->size_mode == GST_CL_SIZE_EXPAND && sine != 0;
 }
 
-gboolean
-gst_cl_request_keeps_rows_level (const GstClTurnRequest *request)
+static gint
+round_size (gdouble size, gint multiple)
 {
-  gdouble cosine, sine;
-
-  find_cos_and_sin (request->angle, &cosine, &sine);
-  return (gst_cl_request_transposes (request) ? cosine : sine) == 0;
+  return multiple *
+      (gint) CLAMP (
+          floor (size / multiple + 0.5 + ROUNDING_SLACK), 1, G_MAXINT / 8);
 }
 
+/* The least height that has whole rows of chroma, in each field too. */
 static gint
-round_to_even (gdouble size)
+measure_chroma_rows (const GstVideoInfo *info)
 {
-  return 2 *
-      (gint) CLAMP (floor (size / 2 + 0.5 + ROUNDING_SLACK), 1, G_MAXINT / 4);
+  return 1 << (info->finfo->h_sub[GST_VIDEO_COMP_U] +
+             GST_VIDEO_INFO_IS_INTERLACED (info));
 }
 
 /* The pixels before a centred picture of @length whose centres it misses. */
@@ -151,7 +151,8 @@ measure_bar (gint room, gdouble length)
 /* Gives @turn the size that @request asks for, in place of the one that it has
  * from size-mode. Returns the factor between the two. */
 static gdouble
-fit_to_output (GstClTurn *turn, const GstClTurnRequest *request)
+fit_to_output (
+    GstClTurn *turn, const GstClTurnRequest *request, const GstVideoInfo *in)
 {
   gdouble by_width = (gdouble) request->width / turn->width;
   gdouble by_height = (gdouble) request->height / turn->height;
@@ -167,9 +168,10 @@ fit_to_output (GstClTurn *turn, const GstClTurnRequest *request)
   }
   if (gst_cl_request_has_size (request)) {
     turn->width =
-        request->width ? request->width : round_to_even (fit * turn->width);
-    turn->height =
-        request->height ? request->height : round_to_even (fit * turn->height);
+        request->width ? request->width : round_size (fit * turn->width, 2);
+    turn->height = request->height
+        ? request->height
+        : round_size (fit * turn->height, MAX (measure_chroma_rows (in), 2));
   }
   turn->window = (GstVideoRectangle){ left, top, turn->width - 2 * left,
     turn->height - 2 * top };
@@ -219,15 +221,15 @@ gst_cl_turn_init (
   } else if (request->size_mode == GST_CL_SIZE_EXPAND) {
     turn->width = round_size_up (
         bounds.x, keeps_grid ? 1 : 1 << in->finfo->w_sub[GST_VIDEO_COMP_U]);
-    turn->height = round_size_up (
-        bounds.y, keeps_grid ? 1 : 1 << in->finfo->h_sub[GST_VIDEO_COMP_U]);
+    turn->height =
+        round_size_up (bounds.y, keeps_grid ? 1 : measure_chroma_rows (in));
   } else {
     pivot.x = (request->centre.x - 0.5) * turn->width;
     pivot.y = (request->centre.y - 0.5) * turn->height;
   }
 
   GstClPoint unfitted = { turn->width, turn->height };
-  gdouble fit = fit_to_output (turn, request);
+  gdouble fit = fit_to_output (turn, request, in);
   gdouble factor = zoom * request->scale * fit;
 
   if (fabs (factor - 1) < FACTOR_SLACK)
@@ -258,13 +260,13 @@ gst_cl_turn_init (
   turn->keeps_rows = turn->lossless && turn->centred &&
       turn->back.across.y == 0 && turn->width == in->width &&
       turn->height == in->height && !gst_cl_turn_has_bars (turn);
+  turn->covered = is_covered (turn,
+      (GstClPoint){ MIN (fit * unfitted.x, turn->width),
+          MIN (fit * unfitted.y, turn->height) },
+      in);
   turn->fills =
       (request->size_mode == GST_CL_SIZE_ZOOM && request->scale >= 1) ||
-      ((factor != 1 || !request->width != !request->height) &&
-          is_covered (turn,
-              (GstClPoint){ MIN (fit * unfitted.x, turn->width),
-                  MIN (fit * unfitted.y, turn->height) },
-              in));
+      ((factor != 1 || !request->width != !request->height) && turn->covered);
 }
 
 gboolean
@@ -285,8 +287,15 @@ gst_cl_turn_is_too_large (const GstClTurn *turn)
   return MAX (turn->width, turn->height) > GST_CL_MAX_SIZE;
 }
 
+/* Upside down, the top row is the bottom field's, unless the height is odd. */
 gboolean
-gst_cl_turn_map_plane (const GstClTurn *turn, GstVideoChromaSite site,
+gst_cl_turn_swaps_fields (const GstClTurn *turn)
+{
+  return turn->keeps_rows && turn->back.down.y < 0 && turn->height % 2 == 0;
+}
+
+static gboolean
+map_whole_plane (const GstClTurn *turn, GstVideoChromaSite site,
     const GstClPlane *in, const GstClPlane *out, GstClAffine *back)
 {
   gdouble sub_x = in->sub_x, sub_y = in->sub_y;
@@ -316,4 +325,24 @@ gst_cl_turn_map_plane (const GstClTurn *turn, GstVideoChromaSite site,
   back->across.y *= sub_x / sub_y;
   back->down.x *= sub_y / sub_x;
   return FALSE;
+}
+
+gboolean
+gst_cl_turn_map_plane (const GstClTurn *turn, GstVideoChromaSite site,
+    const GstClPlane *in, const GstClPlane *out, GstClRows rows,
+    GstClAffine *back)
+{
+  gboolean lands = map_whole_plane (turn, site, in, out, back);
+
+  if (rows.out != GST_CL_ALL_ROWS) {
+    back->origin = gst_cl_affine_apply (back, (GstClPoint){ 0, rows.out });
+    back->down = (GstClPoint){ 2 * back->down.x, 2 * back->down.y };
+  }
+  if (rows.in != GST_CL_ALL_ROWS) {
+    back->origin.y = (back->origin.y - rows.in) / 2;
+    back->across.y /= 2;
+    back->down.y /= 2;
+  }
+  return lands && is_whole (back->origin) && is_whole (back->across) &&
+      is_whole (back->down);
 }

@@ -47,11 +47,21 @@ typedef struct {
   gboolean lossless;
   /* Whether the input's centre lands on the output's. */
   gboolean centred;
+  /* Whether all of the window comes from within the input. */
+  gboolean covered;
   /* Whether it is enlarged or shrunk so that no background is meant to show. */
   gboolean fills;
   /* Whether it is no turn, a flip or a half turn of the whole picture. */
   gboolean keeps_rows;
 } GstClTurn;
+
+/* The rows that are read and those that are written: each a field's parity, or
+ * GST_CL_ALL_ROWS. */
+typedef struct {
+  gint in, out;
+} GstClRows;
+
+#define GST_CL_ALL_ROWS (-1)
 
 void gst_cl_turn_init (
     GstClTurn *turn, const GstClTurnRequest *request, const GstVideoInfo *in);
@@ -59,16 +69,18 @@ void gst_cl_turn_init (
 gboolean gst_cl_turn_is_identity (const GstClTurn *turn);
 gboolean gst_cl_turn_has_bars (const GstClTurn *turn);
 gboolean gst_cl_turn_is_too_large (const GstClTurn *turn);
+gboolean gst_cl_turn_swaps_fields (const GstClTurn *turn);
 
-/* Sets *@back for one plane. Returns whether samples land on samples. */
+/* Sets *@back for @rows of one plane, which it counts from 0 on each side.
+ * Returns whether samples land on samples. */
 gboolean gst_cl_turn_map_plane (const GstClTurn *turn, GstVideoChromaSite site,
-    const GstClPlane *in, const GstClPlane *out, GstClAffine *back);
+    const GstClPlane *in, const GstClPlane *out, GstClRows rows,
+    GstClAffine *back);
 
 /* What holds for @request, whatever the input. */
 gboolean gst_cl_request_transposes (const GstClTurnRequest *request);
 gboolean gst_cl_request_has_size (const GstClTurnRequest *request);
 gboolean gst_cl_request_expands (const GstClTurnRequest *request);
-gboolean gst_cl_request_keeps_rows_level (const GstClTurnRequest *request);
 
 GstClPoint gst_cl_affine_apply (const GstClAffine *affine, GstClPoint point);
 GstClAffine gst_cl_affine_invert (const GstClAffine *affine);

@@ -210,25 +210,39 @@ choose_kernel (GstClPlaneWarp *warp, GstClLauncher *launcher,
   back->origin.y += offset_of_first_tap (interpolation, turn->sense.y);
 }
 
-/* Chroma rounds outward. */
+static GstClPlane
+select_rows (const GstClPlane *plane, gint parity)
+{
+  return parity == GST_CL_ALL_ROWS ? *plane
+                                   : gst_cl_plane_field (plane, parity);
+}
+
+/* @out has only the rows that are written. Chroma rounds outward. */
 static void
 find_window (GstClPlaneWarp *warp, const GstClTurn *turn, const GstClPlane *out)
 {
   const GstVideoRectangle *luma = &turn->window;
-  GstVideoRectangle window = { luma->x / out->sub_x, luma->y / out->sub_y };
+  gint top = luma->y, bottom = luma->y + luma->h;
 
-  if (luma->w <= 0 || luma->h <= 0)
+  if (warp->fields.out != GST_CL_ALL_ROWS) {
+    top = (top + 1 - warp->fields.out) / 2;
+    bottom = (bottom + 1 - warp->fields.out) / 2;
+  }
+
+  GstVideoRectangle window = { luma->x / out->sub_x, top / out->sub_y };
+  window.w = gst_cl_div_up (luma->x + luma->w, out->sub_x) - window.x;
+  window.h =
+      MIN (gst_cl_div_up (bottom, out->sub_y), out->layout.height) - window.y;
+  if (luma->w <= 0 || bottom <= top || window.h <= 0)
     return;
 
-  window.w = gst_cl_div_up (luma->x + luma->w, out->sub_x) - window.x;
-  window.h = gst_cl_div_up (luma->y + luma->h, out->sub_y) - window.y;
   warp->window = warp->drawn = window;
   warp->drawn.x -= window.x % WORD_ALIGNED_PIXELS;
   warp->drawn.w += window.x % WORD_ALIGNED_PIXELS;
 }
 
-static gboolean
-positions_fit (const GstClTurn *turn)
+gboolean
+gst_cl_warp_is_possible (const GstClTurn *turn)
 {
   const GstClAffine *back = &turn->back;
 
@@ -238,17 +252,27 @@ positions_fit (const GstClTurn *turn)
       MAX_POSITION;
 }
 
-gboolean
+static GstClEdge
+choose_edge (const GstClTurn *turn, GstClEdge asked, gboolean by_field)
+{
+  /* Taps still reach past the edge of a picture that fills the output, and a
+   * field ends a row before its frame does. */
+  if (by_field && turn->keeps_rows)
+    return GST_CL_EDGE_CLAMP;
+  if (asked == GST_CL_EDGE_IGNORE &&
+      (turn->fills || (by_field && turn->covered)))
+    return GST_CL_EDGE_CLAMP;
+  return asked;
+}
+
+void
 gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
     const GstClTurn *turn, const GstClSampling *sampling,
-    const GstVideoInfo *info, const GstClFrame *in)
+    const GstVideoInfo *info, const GstClFrame *in, GstClRows rows)
 {
   guint background[GST_VIDEO_MAX_COMPONENTS] = { 0 };
   GstVideoInfo out_info = *info;
   GstClFrame out;
-
-  if (!positions_fit (turn))
-    return FALSE;
 
   out_info.width = turn->width;
   out_info.height = turn->height;
@@ -259,33 +283,31 @@ gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
 
   for (guint i = 0; i < in->n_planes; i++) {
     GstClPlaneWarp *plane = &warp->planes[i];
-    const GstClPlane *to = &out.planes[i];
+    GstClPlane to = select_rows (&out.planes[i], rows.out);
     GstClAffine back;
-    gboolean copies = gst_cl_turn_map_plane (
-        turn, info->chroma_site, &in->planes[i], to, &back);
 
     *plane = (GstClPlaneWarp){
-      .lanes = to->layout.lanes,
+      .lanes = to.layout.lanes,
+      /* A plane of one row has no other for the second field. */
+      .fields = { MIN (rows.in, in->planes[i].layout.height - 1), rows.out },
       .weights = find_weights (in, &in->planes[i], sampling),
-      /* Taps still reach past the edge of a picture that fills the output. */
-      .edge = turn->fills && sampling->edge == GST_CL_EDGE_IGNORE
-          ? GST_CL_EDGE_CLAMP
-          : sampling->edge,
-      .background = pack_pixel (to, background),
+      .edge = choose_edge (turn, sampling->edge, rows.in != GST_CL_ALL_ROWS),
+      .background = pack_pixel (&to, background),
     };
-    find_window (plane, turn, to);
+    find_window (plane, turn, &to);
     if (plane->drawn.w == 0)
       continue;
 
+    gboolean copies = gst_cl_turn_map_plane (turn, info->chroma_site,
+        &in->planes[i], &out.planes[i], plane->fields, &back);
     back.origin = gst_cl_affine_apply (
         &back, (GstClPoint){ plane->drawn.x, plane->drawn.y });
     choose_kernel (plane, launcher, turn, &back,
-        copies ? GST_CL_INTERPOLATION_NEAREST : sampling->interpolation, to);
+        copies ? GST_CL_INTERPOLATION_NEAREST : sampling->interpolation, &to);
     set_point (plane->map, back.origin);
     set_point (plane->map + 2, back.across);
     set_point (plane->map + 4, back.down);
   }
-  return TRUE;
 }
 
 static gint
@@ -366,21 +388,23 @@ void
 gst_cl_warp_launch (const GstClWarp *warp, GstClLauncher *launcher,
     const GstClFrame *in, const GstClFrame *out)
 {
-  const GstClPlane *alpha = &in->planes[in->n_planes - 1];
   GstClPlane means = { 0 };
 
   for (guint i = 0; i < in->n_planes; i++) {
     const GstClPlaneWarp *plane = &warp->planes[i];
     gboolean subsampled = plane->weights == GST_CL_WEIGHTS_SUBSAMPLED;
-    GstClPlane to = out->planes[i];
+    GstClPlane from = select_rows (&in->planes[i], plane->fields.in);
+    GstClPlane alpha =
+        select_rows (&in->planes[in->n_planes - 1], plane->fields.in);
+    GstClPlane to = select_rows (&out->planes[i], plane->fields.out);
 
     to.layout.lanes = plane->lanes;
     if (plane->kernel) {
       if (subsampled && !means.block)
-        means = make_mean_alpha (launcher, alpha, &in->planes[i]);
-      draw_picture (
-          warp, launcher, &in->planes[i], subsampled ? &means : alpha, to);
+        means = make_mean_alpha (launcher, &alpha, &from);
+      draw_picture (warp, launcher, &from, subsampled ? &means : &alpha, to);
     }
-    draw_bars (plane, launcher, &to);
+    if (to.layout.height > 0)
+      draw_bars (plane, launcher, &to);
   }
 }

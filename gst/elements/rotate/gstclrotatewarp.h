@@ -37,7 +37,8 @@ typedef struct {
   /* NULL if the plane is all bars. */
   const gchar *kernel;
   gint columns, rows, lanes;
-  /* What is not bars, and that from a whole word on, in the plane's pixels. */
+  GstClRows fields;
+  /* What is not bars, and that from a whole word on, in the rows written. */
   GstVideoRectangle window, drawn;
   GstClWeights weights;
   /* Arrays, because GObject does not align an instance for wide vectors. */
@@ -58,11 +59,14 @@ typedef struct {
 void gst_cl_warp_load (GstClLauncher *launcher, const GstClFrame *frame,
     const GstClSampling *sampling, gboolean may_scale);
 
-/* @info describes @in. Returns FALSE if positions would not fit the kernels'
- * numbers. */
-gboolean gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
-    const GstClTurn *turn, const GstClSampling *sampling,
-    const GstVideoInfo *info, const GstClFrame *in);
+/* Whether positions fit the kernels' numbers, as the next two need. */
+gboolean gst_cl_warp_is_possible (const GstClTurn *turn);
 
+/* @info describes @in. */
+void gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
+    const GstClTurn *turn, const GstClSampling *sampling,
+    const GstVideoInfo *info, const GstClFrame *in, GstClRows rows);
+
+/* @in and @out are whole frames. */
 void gst_cl_warp_launch (const GstClWarp *warp, GstClLauncher *launcher,
     const GstClFrame *in, const GstClFrame *out);
