@@ -45,7 +45,8 @@ static void
 describe_tiles (GString *text)
 {
   g_string_append (text,
-      " ! videoconvert ! videoscale ! deinterlace"
+      " ! videoconvert ! videoflip video-direction=auto ! videoscale ! "
+      "deinterlace"
       " ! " TILE_CAPS " ! tee name=input"
       " input. ! queue max-size-buffers=2 ! cldenoise ! tee name=clean");
   for (gsize i = 0; i < G_N_ELEMENTS (tiles); i++) {

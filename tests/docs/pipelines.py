@@ -36,6 +36,7 @@ INPUT_FILES = {
 }
 # A section is left out where one of these is not installed.
 OPTIONAL_ELEMENTS = {"jpegparse", "nvh264dec", "nvh264enc", "x264enc"}
+SHOW_TAGS = "identity silent=false !".split()
 # What a section's pipelines must print or write first, beyond running to their
 # end. A size is read from a file, since gst-launch-1.0 -v can miss a caps change.
 TOP_ROW = "videoconvert ! videoscale ! video/x-raw,format=GRAY8,width=60 !".split()
@@ -157,6 +158,8 @@ class Stage:
     def stand_in(self, name, settings, in_network):
         """Returns the words that replace one element."""
         before, after = [], []
+        if name in ("autovideosink", "pngenc", "x264enc"):
+            before = SHOW_TAGS
         if name == "v4l2src":
             name, settings = "videotestsrc", {"is-live": "true"}
             after = ["!", "video/x-raw,format=YUY2"]
@@ -167,7 +170,7 @@ class Stage:
             settings["location"] = self.make_input(settings["location"])
         elif name in ("autovideosink", "filesink"):
             name, settings = "filesink", {"location": self.name_output()}
-            before = self.encoder
+            before = [*before, *self.encoder]
         elif name == "facedetect" and not can_detect_faces():
             name, settings = "identity", {}
         elif name == "udpsrc":
@@ -204,6 +207,7 @@ def finish(process):
         process.kill()
     is_clean = not re.search("WARNING|CRITICAL", log)
     assert process.returncode == 0 and is_clean, f"{shlex.join(process.args)}\n{log}"
+    assert "rotate-90" not in log, f"the picture lies on its side: {process.args}"
     return log
 
 
