@@ -7,7 +7,7 @@
 
 /* The parameters for it. @source.x is its lane in @alpha, or -1 if it does not
  * weigh. With @source.y, @alpha has two pixels each way to each weighted one,
- * whose weight is their sum. */
+ * whose weight is their sum. Their rows are that far apart: 2 among fields. */
 #define ALPHA INPUT (alpha), int2 source
 #define PASS_ALPHA PASS (alpha), source
 
@@ -18,11 +18,10 @@ has_alpha (int2 source)
 }
 
 INLINE Ints
-load_two_rows (INPUT (alpha), int y, int pack)
+load_two_rows (INPUT (alpha), int top, int bottom, int pack)
 {
-  return values_of (load_pack (PASS (alpha), y, pack)) +
-      values_of (
-          load_pack (PASS (alpha), clamp_index (y + 1, alpha.height), pack));
+  return values_of (load_pack (PASS (alpha), top, pack)) +
+      values_of (load_pack (PASS (alpha), bottom, pack));
 }
 
 /* The weight of each sample in the pack that has @values. */
@@ -35,9 +34,10 @@ load_alphas (ALPHA, int y, int pack, Ints values)
   if (!source.y)
     return values_of (load_pack (PASS (alpha), y, pack));
 
-  int top = clamp_index (2 * y, alpha.height);
-  Ints first = load_two_rows (PASS (alpha), top, 2 * pack);
-  Ints second = load_two_rows (PASS (alpha), top, 2 * pack + 1);
+  int top = clamp_index (2 * y - (y & (source.y - 1)), alpha.height);
+  int bottom = top + source.y < alpha.height ? top + source.y : top;
+  Ints first = load_two_rows (PASS (alpha), top, bottom, 2 * pack);
+  Ints second = load_two_rows (PASS (alpha), top, bottom, 2 * pack + 1);
   Ints left = (Ints) (first.even, second.even);
   Ints right = (Ints) (first.odd, second.odd);
 

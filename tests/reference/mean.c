@@ -69,12 +69,13 @@ line_at (const Mean *self, gint x, gint y)
   return self->mode == ROW ? y : x;
 }
 
-/* The mean alpha of a sample's pixels, whose rows are `row_step` apart. */
+/* The mean alpha of a sample's pixels, which lie in its own field. */
 static gdouble
-alpha_at (const Picture *picture, gint c, gint x, gint y, gint row_step)
+alpha_at (const Picture *picture, gint c, gint x, gint y)
 {
   const Component *input = &picture->components[c];
   const Component *alpha = &picture->components[GST_VIDEO_COMP_A];
+  gint row_step = picture->interlaced && input->height > 1 ? 2 : 1;
   gint top = (y - y % row_step) * input->sub_y + y % row_step;
   Total total = { 0, 0 };
 
@@ -99,7 +100,7 @@ measure (const Mean *self, const Picture *picture, gint c, Region area)
   for (gint j = 0; j < height; j++)
     for (gint i = 0; i < width; i++) {
       gint x = (gint) area.x + i, y = (gint) area.y + j;
-      gdouble weight = self->by_alpha ? alpha_at (picture, c, x, y, 1) : 1;
+      gdouble weight = self->by_alpha ? alpha_at (picture, c, x, y) : 1;
 
       if (self->mode != COLUMN)
         weight *= stretched_weight (self, i, width);
@@ -233,7 +234,6 @@ box_row (const Mean *self, const Picture *picture, gint c, gint y,
   const Component *input = &picture->components[c];
   gint width = box_size (self->width, input->sub_x);
   gint height = box_size (self->height, input->sub_y);
-  gint row_step = picture->interlaced && input->height > 1 ? 2 : 1;
   g_autofree Total *columns = g_new0 (Total, input->width);
 
   for (gint j = 0; j < height; j++) {
@@ -241,8 +241,8 @@ box_row (const Mean *self, const Picture *picture, gint c, gint y,
     gint tap_y = (gint) ((taps - input->samples) / input->width);
 
     for (gint x = 0; x < input->width; x++)
-      add (&columns[x],
-          by_alpha ? alpha_at (picture, c, x, tap_y, row_step) : 1, taps[x]);
+      add (
+          &columns[x], by_alpha ? alpha_at (picture, c, x, tap_y) : 1, taps[x]);
   }
   for (gint x = 0; x < input->width; x++) {
     Total total = { 0, 0 };

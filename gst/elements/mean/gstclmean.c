@@ -348,7 +348,8 @@ process_axes (GstClMean *self, GstClLauncher *launcher, GstBuffer *buffer,
   }
 
   if (self->uses_zones) {
-    gst_cl_mean_zones_measure (self->zones, launcher, in, post);
+    gst_cl_mean_zones_measure (self->zones, launcher, in,
+        gst_cl_filter_is_interlaced (GST_CL_FILTER (self), buffer), post);
     if (out)
       gst_cl_mean_zones_draw (self->zones, launcher, in, out);
   } else {

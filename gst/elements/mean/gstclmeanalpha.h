@@ -9,11 +9,24 @@ typedef struct {
   GstClPlane plane;
   /* Alpha's lane in @plane, or -1 if nothing is weighted by it. */
   gint lane;
+  /* Whether @plane and what it weighs each hold two fields. */
+  gboolean has_fields;
 } GstClMeanAlpha;
+
+/* From one row of alpha to the next for subsampled chroma, and else 0. */
+static inline gint
+gst_cl_mean_alpha_row_step (
+    const GstClMeanAlpha *alpha, const GstClPlane *weighted)
+{
+  if (weighted->sub_x == 1)
+    return 0;
+  return alpha->has_fields && weighted->layout.height > 1 ? 2 : 1;
+}
 
 /* The arguments for ALPHA, to weigh the plane @weighted. */
 #define GST_CL_MEAN_ALPHA(alpha, weighted) \
-  GST_CL_IN (&(alpha)->plane), GST_CL_INT ((alpha)->lane, (weighted)->sub_x > 1)
+  GST_CL_IN (&(alpha)->plane), \
+      GST_CL_INT ((alpha)->lane, gst_cl_mean_alpha_row_step (alpha, weighted))
 
 /* Alpha is in the last plane, if the format has any. */
 static inline GstClMeanAlpha

@@ -269,13 +269,14 @@ table_of (const GstClMeanZones *zones, const GstClPlane *plane)
 
 void
 gst_cl_mean_zones_measure (GstClMeanZones *zones, GstClLauncher *launcher,
-    const GstClFrame *in, gboolean all)
+    const GstClFrame *in, gboolean has_fields, gboolean all)
 {
   GstClMeanAlpha alpha = gst_cl_mean_find_alpha (in, zones->by_alpha);
   const gchar *kernel = zones->results->axes == GST_CL_MEAN_DOWN
       ? "sum_zone_columns"
       : "sum_zone_rows";
 
+  alpha.has_fields = has_fields;
   for (guint i = 0; i < in->n_planes; i++) {
     const GstClPlane *plane = &in->planes[i];
 

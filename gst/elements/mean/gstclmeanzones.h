@@ -28,7 +28,7 @@ gboolean gst_cl_mean_zones_lay_out (
 
 /* Measures the planes that have lanes to filter, or @all of them. */
 void gst_cl_mean_zones_measure (GstClMeanZones *zones, GstClLauncher *launcher,
-    const GstClFrame *in, gboolean all);
+    const GstClFrame *in, gboolean has_fields, gboolean all);
 
 /* Writes @out only within the zones. */
 void gst_cl_mean_zones_draw (GstClMeanZones *zones, GstClLauncher *launcher,
