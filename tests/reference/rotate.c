@@ -4,6 +4,7 @@
  */
 #include "colour.h"
 #include "rotate-geometry.h"
+#include "rotate-view.h"
 
 enum {
   NEAREST,
@@ -22,24 +23,6 @@ enum {
 /* Within this distance of a tie, either neighbour is right. */
 #define TIE 1e-3
 
-/* The samples of a component along x or y. */
-typedef struct {
-  gint count;
-  /* From one to the next, in the component's array. */
-  gssize step;
-  /* Among the luma: how many those are, where the first sample lies, and how
-   * far apart the samples are. */
-  gint luma_count;
-  gdouble first;
-  gint spacing;
-} Axis;
-
-/* A component, or one of its fields, as it looks after video-direction. */
-typedef struct {
-  const guint16 *corner;
-  Axis x, y;
-} View;
-
 typedef struct {
   gint interpolation, edge;
   View inputs[GST_VIDEO_MAX_COMPONENTS];
@@ -57,104 +40,6 @@ typedef struct {
   /* In code values, not yet rounded. */
   gdouble background[GST_VIDEO_MAX_COMPONENTS];
 } Rotation;
-
-static View
-view_component (const Picture *picture, gint c)
-{
-  const Component *component = &picture->components[c];
-  GstVideoChromaSite site = picture->info.chroma_site;
-  View view = { component->samples,
-    { component->width, 1, picture->info.width, 0, component->sub_x },
-    { component->height, component->width, picture->info.height, 0,
-        component->sub_y } };
-
-  if (!(site & GST_VIDEO_CHROMA_SITE_H_COSITED))
-    view.x.first = (component->sub_x - 1) / 2.0;
-  if (!(site & GST_VIDEO_CHROMA_SITE_V_COSITED))
-    view.y.first = (component->sub_y - 1) / 2.0;
-  return view;
-}
-
-/* A component with one row has no other for the second field. */
-static View
-view_field (const Picture *picture, gint c, gint parity)
-{
-  View view = view_component (picture, c);
-
-  if (parity == 1 && view.y.count > 1) {
-    view.corner += view.y.step;
-    view.y.first += view.y.spacing;
-    view.y.count--;
-  }
-  view.y.count = (view.y.count + 1) / 2;
-  view.y.step *= 2;
-  view.y.spacing *= 2;
-  return view;
-}
-
-static void
-mirror (View *view, Axis *axis)
-{
-  gdouble last = axis->first + (axis->count - 1) * axis->spacing;
-
-  view->corner += (axis->count - 1) * axis->step;
-  axis->step = -axis->step;
-  axis->first = axis->luma_count - 1 - last;
-}
-
-/* Each value of video-direction as moves: t transposes, h mirrors left and
- * right, and v top and bottom. */
-static const gchar *
-read_moves (const Reference *reference)
-{
-  static const gchar *const moves[] = { "", "th", "hv", "tv", "h", "v", "t",
-    "thv", "", "" };
-
-  return moves[setting_choice (reference, "video-direction",
-      "identity 90r 180 90l horiz vert ul-lr ur-ll auto custom")];
-}
-
-static View
-rearrange (View view, const gchar *moves)
-{
-  for (; *moves; moves++) {
-    if (*moves == 't')
-      view = (View){ view.corner, view.y, view.x };
-    else
-      mirror (&view, *moves == 'h' ? &view.x : &view.y);
-  }
-  return view;
-}
-
-/* The @nth row of luma that row @y of a component stands for. */
-static gint
-find_luma_row (gint y, gint sub_y, gboolean has_fields, gint nth)
-{
-  return has_fields ? y % 2 + 2 * (y / 2 * sub_y + nth) : y * sub_y + nth;
-}
-
-static gdouble *
-find_mean_alphas (const Picture *picture, const Component *colour)
-{
-  gdouble *means = g_new (gdouble, (gsize) colour->width * colour->height);
-
-  for (gint i = 0; i < colour->width * colour->height; i++) {
-    gdouble sum = 0, count = 0;
-
-    for (gint j = 0; j < colour->sub_x * colour->sub_y; j++) {
-      gint x = i % colour->width * colour->sub_x + j % colour->sub_x;
-      gint y = find_luma_row (i / colour->width, colour->sub_y,
-          picture->interlaced, j / colour->sub_x);
-
-      if (x < picture->info.width && y < picture->info.height) {
-        sum += PICTURE_AT (picture, GST_VIDEO_COMP_A, x, y);
-        count++;
-      }
-    }
-    means[i] = sum / count;
-  }
-  return means;
-}
 
 static void
 free_rotation (gpointer state)
