@@ -131,9 +131,12 @@ explain_end (const GstClRecipe *recipe, gint status, const gchar *last_words,
     g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_NO_MEMORY,
         "The compiler was killed, probably for want of memory. Free some%s.",
         recipe->by_user ? ", or simplify the kernel" : "");
-  } else if (recipe->by_user &&
-      (killer == SIGSEGV || status == UNKNOWN_STATUS)) {
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SETTINGS,
+  } else if (recipe->by_user) {
+    /* Recursion overflows its stack. Other ends may be the driver's fault. */
+    gboolean overflowed = killer == SIGSEGV || status == UNKNOWN_STATUS;
+
+    g_set_error (error, GST_CL_ERROR,
+        overflowed ? GST_CL_ERROR_SETTINGS : GST_CL_ERROR_BUILD,
         "The compiler crashed on the kernel. See that no function calls "
         "itself, which OpenCL forbids.\n%s",
         words);

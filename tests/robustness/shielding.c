@@ -93,6 +93,8 @@ GST_START_TEST (recursion_does_not_end_the_application)
   g_autoptr (Picture) input = scene_grey (8, 8, GREY);
   g_autofree gchar *device = NULL;
 
+  /* For the helper, whose crash would become an abort. */
+  g_setenv ("ASAN_OPTIONS", "handle_segv=0", TRUE);
   layer_install ();
   if (__i__ == IGNORING_CHILDREN)
     (void) signal (SIGCHLD, SIG_IGN);
