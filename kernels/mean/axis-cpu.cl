@@ -128,7 +128,8 @@ sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int as_bytes)
     Total total =
         sum_weighted (PASS (in), top, end, pivot, table, weight_sum, alpha);
     store_line (results, place, line, pivot.s0123 - BIAS, fold_pack (total.sum),
-        weighs_by (alpha) ? fold_pack (total.weight).x : total.weight.x);
+        weighs_by (alpha) ? WEIGHT_OF (fold_pack (total.weight))
+                          : (Weight) (total.weight.x));
   }
 }
 

@@ -74,7 +74,7 @@ sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int as_bytes)
   int y = as_bytes ? get_global_id (1) : get_group_id (1);
   int span = as_bytes ? GROUP_COLUMNS * line_rows : GROUP_ITEMS;
   float4 sum = 0, pivot = 0;
-  float weight = 0;
+  Weight weight = 0;
 
   if (SAMPLE_BYTES == 1 && STEP != 3 && as_bytes && y < in.height) {
     /* The first work-item stands for the whole row's pixels. */
@@ -90,7 +90,8 @@ sum_rows (INPUT (in), WEIGHTS, RESULTS, int line_rows, int as_bytes)
     Total row = sum_row (PASS (in), y, pivot, WEIGHTS_ACROSS (table), alpha);
     sum = row_weight * fold_pack (row.sum);
     weight = row_weight *
-        (weighs_by (alpha) ? row.weight.x : weight_sum / GROUP_ITEMS);
+        (weighs_by (alpha) ? WEIGHT_OF (row.weight)
+                           : (Weight) (weight_sum / GROUP_ITEMS));
   }
 
   sum_span (&shared, span, &sum, &weight);

@@ -30,7 +30,8 @@ add_pack (Total *total, Samples samples, Floats pivot, Floats weight, int alpha)
 
 #if HAS_ALPHA
   if (alpha >= 0) {
-    weight *= (alpha == 0 ? FIRST_LANE (values) : FOURTH_LANE (values)) - BIAS;
+    weight *= weights_of_alphas (
+        alpha == 0 ? FIRST_LANE (values) : FOURTH_LANE (values), alpha);
     total->weight += weight;
   }
 #endif
@@ -106,13 +107,12 @@ merge_pack (INPUT (in), global const Total *partials, int slices,
   store_columns (results, place, pack, load_pivot (PASS (in)), total);
 }
 
-/* Whether nothing of the input shows through the paint of @line. Only alpha
- * can give a line another weight than the first has. */
+/* Whether nothing of the input shows through the paint of @line. Either all
+ * lines have weight, or none. */
 INLINE bool
 covers (Plane plane, RESULTS, int line)
 {
-  return !HAS_ALPHA && plane.lanes == (1 << STEP) - 1 &&
-      MEAN_WEIGHTS[line * STEP] > 0;
+  return plane.lanes == (1 << STEP) - 1 && MEAN_WEIGHTS[line * STEP] > 0;
 }
 
 INLINE void

@@ -10,7 +10,7 @@ INLINE void
 merge_lines (RESULTS, int lines)
 {
   float4 sum = 0;
-  float weight = 0;
+  Weight weight = 0;
 
   for (int line = 0; line < lines; line++)
     add_line (results, place, line, &sum, &weight);

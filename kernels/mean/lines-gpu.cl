@@ -7,7 +7,7 @@
 
 typedef struct {
   float4 sums[GROUP_ITEMS];
-  float weights[GROUP_ITEMS];
+  Weight weights[GROUP_ITEMS];
 } Shared;
 
 /* @span is GROUP_COLUMNS or GROUP_ITEMS. */
@@ -19,7 +19,7 @@ place_in_span (int span)
 
 INLINE void
 add_shared (local const Shared *shared, int first, int count, int step,
-    float4 *sum, float *weight)
+    float4 *sum, Weight *weight)
 {
   for (int i = 1; i < count; i++) {
     *sum += shared->sums[first + i * step];
@@ -29,7 +29,7 @@ add_shared (local const Shared *shared, int first, int count, int step,
 
 /* Gives the first of every @span work-items the total of them all. */
 INLINE void
-sum_span (local Shared *shared, int span, float4 *sum, float *weight)
+sum_span (local Shared *shared, int span, float4 *sum, Weight *weight)
 {
   int index = group_index (), step = span / 8;
   int position = place_in_span (span);
@@ -52,7 +52,7 @@ INLINE void
 merge_lines (local Shared *shared, RESULTS, int lines)
 {
   float4 sum = 0;
-  float weight = 0;
+  Weight weight = 0;
 
   for (int line = group_index (); line < lines; line += GROUP_ITEMS)
     add_line (results, place, line, &sum, &weight);

@@ -19,6 +19,27 @@ typedef struct {
   Floats sum, weight;
 } Total;
 
+/* A line's weight. Only beside alpha do the lanes of a pixel differ in it. */
+#if STEP == 4
+typedef float4 Weight;
+#define WEIGHT_OF(four) (four)
+#else
+typedef float Weight;
+#define WEIGHT_OF(four) (four).x
+#endif
+
+/* What is transparent weighs this much, which tells only where all is. */
+#define FAINTEST_ALPHA 0x1p-110f
+
+/* Makes weights of biased @alphas. Alpha's own @lane gets the plain mean. */
+INLINE Floats
+weights_of_alphas (Floats alphas, int lane)
+{
+  Floats weights = alphas > BIAS ? alphas - BIAS : FAINTEST_ALPHA;
+
+  return STEP == 4 ? (PACK_INDICES % 4 == lane ? 1 : weights) : weights;
+}
+
 /* Both add up elements of the same lane: those of a pack into four, and those
  * four into each. */
 #if PACK_WIDTH == 4
@@ -49,32 +70,38 @@ fold_pack (Floats pack)
 
 /* @pivot is not biased. */
 INLINE void
-store_line (RESULTS, int line, float4 pivot, float4 sum, float weight)
+store_line (RESULTS, int line, float4 pivot, float4 sum, Weight weight)
 {
   float4 mean = weight > 0 ? pivot + sum / weight : pivot;
-  float lanes[4] = { mean.x, mean.y, mean.z, mean.w };
+  float means[4], weights[4];
 
+  STORE_VECTOR (float, 4, mean, means);
+  STORE_VECTOR (float, 4, (float4) (weight), weights);
 #pragma unroll
   for (int lane = 0; lane < STEP; lane++) {
-    MEANS[line * STEP + lane] = lanes[lane];
-    MEAN_WEIGHTS[line * STEP + lane] = weight;
+    MEANS[line * STEP + lane] = means[lane];
+    MEAN_WEIGHTS[line * STEP + lane] = weights[lane];
   }
 }
 
 /* Reads nothing of the next line, which may be being written. */
 INLINE float4
+load_lanes (global const float *lanes)
+{
+  return (float4) (lanes[0], lanes[1 % STEP], lanes[2 % STEP], lanes[3 % STEP]);
+}
+
+INLINE float4
 load_line (RESULTS, int line)
 {
-  global const float *means = MEANS + line * STEP;
-
-  return (float4) (means[0], means[1 % STEP], means[2 % STEP], means[3 % STEP]);
+  return load_lanes (MEANS + line * STEP);
 }
 
 /* Adds line @line to a sum about the mean of line 0. */
 INLINE void
-add_line (RESULTS, int line, float4 *sum, float *weight)
+add_line (RESULTS, int line, float4 *sum, Weight *weight)
 {
-  float line_weight = MEAN_WEIGHTS[line * STEP];
+  Weight line_weight = WEIGHT_OF (load_lanes (MEAN_WEIGHTS + line * STEP));
 
   *sum += line_weight *
       (load_line (results, place, line) - load_line (results, place, 0));

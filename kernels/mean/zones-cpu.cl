@@ -18,7 +18,7 @@ sum_zone_rows (INPUT (in), ALPHA, ZONES)
 
     for (int row = task.first; row < end; row++) {
       float4 sum = 0;
-      float weight = 0;
+      Weight weight = 0;
 
       sum_row (PASS (in), PASS_ALPHA, table, zone, row, 0, 1, &sum, &weight);
       store_line (results, PLACE (zone), row, first_pixel (PASS (in), zone),

@@ -24,7 +24,7 @@ sum_zone_rows (INPUT (in), ALPHA, ZONES)
   Zone zone = zone_of_task (table, counts, &first);
   int row = first + get_local_id (1);
   float4 sum = 0;
-  float weight = 0;
+  Weight weight = 0;
 
   if (row < zone.height) {
     sum_row (PASS (in), PASS_ALPHA, table, zone, row, get_local_id (0),

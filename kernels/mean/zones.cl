@@ -55,8 +55,10 @@ add_pack (Total *total, INPUT (in), ALPHA, Zone zone, int row, int pack,
   int y = zone.y + row, at = first_pack (zone) + pack;
   Ints values = values_of (load_pack (PASS (in), y, at));
 
-  if (has_alpha (source))
-    weight *= biased (load_alphas (PASS_ALPHA, y, at, values)) - BIAS;
+  if (has_alpha (source)) {
+    weight *= weights_of_alphas (
+        biased (load_alphas (PASS_ALPHA, y, at, values)), source.x);
+  }
   total->sum += weight * (biased (values) - EVERY_PIXEL (pivot + BIAS));
   total->weight += weight;
 }
@@ -64,7 +66,7 @@ add_pack (Total *total, INPUT (in), ALPHA, Zone zone, int row, int pack,
 /* Adds every @step-th pack of a row, from @first on. */
 INLINE void
 sum_row (INPUT (in), ALPHA, global const uchar *table, Zone zone, int row,
-    int first, int step, float4 *sum, float *weight)
+    int first, int step, float4 *sum, Weight *weight)
 {
   global const float *weights = CONTENTS (float, table);
   global const Floats *across = (global const Floats *) (weights + zone.across);
@@ -84,7 +86,7 @@ sum_row (INPUT (in), ALPHA, global const uchar *table, Zone zone, int row,
           &total, PASS (in), PASS_ALPHA, zone, row, pack, pivot, across[pack]);
     }
     *sum += row_weight * fold_pack (total.sum);
-    *weight += row_weight * fold_pack (total.weight).x;
+    *weight += row_weight * WEIGHT_OF (fold_pack (total.weight));
   }
 }
 

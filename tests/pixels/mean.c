@@ -220,7 +220,7 @@ GST_START_TEST (the_longest_lines_keep_their_mean)
 {
   static const gchar *const settings[] = { "mode=row", "mode=column",
     "mode=frame", "mode=row weights=3,1", "mode=column weights=3,1",
-    "mode=frame weights=3,1 weight-by-alpha=true", NULL };
+    "mode=frame weights=3,1", NULL };
   static const gint sizes[][2] = { { 16384, 2 }, { 2, 16384 } };
 
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (sizes); i++) {
@@ -258,8 +258,7 @@ GST_END_TEST;
 
 GST_START_TEST (tiny_weights_count_where_alpha_hides_the_rest)
 {
-  g_autoptr (Rig) rig =
-      rig_new ("clmean mode=frame weight-by-alpha=true weights=1e100,1e40");
+  g_autoptr (Rig) rig = rig_new ("clmean mode=frame weights=1e100,1e40");
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_RGBA, 16, 8, 1);
 
@@ -277,8 +276,7 @@ GST_START_TEST (what_is_transparent_does_not_tint_a_box)
     GST_VIDEO_FORMAT_A420, GST_VIDEO_FORMAT_AYUV64 };
 
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++) {
-    g_autoptr (Rig) rig =
-        rig_new ("clmean kernel-width=255 weight-by-alpha=true");
+    g_autoptr (Rig) rig = rig_new ("clmean kernel-width=255");
     g_autoptr (Picture) input = picture_new_noise (formats[i], 40, 30, 1);
     g_autoptr (Picture) expected =
         scene_flat (formats[i], 40, 30, (gint[4]){ 200, 90, 30, 0 });
@@ -293,6 +291,48 @@ GST_START_TEST (what_is_transparent_does_not_tint_a_box)
           PICTURE_AT (expected, c, 0, 0);
     }
     rig_expect (rig, input, expected, 0);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (a_logo_on_transparent_black_gets_no_dark_fringe)
+{
+  static const gchar *const settings[] = { "kernel-width=7", "mode=row",
+    "mode=column", "mode=frame", NULL };
+  g_autoptr (Picture) logo =
+      scene_flat (GST_VIDEO_FORMAT_RGBA, 40, 30, (gint[4]){ 0 });
+
+  for (gint c = 0; c < 4; c++)
+    scene_add_block (logo, c, (GstVideoRectangle){ 10, 10, 20, 10 }, 255);
+  FOR_EACH_FILTER (setting, settings) {
+    g_autoptr (Rig) rig = rig_new ("clmean %s", setting);
+    g_autoptr (Picture) output = rig_filter (rig, logo);
+
+    assert_equals_int (PICTURE_AT (output, 0, 10, 10), 255);
+  }
+}
+GST_END_TEST;
+
+/* A later element may drop the alpha, and show what was to be hidden. */
+GST_START_TEST (alpha_and_wholly_transparent_colours_get_the_plain_mean)
+{
+  static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_AYUV,
+    GST_VIDEO_FORMAT_A420 };
+  static const gchar *const settings[] = { "mode=row", "mode=column",
+    "mode=frame weights=1,3", "mode=frame region=2,2,20,10", NULL };
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (formats); i++) {
+    g_autoptr (Picture) input = picture_new_noise (formats[i / 2], 40, 30, i);
+
+    if (i % 2)
+      picture_fill_component (input, GST_VIDEO_COMP_A, 0);
+    FOR_EACH_FILTER (setting, settings) {
+      g_autoptr (Rig) rig = rig_new (
+          "clmean components=%s %s", i % 2 ? "luma+chroma" : "alpha", setting);
+
+      rig_assume (rig, "weight-by-alpha=false");
+      rig_check (rig, input);
+    }
   }
 }
 GST_END_TEST;
@@ -317,8 +357,8 @@ GST_START_TEST (alpha_weighs_in_every_mode_and_field)
   scene_add_block (
       input, GST_VIDEO_COMP_A, (GstVideoRectangle){ 7, 0, 20, 22 }, 0);
   FOR_EACH_FILTER (setting, settings) {
-    g_autoptr (Rig) rig = rig_new (
-        "clmean weight-by-alpha=true components=luma+chroma+alpha %s", setting);
+    g_autoptr (Rig) rig =
+        rig_new ("clmean components=luma+chroma+alpha %s", setting);
 
     rig_check (rig, input);
   }
@@ -338,7 +378,7 @@ GST_START_TEST (sums_with_alpha_do_not_overflow)
   /* Sums are of differences from what comes first. */
   scene_add_block (input, 0, (GstVideoRectangle){ 0, 0, 300, 16 }, 0);
   FOR_EACH_FILTER (setting, settings) {
-    g_autoptr (Rig) rig = rig_new ("clmean weight-by-alpha=true %s", setting);
+    g_autoptr (Rig) rig = rig_new ("clmean %s", setting);
 
     rig_check (rig, input);
   }
@@ -409,6 +449,9 @@ mean_suite (void)
   tcase_add_test (tcase, a_tall_flat_picture_stays_flat_under_uneven_weights);
   tcase_add_test (tcase, tiny_weights_count_where_alpha_hides_the_rest);
   tcase_add_test (tcase, what_is_transparent_does_not_tint_a_box);
+  tcase_add_test (tcase, a_logo_on_transparent_black_gets_no_dark_fringe);
+  tcase_add_test (
+      tcase, alpha_and_wholly_transparent_colours_get_the_plain_mean);
   tcase_add_loop_test (tcase, alpha_weighs_in_every_mode_and_field, 0, 6);
   tcase_add_loop_test (tcase, sums_with_alpha_do_not_overflow, 0, 2);
   tcase_add_test (tcase, a_setting_that_does_nothing_gets_one_warning);

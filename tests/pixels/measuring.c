@@ -27,7 +27,7 @@ GST_START_TEST (messages_hold_the_means)
     for (gsize i = 0; i < 2 * G_N_ELEMENTS (formats); i++) {
       g_autoptr (Rig) rig =
           rig_new ("clmean mode=%s message=true components=luma "
-                   "weight-by-alpha=true weights=1,0,3 draw=%s",
+                   "weights=1,0,3 draw=%s",
               mode, i % 2 ? "true" : "false");
       g_autoptr (Picture) input = picture_new_noise (formats[i / 2], 37, 21, i);
 
@@ -76,15 +76,14 @@ GST_END_TEST;
 GST_START_TEST (without_weight_samples_pass_and_the_mean_is_zero)
 {
   g_autoptr (Rig) rig =
-      rig_new ("clmean mode=frame weight-by-alpha=true message=true");
-  g_autoptr (Picture) clear =
-      picture_new_noise (GST_VIDEO_FORMAT_BGRA, 16, 8, 1);
+      rig_new ("clmean mode=frame weights=0,0,1 message=true");
+  g_autoptr (Picture) line =
+      picture_new_noise (GST_VIDEO_FORMAT_BGRA, 16, 1, 1);
 
-  picture_fill_component (clear, GST_VIDEO_COMP_A, 0);
-  rig_expect (rig, clear, clear, 0);
+  rig_expect (rig, line, line, 0);
   rig_end_stream (rig);
   g_autoptr (GstStructure) message = rig_pop_message (rig);
-  reference_push (rig->reference, clear);
+  reference_push (rig->reference, line);
   rig_verify_means (rig, message);
   fail_unless (reference_get_mean (rig->reference, 0) == 0);
 }

@@ -162,7 +162,7 @@ GST_END_TEST;
 GST_START_TEST (mean_weighted_by_alpha)
 {
   g_auto (Vector) vector = vector_read ("mean/wtd_mean_dim0_mat.test");
-  g_autoptr (Rig) rig = rig_new ("clmean mode=column weight-by-alpha=true");
+  g_autoptr (Rig) rig = rig_new ("clmean mode=column");
   g_autoptr (Picture) input =
       slice (&vector, vector.inputs[0], 0, GST_VIDEO_FORMAT_RGBA, 25);
   g_autoptr (Picture) expected = picture_new_for_info (&input->info);

@@ -90,7 +90,8 @@ alpha_at (const Picture *picture, gint c, gint x, gint y)
 }
 
 static Measurement
-measure (const Mean *self, const Picture *picture, gint c, Region area)
+measure (const Mean *self, const Picture *picture, gint c, Region area,
+    gboolean by_alpha)
 {
   gint width = (gint) area.width, height = (gint) area.height;
   Measurement measured = { area };
@@ -100,7 +101,7 @@ measure (const Mean *self, const Picture *picture, gint c, Region area)
   for (gint j = 0; j < height; j++)
     for (gint i = 0; i < width; i++) {
       gint x = (gint) area.x + i, y = (gint) area.y + j;
-      gdouble weight = self->by_alpha ? alpha_at (picture, c, x, y) : 1;
+      gdouble weight = by_alpha ? alpha_at (picture, c, x, y) : 1;
 
       if (self->mode != COLUMN)
         weight *= stretched_weight (self, i, width);
@@ -113,6 +114,26 @@ measure (const Mean *self, const Picture *picture, gint c, Region area)
   return measured;
 }
 
+/* The plain mean stands for alpha itself, and where all is transparent. */
+static Measurement
+measure_visible (const Mean *self, const Picture *picture, gint c, Region area)
+{
+  Measurement means = measure (self, picture, c, area, FALSE);
+
+  if (!self->by_alpha || picture->components[c].kind == COMPONENT_ALPHA)
+    return means;
+
+  Measurement visible = measure (self, picture, c, area, TRUE);
+  if (visible.whole.weight > 0)
+    means.whole = visible.whole;
+  for (gint i = 0; i < means.n_lines; i++) {
+    if (visible.lines[i].weight > 0)
+      means.lines[i] = visible.lines[i];
+  }
+  g_free (visible.lines);
+  return means;
+}
+
 static void
 add_zone (Mean *self, const Reference *reference, const Region *region)
 {
@@ -121,7 +142,7 @@ add_zone (Mean *self, const Reference *reference, const Region *region)
   Zone zone = { region };
 
   for (gint c = 0; c < input->n_components; c++)
-    zone.components[c] = measure (self, input, c,
+    zone.components[c] = measure_visible (self, input, c,
         region_in_component (reference, region ? region : &all, c));
   g_array_append_val (self->zones, zone);
 }
@@ -367,7 +388,7 @@ mean_get_zones (const Reference *reference)
 
 const Model mean_model = {
   .defaults = "mode=box kernel-width=3 kernel-height=0 frames=4 half-life=0 "
-              "weights= weight-by-alpha=false output=mean threshold=0 "
+              "weights= weight-by-alpha=true output=mean threshold=0 "
               "draw=true message=false components=luma+chroma",
   .prepare = prepare,
   .free_state = free_state,

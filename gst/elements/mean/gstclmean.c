@@ -432,8 +432,8 @@ install_properties (GstClFilterClass *filter_class)
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_boolean ("weight-by-alpha", "Weight by alpha",
           "Weigh each pixel by its alpha too, in box, row, column and frame "
-          "mode",
-          FALSE, GST_CL_PARAM_FLAGS));
+          "mode (false for premultiplied video)",
+          TRUE, GST_CL_PARAM_FLAGS));
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_enum ("output", "Output", "What to draw",
           gst_cl_register_enum ("GstClMeanOutput", outputs), OUTPUT_MEAN,

@@ -6,9 +6,9 @@
 
 /* The weights along an axis add up to WEIGHT_SUM, and none but 0 is below
  * MIN_WEIGHT. So the products of two with an alpha and a sample, and their
- * sums, fit in a float. */
+ * sums, fit in a float. They also outweigh all that has FAINTEST_ALPHA. */
 #define WEIGHT_SUM 0x1p47
-#define MIN_WEIGHT 0x1p-61
+#define MIN_WEIGHT 4
 
 /* Fills @stretched, and returns its sum. */
 static gfloat
