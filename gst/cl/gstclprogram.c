@@ -91,8 +91,8 @@ build (gpointer data)
   g_mutex_lock (&lock);
   program->built = TRUE;
   g_cond_broadcast (&build_ended);
+  gst_cl_program_unref (program);
   if (in_time) {
-    gst_cl_program_unref (program);
     g_object_unref (device);
     gst_cl_allow_exit ();
   }

@@ -29,10 +29,8 @@ if sanitized
 endif
 
 foreach name : ['devices', 'drivers', 'reloading', 'shielding']
-  # GStreamer leaks a plugin that is loaded again by another path.
-  leaks = name == 'shielding' ? no_leak_check : {}
   test(name, executable(name, name + '.c', dependencies: robustness_dep),
-    env: test_env + leaks, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
+    env: test_env, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
 endforeach
 
 # Mesa has leaks of its own.

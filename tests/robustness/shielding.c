@@ -72,6 +72,8 @@ load_plugin_by_link (void)
   g_autofree gchar *link = g_build_filename (folder, "libgstopencl.so", NULL);
 
   fail_unless (symlink (real, link) == 0);
+  /* GStreamer would leak its record of a plugin that has another path. */
+  gst_registry_remove_plugin (gst_registry_get (), known);
   g_autoptr (GstPlugin) loaded = gst_plugin_load_file (link, NULL);
   assert_equals_string (gst_plugin_get_filename (loaded), link);
 }
