@@ -237,6 +237,41 @@ GST_START_TEST (properties_that_are_set_together_take_effect_together)
 }
 GST_END_TEST;
 
+static void
+send_orientation (Rig *rig)
+{
+  gst_harness_push_event (rig->harness,
+      gst_event_new_tag (
+          gst_tag_list_new (GST_TAG_IMAGE_ORIENTATION, "rotate-90", NULL)));
+}
+
+/* As GObject does for a call in another thread that ended just before. */
+static void
+announce_late (Rig *rig)
+{
+  GObjectClass *klass = G_OBJECT_GET_CLASS (rig->element);
+  GParamSpec *pspec = g_object_class_find_property (klass, "scale");
+
+  klass->dispatch_properties_changed (G_OBJECT (rig->element), 1, &pspec);
+}
+
+GST_START_TEST (nothing_lets_half_a_call_through)
+{
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 20, 10, 1);
+  g_autoptr (Rig) rig = rig_new ("clrotate");
+
+  rig_check (rig, input);
+  g_object_freeze_notify (G_OBJECT (rig->element));
+  g_object_set (rig->element, "degrees", 180.0, NULL);
+  (__i__ ? announce_late : send_orientation) (rig);
+  rig_expect (rig, input, input, 0);
+  g_object_thaw_notify (G_OBJECT (rig->element));
+  rig_assume (rig, "degrees=180");
+  rig_check (rig, input);
+}
+GST_END_TEST;
+
 static Suite *
 handlers_suite (void)
 {
@@ -253,6 +288,7 @@ handlers_suite (void)
   tcase_add_test (
       tcase, an_error_handler_reads_the_frame_that_was_being_filtered);
   tcase_add_test (tcase, properties_that_are_set_together_take_effect_together);
+  tcase_add_loop_test (tcase, nothing_lets_half_a_call_through, 0, 2);
   return suite;
 }
 
