@@ -63,6 +63,7 @@ access_of (const GstMapInfo *info)
 static gpointer
 memory_map (GstMemory *memory, GstMapInfo *info, gsize maxsize)
 {
+  GST_CL_DEFER_REPORTS_ASIDE;
   GST_TRACE ("mapping %p with flags %#x", memory, info->flags);
   guint8 *data = gst_cl_block_map (gst_cl_memory_get_block (memory),
       access_of (info), GST_CL_ALLOCATOR (memory->allocator)->reporter);
@@ -108,7 +109,7 @@ memory_share (GstMemory *memory, gssize offset, gssize size)
 static GstMemory *
 memory_copy (GstMemory *memory, gssize offset, gssize size)
 {
-  GST_CL_DEFER_REPORTS;
+  GST_CL_DEFER_REPORTS_ASIDE;
   GstClBlock *block = gst_cl_memory_get_block (memory);
   GstClReporter *reporter = GST_CL_ALLOCATOR (memory->allocator)->reporter;
   GstAllocationParams params = { .align = memory->align };
@@ -139,6 +140,7 @@ static GstMemory *
 gst_cl_allocator_alloc (
     GstAllocator *allocator, gsize size, GstAllocationParams *params)
 {
+  GST_CL_DEFER_REPORTS_ASIDE;
   GstClAllocator *self = GST_CL_ALLOCATOR (allocator);
   gsize maxsize = params->prefix + size + params->padding;
   gsize skip = -(gsize) GST_CL_GUARD & params->align;

@@ -23,7 +23,7 @@ typedef struct {
   gpointer data;
 } Call;
 
-static _Thread_local gboolean deferring;
+static _Thread_local gboolean deferring, aside;
 static _Thread_local GSList *deferred;
 
 GstClReporter *
@@ -57,7 +57,20 @@ gst_cl_reporter_unref (GstClReporter *reporter)
   g_atomic_rc_box_release_full (reporter, reporter_clear);
 }
 
-/* The first thread to get here makes the call, and the others wait for it. */
+static gpointer
+deliver (gpointer data)
+{
+  g_autoptr (GstClReporter) reporter = data;
+
+  reporter->func (reporter->error, reporter->user_data);
+  g_mutex_lock (&lock);
+  reporter->passed_on = TRUE;
+  g_cond_broadcast (&call_ended);
+  g_mutex_unlock (&lock);
+  return NULL;
+}
+
+/* The first thread to get here sees to the call, and all wait for it. */
 static void
 pass_on (gpointer data)
 {
@@ -65,13 +78,15 @@ pass_on (gpointer data)
   gint64 deadline = g_get_monotonic_time () + GST_CL_PATIENCE_US;
 
   g_mutex_lock (&lock);
-  if (!reporter->messenger) {
+  if (!reporter->messenger && aside) {
+    reporter->messenger =
+        g_thread_new ("clreport", deliver, gst_cl_reporter_ref (reporter));
+    g_thread_unref (reporter->messenger);
+  } else if (!reporter->messenger) {
     reporter->messenger = g_thread_self ();
     g_mutex_unlock (&lock);
-    reporter->func (reporter->error, reporter->user_data);
+    deliver (gst_cl_reporter_ref (reporter));
     g_mutex_lock (&lock);
-    reporter->passed_on = TRUE;
-    g_cond_broadcast (&call_ended);
   }
   while (!reporter->passed_on && reporter->messenger != g_thread_self ()) {
     if (!g_cond_wait_until (&call_ended, &lock, deadline))
@@ -138,4 +153,12 @@ gst_cl_deferral_end (GstClDeferral unused)
     call->func (call->data);
   }
   g_slist_free_full (due, g_free);
+}
+
+void
+gst_cl_deferral_end_aside (GstClDeferral unused)
+{
+  aside = TRUE;
+  gst_cl_deferral_end (TRUE);
+  aside = FALSE;
 }

@@ -32,15 +32,23 @@ gboolean gst_cl_reporter_has_failed (GstClReporter *reporter);
 #define GST_CL_DEFER_REPORTS \
   g_auto (GstClDeferral) deferral G_GNUC_UNUSED = gst_cl_deferral_begin ()
 
+/* The same for a function that other elements call, under locks that a stop
+ * would wait for. Another thread then passes on a failure. */
+#define GST_CL_DEFER_REPORTS_ASIDE \
+  g_auto (GstClAsideDeferral) deferral G_GNUC_UNUSED = gst_cl_deferral_begin ()
+
 /* Calls @func then, or at once outside such a block. */
 typedef void (*GstClDeferredFunc) (gpointer data);
 void gst_cl_defer (GstClDeferredFunc func, gpointer data);
 
 /* Whether it is the outermost. */
-typedef gboolean GstClDeferral;
+typedef gboolean GstClDeferral, GstClAsideDeferral;
 GstClDeferral gst_cl_deferral_begin (void);
 /* Also ends a block early. */
 void gst_cl_deferral_end (GstClDeferral unused);
+void gst_cl_deferral_end_aside (GstClDeferral unused);
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (GstClDeferral, gst_cl_deferral_end, FALSE)
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC (
+    GstClAsideDeferral, gst_cl_deferral_end_aside, FALSE)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClReporter, gst_cl_reporter_unref)

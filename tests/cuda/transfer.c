@@ -2,8 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "frames.h"
-#include "layer/layer.h"
-#include "pixels/scenes.h"
+#include "robustness/app.h"
 #include "robustness/usage.h"
 #include "support/suite.h"
 
@@ -340,33 +339,40 @@ static const gchar *const cuda_faults[][2] = { { "cuDeviceGetCount" },
   { "cuMemcpy2DAsync" }, { "cuCtxCreate", "create a context" },
   { "cuMemAllocPitch", "allocate a frame" } };
 
-GST_START_TEST (a_failing_cuda_call_is_one_error)
+static GstFlowReturn
+push_with_fault (Rig *rig, gboolean from_cuda, const gchar *call)
 {
   g_autoptr (Picture) picture = picture_new_noise (NV12, 50, 38, 1);
+  g_autoptr (GstBuffer) input =
+      from_cuda ? cuda_pack (rig, picture, context, FALSE) : NULL;
+  GstMapInfo map;
+
+  /* So that GStreamer makes no call of its own for it. */
+  if (input && gst_buffer_map (input, &map, GST_MAP_READ | MAP_CUDA))
+    gst_buffer_unmap (input, &map);
+
+  cuda_fail (call);
+  if (!input)
+    input = rig_pack (rig, picture);
+  GstFlowReturn flow = gst_harness_push (rig->harness, gst_buffer_ref (input));
+  cuda_fail (NULL);
+  return flow;
+}
+
+GST_START_TEST (a_failing_cuda_call_is_one_error)
+{
   g_autoptr (Rig) holder = rig_new ("clupload");
   gint objects = cuda_count_objects ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (cuda_faults); i++) {
     const gchar *call = cuda_faults[i][0], *word = cuda_faults[i][1];
     Rig *rig = rig_into_cuda (word ? "cldownload" : BOTH);
-    GstBuffer *input = word ? NULL : cuda_pack (rig, picture, context, FALSE);
-    GstMapInfo map;
 
-    /* So that GStreamer makes no call of its own for it. */
-    if (input && gst_buffer_map (input, &map, GST_MAP_READ | MAP_CUDA))
-      gst_buffer_unmap (input, &map);
-
-    cuda_fail (call);
-    if (!input)
-      input = rig_pack (rig, picture);
-    fail_unless (gst_harness_push (rig->harness, gst_buffer_ref (input)) ==
-            GST_FLOW_ERROR,
+    fail_unless (push_with_fault (rig, !word, call) == GST_FLOW_ERROR,
         "a failure of %s goes unnoticed", call);
-    cuda_fail (NULL);
     assert_complaint (
         rig->bus, GST_MESSAGE_ERROR, "CUDA", word ? word : call, NULL);
     assert_equals_int (gst_harness_buffers_received (rig->harness), 0);
-    gst_buffer_unref (input);
     rig_free (rig);
     assert_equals_int (cuda_count_objects (), objects);
   }
@@ -416,6 +422,30 @@ play_with_fault (FaultKind kind, guint nth)
   return call != NULL;
 }
 
+static void
+stop_inside (
+    const gchar *words, gboolean from_cuda, const gchar *call, GstState state)
+{
+  Stopper stopper = { words, state };
+  g_autoptr (Rig) rig = rig_into_cuda (from_cuda ? BOTH : "cldownload");
+
+  stopper_watch (&stopper, rig->element, rig->bus);
+  push_with_fault (rig, from_cuda, call);
+  stopper_check (&stopper);
+  gst_element_set_state (rig->element, GST_STATE_PLAYING);
+}
+
+GST_START_TEST (each_message_may_stop_the_pipeline)
+{
+  g_autoptr (Rig) holder = rig_new ("clupload");
+
+  stop_inside ("GstMessageNeedContext", FALSE, NULL, __i__);
+  stop_inside ("GstMessageHaveContext", FALSE, NULL, __i__);
+  for (gsize i = 0; i < G_N_ELEMENTS (cuda_faults); i++)
+    stop_inside ("CUDA", !cuda_faults[i][1], cuda_faults[i][0], __i__);
+}
+GST_END_TEST;
+
 GST_START_TEST (a_failing_opencl_call_is_one_error)
 {
   guint nth = 1;
@@ -455,6 +485,8 @@ main (int argc, char **argv)
     tcase_add_loop_test (
         tcase, a_card_that_exports_no_memory_goes_through_the_host, 0, 2);
     tcase_add_test (tcase, a_failing_cuda_call_is_one_error);
+    tcase_add_loop_test (tcase, each_message_may_stop_the_pipeline,
+        GST_STATE_NULL, GST_STATE_PAUSED);
     tcase_add_test (tcase, a_missing_driver_matters_only_if_cuda_is_required);
     tcase_add_loop_test (tcase, a_failing_opencl_call_is_one_error, 0, 2);
   }

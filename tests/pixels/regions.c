@@ -438,23 +438,13 @@ GST_START_TEST (a_turned_detection_is_covered_whole)
 GST_END_TEST;
 #endif
 #else
-static gboolean
-init_meta (GstMeta *meta, gpointer params, GstBuffer *buffer)
-{
-  return TRUE;
-}
-
 GST_START_TEST (detections_that_cannot_be_read_are_an_error)
 {
-  static const gchar *tags[] = { NULL };
-  const GstMetaInfo *detections = gst_meta_register (
-      gst_meta_api_type_register ("GstAnalyticsRelationMetaAPI", tags),
-      "GstAnalyticsRelationMeta", sizeof (GstMeta), init_meta, NULL, NULL);
   g_autoptr (Rig) rig = rig_new (BLACK_OUT " region-meta=face");
   g_autoptr (Picture) input = new_bright (GST_VIDEO_FORMAT_GRAY8);
   GstBuffer *buffer = rig_pack (rig, input);
 
-  gst_buffer_add_meta (buffer, detections, NULL);
+  gst_buffer_add_meta (buffer, scene_detections_stand_in (), NULL);
   assert_equals_int (gst_harness_push (rig->harness, buffer), GST_FLOW_ERROR);
   assert_equals_int (gst_harness_buffers_received (rig->harness), 0);
   assert_complaint (rig->bus, GST_MESSAGE_ERROR, "-Danalytics", NULL);

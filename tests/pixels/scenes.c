@@ -95,3 +95,23 @@ assert_complaint (GstBus *bus, GstMessageType type, ...)
         error->message, word);
   va_end (words);
 }
+
+static gboolean
+init_meta (GstMeta *meta, gpointer params, GstBuffer *buffer)
+{
+  return TRUE;
+}
+
+const GstMetaInfo *
+scene_detections_stand_in (void)
+{
+  static const gchar *tags[] = { NULL };
+  static const GstMetaInfo *info;
+
+  if (!info) {
+    info = gst_meta_register (
+        gst_meta_api_type_register ("GstAnalyticsRelationMetaAPI", tags),
+        "GstAnalyticsRelationMeta", sizeof (GstMeta), init_meta, NULL, NULL);
+  }
+  return info;
+}

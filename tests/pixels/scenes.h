@@ -29,3 +29,6 @@ void assert_near (Position actual, Position expected, gdouble tolerance);
  * the words, which end with NULL. */
 void assert_complaint (
     GstBus *bus, GstMessageType type, ...) G_GNUC_NULL_TERMINATED;
+
+/* Has the name of the analytics library's meta, for a build without it. */
+const GstMetaInfo *scene_detections_stand_in (void);

@@ -168,6 +168,56 @@ app_play_to_end (App *app)
       GST_MESSAGE_TYPE (end) == GST_MESSAGE_EOS, "%s failed", app->label);
 }
 
+static gboolean
+has_words (GstMessage *message, const gchar *words)
+{
+  const GstStructure *structure = gst_message_get_structure (message);
+  g_autoptr (GError) error = NULL;
+
+  if (!*words)
+    return GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR;
+  if (!structure)
+    return FALSE;
+  return gst_structure_get (structure, "gerror", G_TYPE_ERROR, &error, NULL)
+      ? strstr (error->message, words) != NULL
+      : gst_structure_has_name (structure, words);
+}
+
+static GstBusSyncReply
+stop_at_words (GstBus *bus, GstMessage *message, gpointer data)
+{
+  Stopper *self = data;
+
+  if (has_words (message, self->words) &&
+      g_atomic_int_compare_and_exchange (&self->has_begun, FALSE, TRUE)) {
+    gst_element_set_state (self->element, self->state);
+    g_atomic_int_set (&self->has_ended, TRUE);
+  }
+  return GST_BUS_PASS;
+}
+
+void
+stopper_watch (Stopper *self, GstElement *element, GstBus *bus)
+{
+  self->element = element;
+  gst_bus_set_sync_handler (bus, NULL, NULL, NULL);
+  gst_bus_set_sync_handler (bus, stop_at_words, self, NULL);
+}
+
+void
+stopper_check (Stopper *self)
+{
+  GstState state;
+
+  fail_unless (
+      g_atomic_int_get (&self->has_begun), "no message says '%s'", self->words);
+  fail_unless (EVENTUALLY (g_atomic_int_get (&self->has_ended)),
+      "a stop hangs in '%s'", self->words);
+  gst_element_get_state (self->element, &state, NULL, 0);
+  fail_unless (state == self->state, "'%s' leaves the state at %s", self->words,
+      gst_element_state_get_name (state));
+}
+
 void
 imitate (const LayerDevice *devices, guint count)
 {

@@ -51,6 +51,20 @@ GPtrArray *app_collect (App *app, const gchar *name);
 /* Plays, and waits for the end. */
 void app_play_to_end (App *app);
 
+/* A sync handler that sets @state from inside the first message that has
+ * @words in its text or as its name. Empty words stand for any error. */
+typedef struct {
+  const gchar *words;
+  GstState state;
+  GstElement *element;
+  /* Atomic. */
+  gint has_begun, has_ended;
+} Stopper;
+
+void stopper_watch (Stopper *self, GstElement *element, GstBus *bus);
+/* Checks that the message came, and that the element has stopped. */
+void stopper_check (Stopper *self);
+
 /* Makes @devices the only ones; see layer_imitate (). */
 void imitate (const LayerDevice *devices, guint count);
 /* Checks that @filter fails to start, with an error that has both words. */

@@ -33,6 +33,10 @@ foreach name : ['devices', 'drivers', 'reloading', 'shielding']
     env: test_env, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
 endforeach
 
+test('stopping', executable('stopping', 'stopping.c', dependencies: robustness_dep),
+  env: test_env + {'GST_CL_FORCE': forces['gpu']},
+  priority: 1, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
+
 # Mesa has leaks of its own.
 xvfb_run = find_program('xvfb-run', required: false)
 if xvfb_run.found() and not sanitized
