@@ -132,21 +132,21 @@ unpack (OUTPUT (sheet), int8 layout, global const uchar *restrict frame,
 /* Adds to the input what has changed in each channel, so that the way there and
  * back rounds nothing off. */
 INLINE void
-pack_rgb (INPUT (smooth), Channels channels, global const float *residues,
+pack_rgb (Filtered filtered,
     global const uchar *in, Format from, global uchar *out, Format to)
 {
   float scale = from.max_value / 65535.0f;
-  Channel luma = channel_of (smooth, channels, 0);
+  Channel luma = channel_of (filtered.sheet, filtered.channels, 0);
 
   FOR_EACH_RUN (at, luma) {
     Run rgb[3], changes[3];
     IntRun samples[3];
 
-    read_rgb (in, from, at, smooth.width, rgb, samples);
+    read_rgb (in, from, at, luma.size.x, rgb, samples);
 #pragma unroll
     for (int i = 0; i < 3; i++) {
       changes[i] = scale *
-          (polish (PASS (smooth), channels, i, residues, at) -
+          (polish (filtered, i, at) -
               TO_RUN (samples[i]));
     }
     rgb[0] += changes[0] + 2.0f / 3 * changes[2] + changes[1];
@@ -154,21 +154,24 @@ pack_rgb (INPUT (smooth), Channels channels, global const float *residues,
     rgb[2] += changes[0] + 2.0f / 3 * changes[2] - changes[1];
 #pragma unroll
     for (int i = 0; i < 3; i++)
-      write_component (rgb[i], out, to, to.components[i], at, smooth.width);
+      write_component (rgb[i], out, to, to.components[i], at, luma.size.x);
   }
 }
 
 RUN_KERNEL
-polish_and_pack (INPUT (smooth), int8 layout,
+polish_and_pack (INPUT (current), INPUT (history), INPUT (smooth), int8 layout,
+    global const float *restrict variances,
     global const float *restrict residues, global const uchar *restrict in,
     int16 from_numbers, global uchar *restrict out, int16 to_numbers)
 {
   Channels channels = as_channels (layout);
   Format from = as_format (from_numbers);
   Format to = as_format (to_numbers);
+  Filtered filtered = { current_bytes, history_bytes, smooth_bytes, variances,
+    residues, smooth, channels };
 
   if (to.is_rgb && to.filtered & 1)
-    pack_rgb (PASS (smooth), channels, residues, in, from, out, to);
+    pack_rgb (filtered, in, from, out, to);
 
   for (int i = to.is_rgb ? 3 : 0; i < channels.count; i++) {
     float scale = to.max_value / 65535.0f;
@@ -180,7 +183,7 @@ polish_and_pack (INPUT (smooth), int8 layout,
 
     FOR_EACH_RUN (at, channel) {
       write_component (
-          scale * polish (PASS (smooth), channels, i, residues, at), out, to,
+          scale * polish (filtered, i, at), out, to,
           component, at, channel.size.x);
     }
   }

@@ -61,12 +61,13 @@ typedef struct {
 /* Rows that are predicted together. */
 #define PREDICTED_ROWS 8
 
-/* Noise is read from at most so many patches of a channel, and estimated from
- * the readings of the latest frames, for each step of brightness. */
+/* Noise is read from at most so many patches of a channel, and estimated for
+ * each step of brightness. A channel's record lasts from frame to frame. */
 #define PATCH 16
 #define MAX_PATCHES 256
 #define READ_FRAMES 6
-#define READING_BYTES 12
+#define READING_BYTES 8
+#define RECORD_BYTES (READ_FRAMES * MAX_PATCHES * READING_BYTES + 80)
 #define BRIGHTNESS_STEPS 32
 
 /* The filter's blocks are 8 samples square, and one starts every BLOCK_STEP.

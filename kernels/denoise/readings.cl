@@ -1,29 +1,24 @@
-/* Reads the noise in patches of each channel, band by band.
- *
- * A patch's detail is its noise plus its picture, and its difference from the
- * history is its noise plus what was predicted badly. So the lesser of the two
- * is the closer to the noise.
+/* Takes the readings of patches that are spread over each channel.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
-#include "blocks.cl"
+#include "reading.cl"
 
-#define BANDS 4
-/* Coefficients of each band in a patch's four blocks, without their means. */
-#define BAND_SIZES ((float4) (20, 36, 84, 112))
+/* Coefficients of each band in a patch's four blocks. */
+#define BAND_SIZES ((float2) (112, 56))
 
-/* Readings are steps of a logarithmic scale of variances, in code values. */
-#define BINS 80
-#define BINS_PER_OCTAVE 3.5f
-#define LOWEST_OCTAVE -8
+#define FOLLOWED_RATIO 4
+#define GRAINY_RATIO 5
+#define QUIET_RATIO 8
 
-/* Luma's noise is measured apart at so many levels of brightness. */
-#define LEVELS 8
-#define NO_LEVEL 255
+/* Where an encoder has repeated the last frame, the change shows only so much
+ * of the noise. */
+#define FROZEN_CHANGE 0.3f
 
-/* A patch in which so many samples equal their neighbour is drawn, not shot. */
-#define DRAWN_SHARE 0.75f
+/* The share of equal neighbours, squared, times the variance in code values.
+ * Noise gives 0.1, and about 5 where it is clipped; text gives far more. */
+#define DRAWN 10.0f
 
 /* The DCT's basis: a row for each place, and a column for each frequency. */
 constant float basis[8][8] = {
@@ -46,7 +41,7 @@ sum_of (float8 values)
 }
 
 /* What a @row of vertical frequency @v adds to the energy of each band. */
-INLINE float4
+INLINE float2
 split_energy (float8 row, int v)
 {
 #define TERM(i) (row.s##i * LOAD_VECTOR (float, 8, basis[i]))
@@ -56,14 +51,22 @@ split_energy (float8 row, int v)
 
   energy *= energy;
 #define BAND(first, end) sum_of (sum >= first && sum < end ? energy : 0)
-  return (float4) (BAND (1, LOW_BAND_END), BAND (LOW_BAND_END, MIDDLE_BAND_END),
-      BAND (MIDDLE_BAND_END, HIGH_BAND_END), BAND (HIGH_BAND_END, 16));
+  return (float2) (BAND (HIGH_BAND_END, 16), BAND (1, MIDDLE_BAND_END));
 }
 
 typedef struct {
-  float4 detail, change;
-  float sum, equal_pairs, new_samples;
+  float2 detail, change;
+  float sum, equal_pairs, new_fours;
 } Share;
+
+/* @from is a multiple of 4 columns in. */
+INLINE float8
+load_eight (global const ushort *from)
+{
+  global const ushort4 *fours = (global const ushort4 *) from;
+
+  return CONVERT_VECTOR (float, 8, ((ushort8) (fours[0], fours[1])));
+}
 
 /* One work-item's share of the block at @at: one row, and one frequency. */
 INLINE Share
@@ -73,87 +76,80 @@ read_share (INPUT (current), INPUT (predicted), INPUT (last), Channel channel,
   float8 detail = 0, prediction = 0;
 
 #define EIGHT(sheet, row) \
-  CONVERT_VECTOR (float, 8, \
-      *(global const ushort8 *) SHEET_AT (sheet, channel, at.x, at.y + row))
+  load_eight (SHEET_AT (sheet, channel, at.x, at.y + row))
 #pragma unroll
   for (int y = 0; y < 8; y++) {
     detail += basis[y][v] * EIGHT (current, y);
     prediction += basis[y][v] * EIGHT (predicted, y);
   }
 
-  float8 row = EIGHT (current, v);
+  float8 row = EIGHT (current, v), step = fabs (row - EIGHT (last, v));
   return (Share){ split_energy (detail, v),
     split_energy (detail - prediction, v), sum_of (row),
     sum_of (row == row.s12345676 ? (float8) 1 : 0),
-    sum_of (row != EIGHT (last, v) ? (float8) 1 : 0) };
+    (step.s0 + step.s1 + step.s2 + step.s3 > 0) +
+        (step.s4 + step.s5 + step.s6 + step.s7 > 0) };
 }
 
-typedef struct {
-  /* A bin for each band. */
-  uchar4 least, detail;
-  uchar level, is_new;
-} Reading; /* Of READING_BYTES. */
-
-INLINE uchar4
-find_bins (float4 energy)
+INLINE Share
+add_shares (local const Share *shares, int count)
 {
-  float4 variance = energy / (BAND_SIZES * (CODE_VALUE * CODE_VALUE));
-  float4 bins = (log2 (variance + 1e-9f) - LOWEST_OCTAVE) * BINS_PER_OCTAVE;
+  Share all = { 0, 0, 0, 0, 0 };
 
-  return convert_uchar4 (clamp (bins, 0.0f, BINS - 1.0f));
+#pragma unroll 2
+  for (int i = 0; i < count; i++) {
+    all.detail += shares[i].detail;
+    all.change += shares[i].change;
+    all.sum += shares[i].sum;
+    all.equal_pairs += shares[i].equal_pairs;
+    all.new_fours += shares[i].new_fours;
+  }
+  return all;
+}
+
+/* A patch on the edge of a black bar has the brightness of neither side, and
+ * would lower the noise of a level between them. It counts with the bar. */
+INLINE int
+find_level (local const Share *shares, Share all)
+{
+  float sum = all.sum;
+
+#pragma unroll 1
+  for (int i = 0; i < 4; i++) {
+    Share block = add_shares (shares + 8 * i, 8);
+
+    sum = QUIET_RATIO * 4 * block.change.x < all.change.x ? 4 * block.sum : sum;
+  }
+  return (int) (sum * (LEVELS / (65536.0f * PATCH * PATCH)));
 }
 
 STAGE Reading
 make_reading (local const Share *shares, bool is_luma, bool has_history)
 {
-  Share all = { 0, 0, 0, 0, 0 };
+  Share all = add_shares (shares, GROUP_COLUMNS);
+  float2 detail = all.detail / BAND_SIZES;
+  float renewed = mix (FROZEN_CHANGE, 1, all.new_fours * 4 / (PATCH * PATCH));
+  float2 change = has_history ? all.change / (BAND_SIZES * renewed) : detail;
+  float2 least = LESSER (detail, change);
+  float equal = all.equal_pairs / (PATCH * PATCH);
 
-#pragma unroll 2
-  for (int i = 0; i < GROUP_COLUMNS; i++) {
-    all.detail += shares[i].detail;
-    all.change += shares[i].change;
-    all.sum += shares[i].sum;
-    all.equal_pairs += shares[i].equal_pairs;
-    all.new_samples += shares[i].new_samples;
-  }
-
-  float mean = all.sum / (PATCH * PATCH * CODE_VALUE);
-  float4 least = has_history ? LESSER (all.detail, all.change) : all.detail;
-  Reading reading = { find_bins (least), find_bins (all.detail),
-    is_luma ? (int) (mean * (LEVELS / 256.0f)) : 0, all.new_samples > 0 };
-
-  if (all.equal_pairs > DRAWN_SHARE * PATCH * PATCH)
-    reading.least = reading.detail = 0;
-  /* Bars, masks, burnt-out lights and grey say nothing about the rest. */
-  if (all.equal_pairs == PATCH * PATCH)
-    reading.level = NO_LEVEL;
-  return reading;
+  return (Reading){ { bin_of (least.x), bin_of (least.y) }, bin_of (change.y),
+    is_luma ? find_level (shares, all) : 0,
+    !has_history || all.new_fours > 0,
+    equal == 1 || equal * equal * least.x > DRAWN * CODE_VALUE * CODE_VALUE,
+    detail.y > FOLLOWED_RATIO * change.y, detail.y < GRAINY_RATIO * detail.x };
 }
 
-/* Spreads @count patches over the channel, and moves them with each @frame. */
+/* Spreads the patches over the channel, and moves them with each @frame. */
 INLINE int2
-place_patch (Channel channel, uint index, uint count, uint frame)
+place_patch (Channel channel, uint index, uint frame)
 {
-  int2 patches = GREATER (channel.size / PATCH, 1);
-  uint all = patches.x * patches.y;
+  int2 grid = patch_grid_of (channel);
+  uint all = grid.x * grid.y;
   uint chance = (index * 61 + frame * 797) * 2654435761u >> 12;
-  uint patch = (index * all + chance % all) / count;
+  uint patch = (index * all + chance % all) / patches_of (channel);
 
-  return (int2) (patch % patches.x, patch / patches.x) * PATCH;
-}
-
-INLINE int
-patches_of (Channel channel)
-{
-  int2 patches = GREATER (channel.size / PATCH, 1);
-
-  return LESSER (patches.x * patches.y, MAX_PATCHES);
-}
-
-INLINE int
-first_reading (int channel, int frame)
-{
-  return (channel * READ_FRAMES + frame % READ_FRAMES) * MAX_PATCHES;
+  return (int2) (patch % grid.x, patch / grid.x) * PATCH + PATCH_OFFSET;
 }
 
 /* A row of the grid reads one patch, and each channel has the same number of
@@ -171,7 +167,7 @@ read_patches (INPUT (current), INPUT (predicted), INPUT (last),
   bool is_wanted = index < channels.count && patch < patches_of (channel);
 
   if (is_wanted) {
-    int2 at = place_patch (channel, patch, patches_of (channel), frame) +
+    int2 at = place_patch (channel, patch, frame) +
         8 * (int2) (item >> 3 & 1, item >> 4);
     Past past = past_of (current, channels, index, frame, vectors, variances);
     Share share = read_share (
@@ -183,7 +179,7 @@ read_patches (INPUT (current), INPUT (predicted), INPUT (last),
   barrier (CLK_LOCAL_MEM_FENCE);
 
   if (is_wanted && item == 0) {
-    CONTENTS (Reading, readings)[first_reading (index, frame) + patch] =
+    CONTENTS (Reading, readings)[index * MAX_PATCHES + patch] =
         make_reading (shares[get_local_id (1)], index == 0, frame > 0);
   }
 }

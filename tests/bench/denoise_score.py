@@ -66,17 +66,23 @@ def sensor(clip):
     return with_noise(clip, np.hstack([luma, chroma.reshape(FRAMES, -1)]))
 
 
-def through_h264(clip):
-    encoder = ["-c:v", "libx264", "-threads", "1", "-crf", "23", "-f", "h264"]
-    stream = ffmpeg(*RAW, "-i", "-", *encoder, data=clip.tobytes())
-    return as_frames(ffmpeg("-f", "h264", "-i", "-", *RAW, data=stream))
+def coded(clip, encoder):
+    options = [*encoder.split(), "-threads", "1", "-f", "nut"]
+    stream = ffmpeg(*RAW, "-i", "-", *options, data=clip.tobytes())
+    return as_frames(ffmpeg("-f", "nut", "-i", "-", *RAW, data=stream))
 
+
+# As cameras encode.
+MJPEG = "-c:v mjpeg -strict -1 -pix_fmt yuv420p -color_range mpeg -q:v 6"
+H264 = "-c:v libx264 -preset veryfast -tune zerolatency -crf "
 
 NOISES = {
     "White, sigma 5": lambda clip: white(clip, 5),
     "White, sigma 15": lambda clip: white(clip, 15),
     "Sensor": sensor,
-    "Sensor, then H.264": lambda clip: through_h264(sensor(clip)),
+    "Sigma 5, then MJPEG": lambda clip: coded(white(clip, 5), MJPEG),
+    "Sensor, then H.264 at CRF 23": lambda clip: coded(sensor(clip), H264 + "23"),
+    "Sigma 5, then H.264 at CRF 28": lambda clip: coded(white(clip, 5), H264 + "28"),
 }
 
 
@@ -124,22 +130,20 @@ def cldenoise(clip):
 def main():
     print("| Clip | Noise | Input | FFmpeg's best | With | `cldenoise` | Lead |")
     print("|---|---|---|---|---|---|---|")
-    leads, kept = [], []
     for clip, source in CLIPS.items():
         clean = read_clip(*source)
-        kept.append(psnr(cldenoise(clean), clean))
+        output = cldenoise(clean)
+        kept = f"{psnr(output, clean):.1f}" if (output != clean).any() else "unchanged"
+        print(f"| {clip} | None | | | | {kept} | |")
         for noise, spoil in NOISES.items():
             noisy = spoil(clean)
             best, names = best_of_ffmpeg(noisy, clean)
             ours = psnr(cldenoise(noisy), clean)
-            leads.append(ours - best)
             print(
                 f"| {clip} | {noise} | {psnr(noisy, clean):.1f} | {best:.1f}",
                 f"| {names} | {ours:.1f} | {ours - best:+.1f} |",
                 flush=True,
             )
-    print(f"\nThe mean lead is {np.mean(leads):.1f} dB.", end=" ")
-    print(f"The clean clips stay at {min(kept):.0f} dB or more.")
 
 
 if __name__ == "__main__":

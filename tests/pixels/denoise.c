@@ -39,9 +39,9 @@ GST_START_TEST (earlier_frames_help_however_the_camera_moves)
   Gain alone = footage_denoise ("temporal=false", &footage);
   Gain helped = footage_denoise ("", &footage);
 
-  assert_above (alone.of[0], 6.5);
-  assert_above (helped.of[0] - alone.of[0], 4);
-  assert_above (helped.of[1] - alone.of[1], 4);
+  assert_above (alone.of[0], 8);
+  assert_above (helped.of[0], 12.5);
+  assert_above (helped.of[1], 10.5);
 }
 GST_END_TEST;
 

@@ -95,9 +95,8 @@ draw_normal (GRand *rand)
   return radius * cos (2 * G_PI * g_rand_double (rand));
 }
 
-/* Has a sigma of 1, and is shared by the samples within @side of each other. */
-static gdouble *
-draw_noise (GRand *rand, gint width, gint height, gint side)
+gdouble *
+footage_draw_noise (GRand *rand, gint width, gint height, gint side)
 {
   gint stride = width + side - 1, count = stride * (height + side - 1);
   g_autofree gdouble *white = g_new0 (gdouble, count);
@@ -122,8 +121,8 @@ footage_add_noise (const Footage *footage, const Picture *clean, gint frame)
   for (gint c = 0; c < clean->n_components; c++) {
     const Component *from = &clean->components[c];
     gboolean is_chroma = from->kind == COMPONENT_CHROMA;
-    g_autofree gdouble *noise = draw_noise (rand, from->width, from->height,
-        footage->blotchy && is_chroma ? BLOTCH_SIDE : 1);
+    g_autofree gdouble *noise = footage_draw_noise (rand, from->width,
+        from->height, footage->blotchy && is_chroma ? BLOTCH_SIDE : 1);
 
     for (gint i = 0; i < from->width * from->height; i++) {
       gdouble level = from->samples[i] * 255.0 / from->max;

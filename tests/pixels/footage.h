@@ -37,6 +37,9 @@ typedef struct {
 /* clang-format on */
 
 Picture *footage_clean (const Footage *footage, gint frame);
+/* Has a sigma of 1, and is shared by the samples within `side` of each other.
+ */
+gdouble *footage_draw_noise (GRand *rand, gint width, gint height, gint side);
 /* A copy of `clean` with the noise of that frame. */
 Picture *footage_add_noise (
     const Footage *footage, const Picture *clean, gint frame);

@@ -27,7 +27,8 @@ test('descriptors', executable('descriptors', 'descriptors.c', dependencies: sup
 
 gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 
-foreach name : ['denoise', 'denoise-frames', 'dilate', 'frames', 'mean', 'mean-motion',
+foreach name : ['denoise', 'denoise-frames', 'denoise-scenes',
+    'dilate', 'frames', 'mean', 'mean-motion',
     'mean-zones', 'measuring', 'metadata', 'properties', 'regions',
     'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'shade', 'vectors']
   program = executable(name, name + '.c',

@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-/* Counting stops short of overflow, at the same place in the readings' ring. */
-#define LAST_FRAME (READ_FRAMES << 20)
+/* Counting starts again short of overflow, past the first frames. */
+#define LAST_FRAME (1 << 24)
 
 G_STATIC_ASSERT (sizeof (Channels) == sizeof (cl_int8));
 G_STATIC_ASSERT (sizeof (Format) == sizeof (cl_int16));
@@ -62,7 +62,7 @@ gst_cl_denoise_history_clear (GstClDenoiseHistory *history)
   g_clear_pointer (&history->smooth, gst_cl_block_unref);
   g_clear_pointer (&history->vectors, gst_cl_block_unref);
   g_clear_pointer (&history->variances, gst_cl_block_unref);
-  g_clear_pointer (&history->readings, gst_cl_block_unref);
+  g_clear_pointer (&history->records, gst_cl_block_unref);
   history->frames = 0;
 }
 
@@ -143,9 +143,8 @@ start_history (Stages *stages)
           sizeof (cl_float2) *
               count_cells (stages->width, stages->height, TILE, 0)));
   keep (&history->variances, new_map (stages));
-  keep (&history->readings,
-      new_scratch (stages,
-          (guint64) READING_BYTES * MAX_PATCHES * READ_FRAMES * MAX_CHANNELS));
+  keep (&history->records,
+      new_scratch (stages, (guint64) RECORD_BYTES * MAX_CHANNELS));
 }
 
 /* The grid's columns for a team in each cell of @side pixels. */
@@ -220,6 +219,8 @@ measure_noise (Stages *stages, const GstClPlane *predicted,
   GstClPlane last =
       history->input ? sheet_in (stages, history->input) : stages->current;
   guint64 patches = count_cells (stages->width, stages->height, PATCH, 0);
+  GstClBlock *readings = new_scratch (
+      stages, (guint64) READING_BYTES * MAX_PATCHES * MAX_CHANNELS);
   GstClBlock *precisions = new_scratch (
       stages, sizeof (cl_float4) * BRIGHTNESS_STEPS * MAX_CHANNELS);
 
@@ -227,13 +228,13 @@ measure_noise (Stages *stages, const GstClPlane *predicted,
       (gint) MIN (patches, MAX_PATCHES), GST_CL_IN (&stages->current),
       GST_CL_IN (predicted), GST_CL_IN (&last), GST_CL_VALUE (stages->channels),
       GST_CL_VALUE (history->frames), GST_CL_BLOCK_IN (history->vectors),
-      GST_CL_BLOCK_IN (history->variances),
-      GST_CL_BLOCK_OUT (history->readings));
+      GST_CL_BLOCK_IN (history->variances), GST_CL_BLOCK_OUT (readings));
   gst_cl_launch (stages->launcher, "estimate_noise", columns, 1,
       GST_CL_IN (&stages->current), GST_CL_VALUE (stages->channels),
-      GST_CL_VALUE (history->frames), GST_CL_BLOCK_IN (history->readings),
-      GST_CL_VALUE (settings->variances), GST_CL_VALUE (settings->gain),
-      GST_CL_BLOCK_OUT (precisions), GST_CL_BLOCK_OUT (measured),
+      GST_CL_INT (history->frames > 0), GST_CL_BLOCK_IN (readings),
+      GST_CL_BLOCK_OUT (history->records), GST_CL_VALUE (settings->variances),
+      GST_CL_VALUE (settings->gain), GST_CL_BLOCK_OUT (precisions),
+      GST_CL_BLOCK_OUT (measured),
       GST_CL_INT ((cl_int) (offset / sizeof (cl_float))));
   return precisions;
 }
@@ -309,12 +310,12 @@ gst_cl_denoise_picture (GstClLauncher *launcher,
 
   mirror_margins (&stages, &stages.smooth);
   gst_cl_launch (launcher, "polish_and_pack", columns, rows,
+      GST_CL_IN (&stages.current), GST_CL_IN (&stages.mean),
       GST_CL_IN (&stages.smooth), GST_CL_VALUE (stages.channels),
-      GST_CL_BLOCK_IN (residues), GST_CL_BLOCK_IN (picture->in),
-      GST_CL_VALUE (picture->from), GST_CL_BLOCK_OUT (picture->out),
-      GST_CL_VALUE (picture->to));
+      GST_CL_BLOCK_IN (history->variances), GST_CL_BLOCK_IN (residues),
+      GST_CL_BLOCK_IN (picture->in), GST_CL_VALUE (picture->from),
+      GST_CL_BLOCK_OUT (picture->out), GST_CL_VALUE (picture->to));
 
   keep (&history->input, stages.current.block);
-  history->frames =
-      history->frames + 1 < LAST_FRAME ? history->frames + 1 : READ_FRAMES;
+  history->frames = history->frames + 1 < LAST_FRAME ? history->frames + 1 : 2;
 }

@@ -28,7 +28,7 @@ typedef struct {
 /* Starts as all zeros, and serves pictures of one size and kind. */
 typedef struct {
   guint frames;
-  GstClBlock *input, *mean, *smooth, *vectors, *variances, *readings;
+  GstClBlock *input, *mean, *smooth, *vectors, *variances, *records;
 } GstClDenoiseHistory;
 
 void gst_cl_denoise_history_clear (GstClDenoiseHistory *history);
