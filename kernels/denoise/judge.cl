@@ -104,13 +104,15 @@ find_grain (Evidence seen)
   float is_pure = fmax (seen.grainy * ramp (seen.fine_share, PURE_SHARES),
       seen.followed * ramp (seen.fine_share, BEYOND_DOUBT_SHARES));
 
-  return is_grain * mix (IMPURE, LESSER_BIAS, is_pure) * fmin (seen.fine, seen.coarse);
+  return is_grain * mix (IMPURE, LESSER_BIAS, is_pure) *
+      fmin (seen.fine, seen.coarse);
 }
 
 INLINE float
 find_codec_noise (Evidence seen)
 {
-  float is_pure = seen.ridge_bare * ramp (seen.coarse / seen.fine, CODEC_RATIOS);
+  float is_pure =
+      seen.ridge_bare * ramp (seen.coarse / seen.fine, CODEC_RATIOS);
 
   return fmin (
       mix (IMPURE, CODEC_EXCESS, is_pure) * seen.coarse, MOST_CODEC_NOISE);

@@ -47,9 +47,10 @@ total_variance (local const Tally *tally, global const float2 *noise)
  * are not 0, times @gain. */
 GRID_KERNEL
 estimate_noise (INPUT (current), int8 layout, int has_history,
-    global const Reading *restrict all_readings, global Record *restrict records,
-    float4 given, float gain, global float4 *restrict precisions,
-    global float *restrict measured, int measured_start)
+    global const Reading *restrict all_readings,
+    global Record *restrict records, float4 given, float gain,
+    global float4 *restrict precisions, global float *restrict measured,
+    int measured_start)
 {
   Channels channels = as_channels (layout);
   local Tally tally;
