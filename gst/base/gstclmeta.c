@@ -7,11 +7,21 @@
 #include <gst/analytics/analytics.h>
 #endif
 
+#define LOST_DETECTIONS "GstClLostDetectionsMeta"
+
 gboolean
 gst_cl_meta_is_analytics (const GstMeta *meta)
 {
   return g_str_equal (
       g_type_name (meta->info->api), "GstAnalyticsRelationMetaAPI");
+}
+
+gboolean
+gst_cl_meta_stands_for_detections (GstMeta *meta)
+{
+  return gst_cl_meta_is_analytics (meta) ||
+      (gst_meta_info_is_custom (meta->info) &&
+          gst_custom_meta_has_name ((GstCustomMeta *) meta, LOST_DETECTIONS));
 }
 
 void
@@ -39,6 +49,15 @@ gst_cl_meta_copy_detections (
           box.h, confidence, &added);
     }
   }
+#else
+  static const gchar *tags[] = { NULL };
+  static const GstMetaInfo *mark;
+
+  if (g_once_init_enter (&mark)) {
+    g_once_init_leave (&mark,
+        gst_meta_register_custom (LOST_DETECTIONS, tags, NULL, NULL, NULL));
+  }
+  gst_buffer_add_custom_meta (to, LOST_DETECTIONS);
 #endif
 }
 

@@ -7,6 +7,8 @@
 
 /* Also in a build without GStreamer's analytics library. */
 gboolean gst_cl_meta_is_analytics (const GstMeta *meta);
+/* Also the mark that gst_cl_meta_copy_detections () may leave instead. */
+gboolean gst_cl_meta_stands_for_detections (GstMeta *meta);
 
 /* Gives @to a copy of @meta, which is on @from. */
 void gst_cl_meta_copy (GstMeta *meta, GstBuffer *from, GstBuffer *to);
@@ -15,6 +17,7 @@ void gst_cl_meta_copy (GstMeta *meta, GstBuffer *from, GstBuffer *to);
 typedef gboolean (*GstClBoxFunc) (GstVideoRectangle *box, gconstpointer data);
 
 /* Adds the detections of @meta, an analytics meta, to those of @to, without
- * their relations. @func may be NULL. Needs the analytics library to do so. */
+ * their relations. @func may be NULL. Without the analytics library it only
+ * leaves a mark, so that no filter takes the frame for one without faces. */
 void gst_cl_meta_copy_detections (
     GstMeta *meta, GstBuffer *to, GstClBoxFunc func, gconstpointer data);

@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclfilter-private.h"
+#include "gstclmeta.h"
 #include "gstclregiontext.h"
 
 #ifdef HAVE_GST_ANALYTICS
@@ -225,8 +226,7 @@ add_meta (const Collector *collector, GstMeta *meta)
   if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE)
     add_detections (collector, (GstAnalyticsRelationMeta *) meta);
 #else
-  if (g_str_equal (
-          g_type_name (meta->info->api), "GstAnalyticsRelationMetaAPI"))
+  if (gst_cl_meta_stands_for_detections (meta))
     refuse_detections (collector);
 #endif
 }

@@ -440,7 +440,10 @@ GST_END_TEST;
 #else
 GST_START_TEST (detections_that_cannot_be_read_are_an_error)
 {
-  g_autoptr (Rig) rig = rig_new (BLACK_OUT " region-meta=face");
+  static const gchar *const before[] = { "", "clrotate degrees=9 ! ",
+    "clrotate degrees=180 ! clrotate output-width=20 ! " };
+  g_autoptr (Rig) rig =
+      rig_new ("%s" BLACK_OUT " region-meta=face", before[__i__]);
   g_autoptr (Picture) input = new_bright (GST_VIDEO_FORMAT_GRAY8);
   GstBuffer *buffer = rig_pack (rig, input);
 
@@ -480,7 +483,8 @@ regions_suite (void)
   tcase_add_test (tcase, a_turned_detection_is_covered_whole);
 #endif
 #else
-  tcase_add_test (tcase, detections_that_cannot_be_read_are_an_error);
+  tcase_add_loop_test (
+      tcase, detections_that_cannot_be_read_are_an_error, 0, 3);
 #endif
   return suite;
 }

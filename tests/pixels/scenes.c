@@ -102,6 +102,13 @@ init_meta (GstMeta *meta, gpointer params, GstBuffer *buffer)
   return TRUE;
 }
 
+static gboolean
+transform_meta (
+    GstBuffer *to, GstMeta *meta, GstBuffer *from, GQuark type, gpointer data)
+{
+  return gst_buffer_add_meta (to, meta->info, NULL) != NULL;
+}
+
 const GstMetaInfo *
 scene_detections_stand_in (void)
 {
@@ -111,7 +118,8 @@ scene_detections_stand_in (void)
   if (!info) {
     info = gst_meta_register (
         gst_meta_api_type_register ("GstAnalyticsRelationMetaAPI", tags),
-        "GstAnalyticsRelationMeta", sizeof (GstMeta), init_meta, NULL, NULL);
+        "GstAnalyticsRelationMeta", sizeof (GstMeta), init_meta, NULL,
+        transform_meta);
   }
   return info;
 }
