@@ -231,17 +231,16 @@ GST_START_TEST (a_live_stream_builds_the_other_modes_before_they_are_needed)
 {
   static const gchar *const modes[] = { "mode=time", "mode=row", "mode=channel",
     "mode=box" };
-  g_autoptr (Picture) input =
-      picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 20, 10, 1);
+  /* The base class has a program, and so has a box that alpha weighs. */
+  gint programs = (gint) G_N_ELEMENTS (modes) + 1 + __i__;
+  g_autoptr (Picture) input = picture_new_noise (
+      __i__ ? GST_VIDEO_FORMAT_A420 : GST_VIDEO_FORMAT_GRAY8, 20, 10, 1);
 
   layer_install ();
-  g_autoptr (Rig) rig = rig_new ("clmean");
+  g_autoptr (Rig) rig = rig_new ("clmean mode=time");
   gst_harness_set_live (rig->harness, TRUE);
-  rig_check (rig, input);
-
-  /* The base class has a program too. */
-  fail_unless (EVENTUALLY ((rig_check (rig, input),
-      layer_count_builds () > (gint) G_N_ELEMENTS (modes))));
+  fail_unless (
+      EVENTUALLY ((rig_check (rig, input), layer_count_builds () >= programs)));
   gint builds = layer_count_builds ();
   for (gsize i = 0; i < G_N_ELEMENTS (modes); i++) {
     rig_set (rig, modes[i]);
@@ -404,8 +403,8 @@ compiling_suite (void)
   tcase_add_loop_test (
       tcase, neither_a_stop_nor_a_neighbour_waits_for_a_build, 0, 2);
   tcase_add_test (tcase, an_exit_lets_the_driver_finish_its_build);
-  tcase_add_test (
-      tcase, a_live_stream_builds_the_other_modes_before_they_are_needed);
+  tcase_add_loop_test (
+      tcase, a_live_stream_builds_the_other_modes_before_they_are_needed, 0, 2);
   tcase_add_test (tcase,
       pocl_goes_on_when_its_cache_is_deleted_and_is_named_when_that_fails);
   tcase_add_test (tcase, an_abort_of_the_compiler_is_one_error);

@@ -222,6 +222,12 @@ measures_regions (GstClMean *self)
   return (rectangles || labels) && !invert;
 }
 
+static gboolean
+needs_zones (GstClMean *self, const GstClFrame *frame)
+{
+  return measures_regions (self) || (self->by_alpha && frame->n_planes > 1);
+}
+
 static GstClEffect
 configure_axes (GstClMean *self, GstClLauncher *launcher,
     const GstClFrame *frame, GBytes *weights)
@@ -237,8 +243,7 @@ configure_axes (GstClMean *self, GstClLauncher *launcher,
   gst_cl_filter_get (
       GST_CL_FILTER (self), "draw", &draw, "interval", &self->interval, NULL);
   self->results.axes = axes[self->mode];
-  self->uses_zones =
-      measures_regions (self) || (alpha >= 0 && frame->n_planes > 1);
+  self->uses_zones = needs_zones (self, frame);
   if (self->uses_zones) {
     gst_cl_mean_zones_configure (self->zones, launcher,
         &GST_VIDEO_FILTER (self)->in_info, weights, self->by_alpha);
@@ -266,8 +271,10 @@ preload_modes (
   gst_cl_frame_preload (
       &merged, launcher, half_life > 0 ? "mean/decay" : "mean/time");
   gst_cl_frame_preload (frame, launcher, "mean/box");
+  if (self->by_alpha)
+    gst_cl_frame_preload (frame, launcher, "mean/box-alpha");
   gst_cl_frame_preload (
-      frame, launcher, measures_regions (self) ? "mean/zones" : "mean/axis");
+      frame, launcher, needs_zones (self, frame) ? "mean/zones" : "mean/axis");
   gst_cl_frame_preload (
       frame, launcher, planar_rgb ? "mean/channel-planes" : "mean/channel");
 }
@@ -283,6 +290,7 @@ gst_cl_mean_configure (
   gst_cl_filter_get (filter, "mode", &self->mode, "weights", &text,
       "weight-by-alpha", &self->by_alpha, "message", &self->message, "output",
       &self->output, "threshold", &threshold, NULL);
+  self->by_alpha = gst_cl_mean_find_alpha (frame, self->by_alpha).lane >= 0;
   GST_DEBUG_OBJECT (self, "mode %s", modes[self->mode].value_nick);
   warn_of_idle_settings (self, text != NULL);
   preload_modes (self, launcher, frame);
