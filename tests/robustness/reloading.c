@@ -269,6 +269,15 @@ GST_START_TEST (frames_flow_until_the_edited_file_takes_over)
 }
 GST_END_TEST;
 
+GST_START_TEST (frames_wait_for_the_first_kernel)
+{
+  g_autoptr (Rig) rig = new_playing (NULL);
+
+  g_object_set (rig->element, "source", INVERT, NULL);
+  assert_equals_int (shade_of (rig), INVERTED);
+}
+GST_END_TEST;
+
 GST_START_TEST (a_bad_first_kernel_lets_no_frame_pass)
 {
   g_autoptr (Rig) rig = new_playing (NULL);
@@ -405,6 +414,7 @@ reloading_suite (void)
   tcase_add_test (tcase, an_edit_of_an_included_file_counts);
   tcase_add_test (tcase, a_bad_kernel_disturbs_no_other_element);
   tcase_add_test (tcase, frames_flow_until_the_edited_file_takes_over);
+  tcase_add_test (tcase, frames_wait_for_the_first_kernel);
   tcase_add_loop_test (tcase, a_bad_first_kernel_lets_no_frame_pass, 0, 2);
   tcase_add_test (tcase, a_kernel_and_its_numbers_take_effect_together);
   tcase_add_test (tcase, the_one_set_last_counts_and_neither_is_passthrough);
