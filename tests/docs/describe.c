@@ -186,8 +186,9 @@ main (int argc, char **argv)
       gst_registry_get_feature_list_by_plugin (gst_registry_get (), "opencl"),
       gst_plugin_feature_rank_compare_func);
 
-  g_print ("# The interface of the opencl plugin. It only ever grows.\n"
-           "# After an addition: ninja -C build update-interface\n");
+  g_print ("# The interface of the opencl plugin. See \"Compatibility\" in "
+           "elements.md.\n"
+           "# After a change: ninja -C build update-interface\n");
   for (GList *item = features; item; item = item->next)
     print_element (item->data);
   gst_plugin_feature_list_free (features);
