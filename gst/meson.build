@@ -60,6 +60,7 @@ plugin_sources = files(
   'elements/mean/gstclmeandifference.c',
   'elements/mean/gstclmeanlines.c',
   'elements/mean/gstclmeanmessage.c',
+  'elements/mean/gstclmeanproperties.c',
   'elements/mean/gstclmeantime.c',
   'elements/mean/gstclmeanweights.c',
   'elements/mean/gstclmeanzones.c',

@@ -7,6 +7,7 @@
 #include "gstclmeanchannel.h"
 #include "gstclmeandifference.h"
 #include "gstclmeanmessage.h"
+#include "gstclmeanproperties.h"
 #include "gstclmeantime.h"
 #include "gstclmeanweights.h"
 #include "gstclmeanzones.h"
@@ -14,29 +15,13 @@
 GST_DEBUG_CATEGORY_STATIC (gst_cl_mean_debug);
 #define GST_CAT_DEFAULT gst_cl_mean_debug
 
-typedef enum {
-  MODE_BOX,
-  MODE_ROW,
-  MODE_COLUMN,
-  MODE_FRAME,
-  MODE_TIME,
-  MODE_CHANNEL,
-} Mode;
-
-typedef enum {
-  OUTPUT_MEAN,
-  OUTPUT_DIFFERENCE,
-} Output;
-
-#define MAX_HALF_LIFE 100000
-
 G_DECLARE_FINAL_TYPE (GstClMean, gst_cl_mean, GST, CL_MEAN, GstClFilter)
 
 struct _GstClMean {
   GstClFilter parent;
 
-  Mode mode;
-  Output output;
+  GstClMeanMode mode;
+  GstClMeanOutput output;
   gboolean message, by_alpha;
   GstClockTime interval;
   /* Has the lanes that can need a mean. */
@@ -61,53 +46,11 @@ G_DEFINE_TYPE (GstClMean, gst_cl_mean, GST_TYPE_CL_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (
     clmean, "clmean", GST_RANK_NONE, gst_cl_mean_get_type ())
 
-static const GEnumValue modes[] = {
-  { MODE_BOX, "The window around each sample", "box" },
-  { MODE_ROW, "Each row", "row" },
-  { MODE_COLUMN, "Each column", "column" },
-  { MODE_FRAME, "The whole picture", "frame" },
-  { MODE_TIME, "Each sample over the latest frames", "time" },
-  { MODE_CHANNEL, "Each pixel's R, G and B", "channel" },
-  { 0 },
-};
-
-static const GEnumValue outputs[] = {
-  { OUTPUT_MEAN, "The mean", "mean" },
-  { OUTPUT_DIFFERENCE, "How far the input is from the mean", "difference" },
-  { 0 },
-};
-
 static gboolean
-check_weights (const gchar *text, const GstStructure *settings, GError **error)
+measures (GstClMeanMode mode)
 {
-  g_autoptr (GBytes) weights = gst_cl_weights_parse (text, error);
-  const GValue *value =
-      settings ? gst_structure_get_value (settings, "mode") : NULL;
-  Mode mode = value ? g_value_get_enum (value) : MODE_BOX;
-  gint count = gst_cl_weights_count (weights);
-  gdouble half_life = 0;
-
-  if (settings)
-    gst_structure_get_double (settings, "half-life", &half_life);
-
-  if (mode == MODE_CHANNEL && count != GST_CL_MEAN_N_COLOURS) {
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SETTINGS,
-        "mode=channel takes three numbers, for R, G and B, not %d.", count);
-    return FALSE;
-  }
-  if (mode == MODE_TIME && half_life == 0 && count > GST_CL_MEAN_MAX_FRAMES) {
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SETTINGS,
-        "mode=time takes at most %d numbers, one for each frame, not %d.",
-        GST_CL_MEAN_MAX_FRAMES, count);
-    return FALSE;
-  }
-  return weights != NULL;
-}
-
-static gboolean
-measures (Mode mode)
-{
-  return mode == MODE_ROW || mode == MODE_COLUMN || mode == MODE_FRAME;
+  return mode == GST_CL_MEAN_MODE_ROW || mode == GST_CL_MEAN_MODE_COLUMN ||
+      mode == GST_CL_MEAN_MODE_FRAME;
 }
 
 /* Warns once for as long as a setting stays without effect. */
@@ -116,14 +59,14 @@ warn_of_idle_settings (GstClMean *self, gboolean has_weights)
 {
   const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->in_info;
   gboolean idle_message = self->message && !measures (self->mode);
-  gboolean idle_weights = has_weights && self->mode == MODE_CHANNEL &&
-      !GST_VIDEO_INFO_IS_RGB (info);
+  gboolean idle_weights = has_weights &&
+      self->mode == GST_CL_MEAN_MODE_CHANNEL && !GST_VIDEO_INFO_IS_RGB (info);
 
   if (idle_message && !self->warned_of_message) {
     GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
         ("\"message\" does nothing, because mode=%s posts none. Set \"mode\" "
          "to row, column or frame.",
-            modes[self->mode].value_nick),
+            gst_cl_mean_mode_nick (self->mode)),
         (NULL));
   }
   if (idle_weights && !self->warned_of_weights) {
@@ -160,8 +103,9 @@ keep_components (GstClMean *self, GstClFrame *frame, GstClComponents components)
 static GstClEffect
 draw_if (GstClMean *self, gboolean mean_differs)
 {
-  return mean_differs || self->output == OUTPUT_DIFFERENCE ? GST_CL_EFFECT_DRAW
-                                                           : GST_CL_EFFECT_NONE;
+  return mean_differs || self->output == GST_CL_MEAN_OUTPUT_DIFFERENCE
+      ? GST_CL_EFFECT_DRAW
+      : GST_CL_EFFECT_NONE;
 }
 
 static GstClEffect
@@ -204,7 +148,9 @@ configure_channel (GstClMean *self, GstClLauncher *launcher, GstClFrame *frame,
 
   keep_components (self, &self->averaged, colours);
   keep_components (self, frame,
-      self->output == OUTPUT_MEAN ? colours : colours | GST_CL_COMPONENTS_LUMA);
+      self->output == GST_CL_MEAN_OUTPUT_MEAN
+          ? colours
+          : colours | GST_CL_COMPONENTS_LUMA);
   gst_cl_filter_add_reach (GST_CL_FILTER (self), frame->planes, 0, 0);
   gst_cl_mean_channel_configure (
       &self->channel, launcher, info, frame, weights);
@@ -233,9 +179,9 @@ configure_axes (GstClMean *self, GstClLauncher *launcher,
     const GstClFrame *frame, GBytes *weights)
 {
   static const GstClMeanAxes axes[] = {
-    [MODE_ROW] = GST_CL_MEAN_ACROSS,
-    [MODE_COLUMN] = GST_CL_MEAN_DOWN,
-    [MODE_FRAME] = GST_CL_MEAN_BOTH,
+    [GST_CL_MEAN_MODE_ROW] = GST_CL_MEAN_ACROSS,
+    [GST_CL_MEAN_MODE_COLUMN] = GST_CL_MEAN_DOWN,
+    [GST_CL_MEAN_MODE_FRAME] = GST_CL_MEAN_BOTH,
   };
   gint alpha = gst_cl_mean_find_alpha (frame, self->by_alpha).lane;
   gboolean draw;
@@ -291,20 +237,20 @@ gst_cl_mean_configure (
       "weight-by-alpha", &self->by_alpha, "message", &self->message, "output",
       &self->output, "threshold", &threshold, NULL);
   self->by_alpha = gst_cl_mean_find_alpha (frame, self->by_alpha).lane >= 0;
-  GST_DEBUG_OBJECT (self, "mode %s", modes[self->mode].value_nick);
+  GST_DEBUG_OBJECT (self, "mode %s", gst_cl_mean_mode_nick (self->mode));
   warn_of_idle_settings (self, text != NULL);
   preload_modes (self, launcher, frame);
-  if (self->mode != MODE_TIME)
+  if (self->mode != GST_CL_MEAN_MODE_TIME)
     gst_cl_mean_history_forget (self->history);
   if (!measures (self->mode) || !measures_regions (self))
     gst_cl_mean_zones_forget (self->zones);
 
   self->averaged = *frame;
-  if (self->output == OUTPUT_DIFFERENCE) {
+  if (self->output == GST_CL_MEAN_OUTPUT_DIFFERENCE) {
     gst_cl_mean_difference_configure (&self->difference, launcher,
         &GST_VIDEO_FILTER (self)->in_info, threshold);
     /* Chroma goes neutral, but a history keeps it for a change of "output". */
-    if (self->mode != MODE_TIME) {
+    if (self->mode != GST_CL_MEAN_MODE_TIME) {
       keep_components (self, &self->averaged,
           GST_CL_COMPONENTS_LUMA | GST_CL_COMPONENTS_ALPHA);
     }
@@ -312,11 +258,11 @@ gst_cl_mean_configure (
 
   g_autoptr (GBytes) weights = text ? gst_cl_weights_parse (text, NULL) : NULL;
   switch (self->mode) {
-    case MODE_BOX:
+    case GST_CL_MEAN_MODE_BOX:
       return configure_box (self, launcher, frame);
-    case MODE_TIME:
+    case GST_CL_MEAN_MODE_TIME:
       return configure_time (self, launcher, frame, weights);
-    case MODE_CHANNEL:
+    case GST_CL_MEAN_MODE_CHANNEL:
       return configure_channel (self, launcher, frame, weights);
     default:
       return configure_axes (self, launcher, frame, weights);
@@ -375,15 +321,15 @@ gst_cl_mean_process (GstClFilter *filter, GstClLauncher *launcher,
   GstClFrame averaged = with_lanes_of (in, &self->averaged);
 
   switch (self->mode) {
-    case MODE_BOX:
+    case GST_CL_MEAN_MODE_BOX:
       gst_cl_mean_box_begin_frame (&self->box, &averaged);
       GST_CL_FILTER_CLASS (parent_class)
           ->process (filter, launcher, buffer, &averaged, out);
       break;
-    case MODE_TIME:
+    case GST_CL_MEAN_MODE_TIME:
       gst_cl_mean_history_push (self->history, launcher, &averaged, out);
       break;
-    case MODE_CHANNEL:
+    case GST_CL_MEAN_MODE_CHANNEL:
       gst_cl_mean_channel_draw (&self->channel, launcher, &averaged, out);
       break;
     default:
@@ -391,7 +337,7 @@ gst_cl_mean_process (GstClFilter *filter, GstClLauncher *launcher,
       break;
   }
 
-  if (out && self->output == OUTPUT_DIFFERENCE)
+  if (out && self->output == GST_CL_MEAN_OUTPUT_DIFFERENCE)
     gst_cl_mean_difference_draw (&self->difference, launcher, in, out);
 }
 
@@ -417,58 +363,6 @@ gst_cl_mean_finalize (GObject *object)
 }
 
 static void
-install_properties (GstClFilterClass *filter_class)
-{
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_enum ("mode", "Mode", "What to take the mean of",
-          gst_cl_register_enum ("GstClMeanMode", modes), MODE_BOX,
-          GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_window (filter_class);
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_int ("frames", "Frames",
-          "Number of frames to average in time mode (0 = all so far)", 0,
-          GST_CL_MEAN_MAX_FRAMES, 4, GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_double ("half-life", "Half-life",
-          "In time mode, average all frames with weights that halve every so "
-          "many frames (0 = off)",
-          0, MAX_HALF_LIFE, 0, GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_text (filter_class, "weights", "Weights",
-      "Numbers such as \"1 2 1\": stretched along the axis, one for each "
-      "frame in time mode (oldest first), or for R, G and B in channel mode",
-      check_weights);
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_boolean ("weight-by-alpha", "Weight by alpha",
-          "Weigh each pixel by its alpha too, in box, row, column and frame "
-          "mode (false for premultiplied video)",
-          TRUE, GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_enum ("output", "Output", "What to draw",
-          gst_cl_register_enum ("GstClMeanOutput", outputs), OUTPUT_MEAN,
-          GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_double ("threshold", "Threshold",
-          "Draw a difference above this as the largest value and the rest as "
-          "0, in 8-bit code values (0 = off)",
-          0, 255, 0, GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_boolean ("draw", "Draw",
-          "Draw the means in row, column and frame mode (false = only measure)",
-          TRUE, GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_boolean ("message", "Message",
-          "Post the means as a \"clmean\" message in row, column and frame "
-          "mode",
-          FALSE, GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_uint64 ("interval", "Interval",
-          "Least time between messages, in nanoseconds (0 = every frame)", 0,
-          G_MAXUINT64, 0, GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_components (
-      filter_class, GST_CL_COMPONENTS_LUMA | GST_CL_COMPONENTS_CHROMA);
-}
-
-static void
 gst_cl_mean_class_init (GstClMeanClass *klass)
 {
   GstClFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
@@ -478,7 +372,7 @@ gst_cl_mean_class_init (GstClMeanClass *klass)
       "Averages over a window, a row, a column, the frame, time or the colours",
       GST_CL_AUTHOR);
   gst_cl_filter_class_add_pads (filter_class, NULL);
-  install_properties (filter_class);
+  gst_cl_mean_install_properties (filter_class);
 
   G_OBJECT_CLASS (klass)->finalize = gst_cl_mean_finalize;
   filter_class->configure = gst_cl_mean_configure;
