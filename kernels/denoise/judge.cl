@@ -154,6 +154,5 @@ judge_level (local const Tally *tally, local const Ridge (*ridges)[LEVELS],
   float2 faded =
       mix (FADING * before, found, fmin (is_raw + is_coded * is_coded, 1));
 
-  //LAB
   return fmin (fmax (found, faded), find_ceiling (tally, patches));
 }
