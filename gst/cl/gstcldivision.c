@@ -64,11 +64,16 @@ pass_on (int number, siginfo_t *info, void *context)
 void
 gst_cl_forgive_divisions (void)
 {
-  const struct sigaction ours = { .sa_sigaction = pass_on,
-    .sa_flags = SA_SIGINFO };
-
   G_LOCK (actions);
-  if (!is_installed && drivers.sa_sigaction)
-    is_installed = sigaction (SIGFPE, &ours, &applications) == 0;
+  if (!is_installed && drivers.sa_sigaction &&
+      sigaction (SIGFPE, NULL, &applications) == 0) {
+    /* The application's handler runs inside ours, and may need its own stack.
+     */
+    const struct sigaction ours = { .sa_sigaction = pass_on,
+      .sa_mask = applications.sa_mask,
+      .sa_flags = SA_SIGINFO | (applications.sa_flags & SA_ONSTACK) };
+
+    is_installed = sigaction (SIGFPE, &ours, NULL) == 0;
+  }
   G_UNLOCK (actions);
 }
