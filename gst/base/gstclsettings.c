@@ -1,7 +1,8 @@
 /* A filter's properties, and how they reach its streaming thread.
  *
  * A value is pending once it is set, committed when GObject announces it, which
- * is at the end of g_object_set (), and latched before the next frame.
+ * is at the end of g_object_set (), and latched before the next frame. A start
+ * latches all that is pending.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclfilter-private.h"
@@ -285,10 +286,9 @@ gst_cl_filter_start_settings (GstClFilter *filter, GError **error)
   GHashTableIter iter;
 
   GST_OBJECT_LOCK (filter);
-  if (priv->committed) {
-    gst_structure_free (priv->latched);
-    priv->latched = g_steal_pointer (&priv->committed);
-  }
+  gst_clear_structure (&priv->committed);
+  gst_structure_free (priv->latched);
+  priv->latched = gst_structure_copy (priv->pending);
   g_hash_table_iter_init (&iter, priv->bad_texts);
   if (g_hash_table_iter_next (&iter, &pspec, &cause))
     g_propagate_error (error, g_error_copy (cause));

@@ -174,7 +174,7 @@ GST_START_TEST (what_would_give_any_picture_at_all_is_a_mistake)
 {
   g_autoptr (Rig) holder G_GNUC_UNUSED = rig_new ("clkernel");
 
-  expect_error ("source", SHADE "{ if (x > 3) return 1; }", "return");
+  expect_error ("source", SHADE "{ if (x > 3) return 1; }", "non-void");
   expect_error ("source", SHADE "{ float sum; return sum; }", "sum");
   expect_error ("source", SHADE "{ return in.p[8]; }", "index 8");
 }
@@ -328,6 +328,77 @@ GST_START_TEST (a_kernel_and_its_numbers_take_effect_together)
 }
 GST_END_TEST;
 
+static gboolean
+gives_3_and_has_warned (Rig *rig)
+{
+  assert_equals_int (shade_of (rig), 3);
+  return gst_bus_have_pending (rig->bus);
+}
+
+GST_START_TEST (the_numbers_of_a_bad_kernel_wait_for_a_good_one)
+{
+  g_autoptr (Rig) rig = new_playing (SUM);
+
+  rig_set (rig, "p0=1 p1=2");
+  shade_of (rig);
+  gst_bus_set_flushing (rig->bus, TRUE);
+  gst_bus_set_flushing (rig->bus, FALSE);
+  g_object_set (rig->element, __i__ ? "location" : "source",
+      __i__ ? path : MISTAKE, "p0", 10.0, NULL);
+  fail_unless (EVENTUALLY (gives_3_and_has_warned (rig)));
+  rig_set (rig, "p2=4");
+  assert_equals_int (shade_of (rig), 7);
+
+  g_object_set (rig->element, "source", PRODUCT, NULL);
+  fail_unless (EVENTUALLY (shade_of (rig) == 24));
+}
+GST_END_TEST;
+
+GST_START_TEST (a_kernel_that_has_had_nothing_to_draw_outlasts_a_bad_one)
+{
+  g_autoptr (Rig) rig = rig_new ("clkernel region-meta=face");
+
+  g_object_set (rig->element, "source", INVERT, NULL);
+  assert_equals_int (shade_of (rig), GREY);
+  gst_bus_set_flushing (rig->bus, TRUE);
+  gst_bus_set_flushing (rig->bus, FALSE);
+  g_object_set (rig->element, "source", MISTAKE, "region-meta", NULL, NULL);
+  fail_unless (EVENTUALLY (inverts_and_has_warned (rig)));
+  assert_complaint (rig->bus, GST_MESSAGE_WARNING, "missing", NULL);
+}
+GST_END_TEST;
+
+GST_START_TEST (a_start_takes_a_kernel_that_has_not_been_announced)
+{
+  g_autoptr (Rig) rig = rig_new ("clkernel");
+
+  gst_element_set_state (rig->element, GST_STATE_NULL);
+  g_object_freeze_notify (G_OBJECT (rig->element));
+  g_object_set (rig->element, "source", INVERT, NULL);
+  gst_harness_play (rig->harness);
+  assert_equals_int (shade_of (rig), INVERTED);
+  g_object_thaw_notify (G_OBJECT (rig->element));
+}
+GST_END_TEST;
+
+GST_START_TEST (an_included_file_learns_whether_it_makes_alpha)
+{
+  g_autofree gchar *header = g_build_filename (folder, "alpha.h", NULL);
+  g_autofree gchar *source = g_strdup_printf ("#include \"%s\"", header);
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_BGRA, 8, 8, 1);
+  g_autoptr (Rig) rig = rig_new ("clkernel components=alpha");
+
+  fail_unless (g_file_set_contents (
+      header, SHADE "{ return GST_CL_MAKES_ALPHA; }", -1, NULL));
+  g_object_set (rig->element, "source", source, NULL);
+
+  g_autoptr (Picture) output = rig_filter (rig, input);
+  assert_equals_int (PICTURE_AT (output, GST_VIDEO_COMP_A, 7, 7), 255);
+  g_remove (header);
+}
+GST_END_TEST;
+
 GST_START_TEST (the_one_set_last_counts_and_neither_is_passthrough)
 {
   g_autoptr (Rig) rig = new_playing (INVERT);
@@ -417,6 +488,12 @@ reloading_suite (void)
   tcase_add_test (tcase, frames_wait_for_the_first_kernel);
   tcase_add_loop_test (tcase, a_bad_first_kernel_lets_no_frame_pass, 0, 2);
   tcase_add_test (tcase, a_kernel_and_its_numbers_take_effect_together);
+  tcase_add_loop_test (
+      tcase, the_numbers_of_a_bad_kernel_wait_for_a_good_one, 0, 2);
+  tcase_add_test (
+      tcase, a_kernel_that_has_had_nothing_to_draw_outlasts_a_bad_one);
+  tcase_add_test (tcase, a_start_takes_a_kernel_that_has_not_been_announced);
+  tcase_add_test (tcase, an_included_file_learns_whether_it_makes_alpha);
   tcase_add_test (tcase, the_one_set_last_counts_and_neither_is_passthrough);
   tcase_add_test (tcase, a_thousand_reloads_leave_memory_and_objects_level);
   return suite;

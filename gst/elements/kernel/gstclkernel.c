@@ -33,8 +33,10 @@ struct _GstClKernel {
   GstClKernelCode *code;
   cl_float p[GST_CL_SHADE_PARAMETERS];
 
-  /* Frames have gone through the current kernel. */
+  /* The current kernel has been built. */
   gboolean works;
+  /* A kernel has been set that is not the current one. */
+  gboolean numbers_wait;
   GstClLauncher *launcher;
   GstClShade current, next;
   GstClShadeArgs args;
@@ -114,11 +116,13 @@ static void
 take_text (GstClKernel *self, gchar *text)
 {
   gst_cl_shade_clear (&self->next);
+  self->numbers_wait = FALSE;
   if (g_strcmp0 (text, self->current.code) == 0)
     return;
 
   if (text && self->works) {
     self->next.code = g_ref_string_acquire (text);
+    self->numbers_wait = TRUE;
   } else {
     gst_cl_shade_clear (&self->current);
     self->current.code = text ? g_ref_string_acquire (text) : NULL;
@@ -148,15 +152,18 @@ take_code (GstClKernel *self)
 
   if (!error) {
     take_text (self, self->code->text);
-  } else if (self->current.code) {
+  } else if (self->works) {
+    gst_cl_shade_clear (&self->next);
+    self->numbers_wait = TRUE;
     warn_of_kernel (self, error);
   } else {
+    take_text (self, NULL);
     gst_cl_launcher_fail (
         self->launcher, GST_CL_ERROR_SETTINGS, "%s", error->message);
   }
 }
 
-/* Numbers that are set together with a kernel wait for it. */
+/* Numbers that are set together with a kernel wait until one takes over. */
 static void
 take_parameters (GstClKernel *self, gboolean with_code)
 {
@@ -164,7 +171,7 @@ take_parameters (GstClKernel *self, gboolean with_code)
     gdouble value;
 
     gst_cl_filter_get (GST_CL_FILTER (self), parameter_names[i], &value, NULL);
-    if (!self->next.code || (!with_code && (cl_float) value != self->p[i]))
+    if (!self->numbers_wait || (!with_code && (cl_float) value != self->p[i]))
       self->args.p[i] = (cl_float) value;
     self->p[i] = (cl_float) value;
   }
@@ -190,13 +197,19 @@ gst_cl_kernel_configure (
   return self->current.code ? GST_CL_EFFECT_DRAW : GST_CL_EFFECT_NONE;
 }
 
+static GstClKernelsState
+poll_build (GstClKernel *self, const GstClShade *shade, GError **error)
+{
+  return gst_cl_kernels_poll_text (gst_cl_launcher_get_kernels (self->launcher),
+      shade->text, &shade->type, error);
+}
+
 static void
 follow_build (GstClKernel *self)
 {
   g_autoptr (GError) error = NULL;
 
-  if (gst_cl_kernels_poll_text (gst_cl_launcher_get_kernels (self->launcher),
-          self->next.text, &self->next.type, &error) == GST_CL_KERNELS_BUILDING)
+  if (poll_build (self, &self->next, &error) == GST_CL_KERNELS_BUILDING)
     return;
 
   if (error) {
@@ -207,6 +220,7 @@ follow_build (GstClKernel *self)
     gst_cl_shade_clear (&self->current);
     self->current = self->next;
     self->next = (GstClShade){ 0 };
+    self->numbers_wait = FALSE;
   }
   gst_cl_filter_reconfigure (GST_CL_FILTER (self));
 }
@@ -216,6 +230,9 @@ gst_cl_kernel_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
 {
   GstClKernel *self = GST_CL_KERNEL (trans);
 
+  if (self->current.text && !self->works)
+    self->works =
+        poll_build (self, &self->current, NULL) == GST_CL_KERNELS_READY;
   if (self->next.code && GST_VIDEO_FILTER (self)->negotiated)
     follow_build (self);
   GST_BASE_TRANSFORM_CLASS (parent_class)->before_transform (trans, buffer);
@@ -237,7 +254,6 @@ gst_cl_kernel_process (GstClFilter *filter, GstClLauncher *launcher,
   self->args.time = (cl_float) ((gdouble) (time % DAY) / GST_SECOND);
   self->args.days = (cl_int) (time / DAY);
   self->args.by_field = gst_cl_filter_is_interlaced (filter, buffer);
-  self->works = TRUE;
   gst_cl_shade_launch (&self->current, launcher, &self->args, in, out);
 }
 
@@ -249,10 +265,8 @@ gst_cl_kernel_stop (GstBaseTransform *trans)
   GstClKernel *self = GST_CL_KERNEL (trans);
 
   g_clear_pointer (&self->code, gst_cl_kernel_code_unref);
-  gst_cl_shade_clear (&self->current);
-  gst_cl_shade_clear (&self->next);
+  take_text (self, NULL);
   self->launcher = NULL;
-  self->works = FALSE;
   return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
 }
 

@@ -54,9 +54,9 @@ gst_cl_shade_load (GstClShade *shade, GstClLauncher *launcher,
   if (!shade->code)
     return;
 
-  /* Only a kernel that asks needs a program for each answer. */
-  gboolean alpha =
-      makes_alpha (shade, frame) && strstr (shade->code, ALPHA_MACRO);
+  /* Only a kernel that may ask needs a program for each answer. */
+  gboolean alpha = makes_alpha (shade, frame) &&
+      (strstr (shade->code, ALPHA_MACRO) || strstr (shade->code, "include"));
   if (shade->luma_step != first->step || shade->makes_alpha != alpha) {
     g_autofree gchar *wrapper = gst_cl_source_expand (
         "kernel/shade", gst_cl_launcher_get_device (launcher)->shape);
