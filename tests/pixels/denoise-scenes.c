@@ -195,7 +195,7 @@ GST_START_TEST (points_of_light_keep_their_contrast)
   const gint frames = 25, pitch = 19, across = 4, down = 5;
   Footage footage = { GRAY8, SIZE, FLAT, STILL, 5 };
   g_autoptr (Rig) rig = rig_new ("cldenoise");
-  gdouble contrast = 0;
+  gint contrast = 0;
 
   for (gint frame = 0; frame < frames; frame++) {
     g_autoptr (Picture) sky = footage_clean (&footage, 0);
@@ -212,9 +212,10 @@ GST_START_TEST (points_of_light_keep_their_contrast)
 
     contrast = 0;
     for (gint i = 0; i < across * down; i++)
-      contrast += (gdouble) (POINT (output, i) - FLAT_LEVEL) / (across * down);
+      contrast += POINT (output, i) - FLAT_LEVEL;
   }
-  assert_above (contrast / kinds[__i__].contrast, kinds[__i__].kept);
+  assert_above ((gdouble) contrast / (across * down * kinds[__i__].contrast),
+      kinds[__i__].kept);
 }
 GST_END_TEST;
 
@@ -265,8 +266,9 @@ compress_block (Picture *picture, gint x, gint y)
 {
   gdouble block[64];
 
-  for (gint i = 0; i < 64; i++)
-    block[i] = PICTURE_AT (picture, 0, x + i % 8, y + i / 8);
+  for (gint row = 0; row < 8; row++)
+    for (gint column = 0; column < 8; column++)
+      block[8 * row + column] = PICTURE_AT (picture, 0, x + column, y + row);
   for (gint is_inverse = 0; is_inverse < 2; is_inverse++) {
     for (gsize i = 0; i < 8; i++)
       transform (block + 8 * i, 1, is_inverse);
