@@ -197,19 +197,13 @@ gst_cl_kernel_configure (
   return self->current.code ? GST_CL_EFFECT_DRAW : GST_CL_EFFECT_NONE;
 }
 
-static GstClKernelsState
-poll_build (GstClKernel *self, const GstClShade *shade, GError **error)
-{
-  return gst_cl_kernels_poll_text (gst_cl_launcher_get_kernels (self->launcher),
-      shade->text, &shade->type, error);
-}
-
 static void
 follow_build (GstClKernel *self)
 {
   g_autoptr (GError) error = NULL;
 
-  if (poll_build (self, &self->next, &error) == GST_CL_KERNELS_BUILDING)
+  if (gst_cl_kernels_poll_text (gst_cl_launcher_get_kernels (self->launcher),
+          self->next.text, &self->next.type, &error) == GST_CL_KERNELS_BUILDING)
     return;
 
   if (error) {
@@ -230,12 +224,22 @@ gst_cl_kernel_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
 {
   GstClKernel *self = GST_CL_KERNEL (trans);
 
-  if (self->current.text && !self->works)
-    self->works =
-        poll_build (self, &self->current, NULL) == GST_CL_KERNELS_READY;
   if (self->next.code && GST_VIDEO_FILTER (self)->negotiated)
     follow_build (self);
   GST_BASE_TRANSFORM_CLASS (parent_class)->before_transform (trans, buffer);
+}
+
+/* Even a frame with nothing to draw waits for the current kernel. */
+static GstFlowReturn
+gst_cl_kernel_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
+{
+  GstClKernel *self = GST_CL_KERNEL (trans);
+  GstFlowReturn flow =
+      GST_BASE_TRANSFORM_CLASS (parent_class)->generate_output (trans, outbuf);
+
+  if (flow == GST_FLOW_OK && *outbuf && gst_buffer_get_size (*outbuf) > 0)
+    self->works = self->current.code != NULL;
+  return flow;
 }
 
 static void
@@ -338,6 +342,7 @@ gst_cl_kernel_class_init (GstClKernelClass *klass)
   trans_class->start = gst_cl_kernel_start;
   trans_class->stop = gst_cl_kernel_stop;
   trans_class->before_transform = gst_cl_kernel_before_transform;
+  trans_class->generate_output = gst_cl_kernel_generate_output;
   filter_class->builds_may_not_end = TRUE;
   filter_class->configure = gst_cl_kernel_configure;
   filter_class->process = gst_cl_kernel_process;
