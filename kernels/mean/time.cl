@@ -3,57 +3,7 @@
  * A history block holds a sum for each pack, and then a ring of frames.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "packs.cl"
-
-/* Holds 128 samples. */
-#if SAMPLE_BYTES == 1
-#define SUM_TYPE ushort
-#else
-#define SUM_TYPE uint
-#endif
-
-typedef PACK_OF (SUM_TYPE) Sums;
-
-typedef struct {
-  global Sums *sums;
-  global Samples *frames;
-  int frame_packs;
-  /* Its number of frames, the place of the new one, and the frames before. */
-  int length, place, seen;
-} Ring;
-
-INLINE Ring
-open_ring (global uchar *history, Plane plane, int4 state)
-{
-  int frame_packs = row_packs (plane) * plane.height;
-  global Sums *sums = CONTENTS (Sums, history);
-
-  return (Ring){ sums, (global Samples *) (sums + frame_packs), frame_packs,
-    state.x, state.y, state.z };
-}
-
-/* Puts @samples in place of the oldest, and returns the new sums. */
-INLINE Sums
-push_pack (Ring ring, int index, Samples samples)
-{
-  global Samples *oldest =
-      ring.frames + (ring.place * ring.frame_packs + index);
-  Sums sums = CONVERT_PACK (SUM_TYPE, samples);
-
-  if (ring.seen > 0)
-    sums += ring.sums[index];
-  if (ring.seen == ring.length)
-    sums -= CONVERT_PACK (SUM_TYPE, *oldest);
-  ring.sums[index] = sums;
-  *oldest = samples;
-  return sums;
-}
-
-INLINE Samples
-without_low_bits (Samples samples)
-{
-  return samples >> (Samples) SHIFT;
-}
+#include "history.cl"
 
 PACK_KERNEL
 mean_of_latest (INPUT (in), OUTPUT (out), global uchar *restrict history,
@@ -87,7 +37,7 @@ weighted_mean_of_latest (INPUT (in), OUTPUT (out),
   global const float *shares = CONTENTS (float, table) + state.w;
   Samples lanes = pack_lanes (in);
   int packs = row_packs (in);
-  int count = ring.seen < ring.length ? ring.seen + 1 : ring.length;
+  int count = ring_count (ring);
 
   FOR_MY_ROWS (y, in.height) {
     FOR_MY_PACKS (pack, packs) {
@@ -96,7 +46,7 @@ weighted_mean_of_latest (INPUT (in), OUTPUT (out),
       Floats newest = biased (values_of (samples)), change = 0;
 
       for (int age = 1; age < count; age++) {
-        int place = ring.place - age + (age > ring.place ? ring.length : 0);
+        int place = place_at_age (ring, age);
         Samples older = ring.frames[place * ring.frame_packs + index];
 
         change += shares[age] * (biased (CONVERT_PACK (int, older)) - newest);

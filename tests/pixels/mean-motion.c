@@ -1,4 +1,4 @@
-/* clmean's fading background, and its differences.
+/* clmean's fading background, alpha over time, and its differences.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "message.h"
@@ -82,6 +82,83 @@ GST_START_TEST (a_fading_mean_follows_the_reference_for_long)
     g_autoptr (Picture) input = picture_new_noise (GRAY8, 9, 3, frame);
 
     rig_check (rig, input);
+  }
+}
+GST_END_TEST;
+
+static const gchar *const histories[] = { "frames=4", "frames=0",
+  "weights=1,0,5,2", "weights=1e-60,1", "half-life=2.5", "half-life=0.05",
+  NULL };
+
+GST_START_TEST (a_moving_logo_on_transparent_black_stays_white)
+{
+  FOR_EACH_FILTER (history, histories) {
+    g_autoptr (Rig) rig = rig_new ("clmean mode=time %s", history);
+
+    for (gint left = 0; left < 24; left += 4) {
+      g_autoptr (Picture) logo =
+          scene_flat (GST_VIDEO_FORMAT_RGBA, 40, 4, (gint[4]){ 0 });
+
+      for (gint c = 0; c < 4; c++)
+        scene_add_block (logo, c, (GstVideoRectangle){ left, 0, 16, 4 }, 255);
+
+      g_autoptr (Picture) output = rig_filter (rig, logo);
+      for (gint x = left; x < left + 16; x++)
+        assert_equals_int (PICTURE_AT (output, 0, x, 0), 255);
+    }
+  }
+}
+GST_END_TEST;
+
+/* A hole grows, so that some samples are never seen and others no longer. */
+GST_START_TEST (alpha_weighs_in_every_history_and_field)
+{
+  static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_ARGB,
+    GST_VIDEO_FORMAT_A420, GST_VIDEO_FORMAT_RGBA64_LE };
+  GstVideoInfo info;
+
+  gst_video_info_set_interlaced_format (&info, formats[__i__ / 2],
+      __i__ % 2 ? GST_VIDEO_INTERLACE_MODE_INTERLEAVED
+                : GST_VIDEO_INTERLACE_MODE_PROGRESSIVE,
+      37, 10);
+  FOR_EACH_FILTER (history, histories) {
+    g_autoptr (Rig) rig =
+        rig_new ("clmean mode=time components=luma+chroma+alpha %s", history);
+
+    for (gint frame = 0; frame < 14; frame++) {
+      g_autoptr (Picture) input = picture_new_for_info (&info);
+
+      picture_fill (input, CONTENT_NOISE, frame);
+      scene_add_block (input, GST_VIDEO_COMP_A,
+          (GstVideoRectangle){ 3, 0, 5 + 2 * frame, 7 }, 0);
+      if (frame >= 10)
+        rig_set (
+            rig, frame < 12 ? "weight-by-alpha=false" : "weight-by-alpha=true");
+      rig_check (rig, input);
+    }
+  }
+}
+GST_END_TEST;
+
+/* Long enough to fill the largest sums, and for alpha to fade beyond a float.
+ */
+GST_START_TEST (long_histories_with_alpha_follow_the_reference)
+{
+  static const gchar *const settings[] = { "frames=128", "frames=0",
+    "half-life=1", "half-life=100000", NULL };
+
+  FOR_EACH_FILTER (setting, settings) {
+    g_autoptr (Rig) rig = rig_new ("clmean mode=time %s", setting);
+
+    for (gint frame = 0; frame < 400; frame++) {
+      g_autoptr (Picture) input =
+          picture_new_noise (GST_VIDEO_FORMAT_RGBA64_LE, 5, 2, frame);
+
+      PICTURE_AT (input, 0, 0, 0) = 65535;
+      PICTURE_AT (input, GST_VIDEO_COMP_A, 0, 0) = 65535;
+      PICTURE_AT (input, GST_VIDEO_COMP_A, 1, 0) = frame == 3;
+      rig_check (rig, input);
+    }
   }
 }
 GST_END_TEST;
@@ -209,6 +286,9 @@ motion_suite (void)
   tcase_add_test (tcase, a_new_half_life_keeps_the_history);
   tcase_add_test (tcase, a_fading_mean_neither_sticks_nor_drifts);
   tcase_add_test (tcase, a_fading_mean_follows_the_reference_for_long);
+  tcase_add_test (tcase, a_moving_logo_on_transparent_black_stays_white);
+  tcase_add_loop_test (tcase, alpha_weighs_in_every_history_and_field, 0, 6);
+  tcase_add_test (tcase, long_histories_with_alpha_follow_the_reference);
   tcase_add_test (tcase, a_difference_must_exceed_the_scaled_threshold);
   tcase_add_test (tcase, nothing_differs_from_itself_and_chroma_goes_neutral);
   tcase_add_test (tcase, the_history_goes_on_under_a_difference);

@@ -14,6 +14,8 @@ enum {
 
 /* The window of a history whose weights fade. */
 #define FADING (-1)
+/* In such a history, the manual counts an alpha of 0 as this. */
+#define FADING_TRANSPARENT 0x1p-64
 
 typedef struct {
   gint mode;
@@ -165,16 +167,40 @@ measure_zones (Mean *self, const Reference *reference)
     add_zone (self, reference, &g_array_index (regions, Region, i));
 }
 
+static void
+remember_visible (History *history, const Picture *input, gint c, gdouble decay)
+{
+  gint width = input->components[c].width, height = input->components[c].height;
+  gdouble least = history->window == FADING ? FADING_TRANSPARENT : 0;
+
+  if (!history->visible_sums[c]) {
+    history->visible_sums[c] = g_new0 (gdouble, (gsize) width * height);
+    history->visible_weights[c] = g_new0 (gdouble, (gsize) width * height);
+  }
+
+  gdouble *sum = history->visible_sums[c],
+          *weight = history->visible_weights[c];
+  for (gint y = 0; y < height; y++)
+    for (gint x = 0; x < width; x++, sum++, weight++) {
+      gdouble alpha = fmax (alpha_at (input, c, x, y), least);
+
+      *sum = decay * *sum + alpha * PICTURE_AT (input, c, x, y);
+      *weight = decay * *weight + alpha;
+    }
+}
+
 /* Without a `window` above 0, earlier frames keep `decay` of their weight. */
 static void
 remember (Reference *reference, gint window, gdouble decay)
 {
+  const Mean *self = reference->state;
   History *history = &reference->history;
   Picture *input = reference->input;
 
-  if (window != history->window)
+  if (window != history->window || self->by_alpha != history->by_alpha)
     reference_flush (reference);
   history->window = window;
+  history->by_alpha = self->by_alpha;
 
   if (window > 0) {
     g_queue_push_head (&history->newest_first, picture_ref (input));
@@ -193,6 +219,8 @@ remember (Reference *reference, gint window, gdouble decay)
     for (gsize i = 0; i < size; i++)
       history->sums[c][i] =
           decay * history->sums[c][i] + input->components[c].samples[i];
+    if (self->by_alpha)
+      remember_visible (history, input, c, decay);
   }
 }
 
@@ -279,17 +307,25 @@ box_row (const Mean *self, const Picture *picture, gint c, gint y,
 }
 
 static Total
-time_total (const Mean *self, const History *history, gint c, gsize index)
+time_total (
+    const Reference *reference, gint c, gint x, gint y, gboolean by_alpha)
 {
+  const Mean *self = reference->state;
+  const History *history = &reference->history;
+  gsize index = (gsize) y * reference->input->components[c].width + x;
   Total total = { 0, 0 };
   gint place = history->window;
 
+  if (history->window <= 0 && by_alpha)
+    return (Total){ history->visible_sums[c][index],
+      history->visible_weights[c][index] };
   if (history->window <= 0)
     return (Total){ history->sums[c][index], history->weight };
   for (GList *link = history->newest_first.head; link; link = link->next) {
     const Picture *frame = link->data;
+    gdouble alpha = by_alpha ? alpha_at (frame, c, x, y) : 1;
 
-    add (&total, stretched_weight (self, --place, history->window),
+    add (&total, alpha * stretched_weight (self, --place, history->window),
         frame->components[c].samples[index]);
   }
   return total;
@@ -361,10 +397,11 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
     if (self->by_alpha && input->kind != COMPONENT_ALPHA)
       box_row (self, picture, c, y, TRUE, row);
   } else if (self->mode == TIME) {
-    for (gint x = 0; x < input->width; x++)
-      draw (&row[x],
-          time_total (
-              self, &reference->history, c, (gsize) y * input->width + x));
+    for (gint x = 0; x < input->width; x++) {
+      draw (&row[x], time_total (reference, c, x, y, FALSE));
+      if (self->by_alpha && input->kind != COMPONENT_ALPHA)
+        draw (&row[x], time_total (reference, c, x, y, TRUE));
+    }
   } else if (self->mode == CHANNEL) {
     if (input->kind == COMPONENT_ALPHA)
       return;

@@ -41,6 +41,10 @@ typedef struct {
   /* Of all frames so far: the sum of their weights, and weighted sums. */
   gdouble weight;
   gdouble *sums[GST_VIDEO_MAX_COMPONENTS];
+  /* The same with alpha as a weight too, which differs for each sample. */
+  gboolean by_alpha;
+  gdouble *visible_weights[GST_VIDEO_MAX_COMPONENTS];
+  gdouble *visible_sums[GST_VIDEO_MAX_COMPONENTS];
 } History;
 
 struct _Reference {

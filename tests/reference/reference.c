@@ -33,8 +33,11 @@ reference_flush (Reference *reference)
   History *history = &reference->history;
 
   g_queue_clear_full (&history->newest_first, (GDestroyNotify) picture_unref);
-  for (gint c = 0; c < GST_VIDEO_MAX_COMPONENTS; c++)
+  for (gint c = 0; c < GST_VIDEO_MAX_COMPONENTS; c++) {
     g_clear_pointer (&history->sums[c], g_free);
+    g_clear_pointer (&history->visible_weights[c], g_free);
+    g_clear_pointer (&history->visible_sums[c], g_free);
+  }
   history->weight = 0;
 }
 

@@ -338,9 +338,11 @@ GST_START_TEST (a_history_may_exceed_the_largest_buffer)
   g_setenv ("POCL_MEMORY_LIMIT", "1", TRUE);
   g_autoptr (Rig) rig = rig_new ("clmean mode=time frames=128");
 
-  for (gint frame = 0; frame < 2; frame++) {
-    g_autoptr (Picture) input =
-        picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 2048, 1100, frame);
+  /* Each part of the history must find its own rows of alpha. */
+  for (gint frame = 0; frame < 4; frame++) {
+    g_autoptr (Picture) input = frame < 2
+        ? picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 2048, 1100, frame)
+        : picture_new_noise (GST_VIDEO_FORMAT_A420, 1024, 700, frame);
 
     rig_check (rig, input);
   }

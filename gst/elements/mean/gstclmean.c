@@ -132,7 +132,8 @@ configure_time (GstClMean *self, GstClLauncher *launcher,
   window = weights ? gst_cl_weights_count (weights) : window;
   gst_cl_filter_keep_history (GST_CL_FILTER (self));
   gst_cl_mean_history_configure (self->history, launcher,
-      &GST_VIDEO_FILTER (self)->in_info, frame, window, weights, half_life);
+      &GST_VIDEO_FILTER (self)->in_info, frame, window, weights, half_life,
+      self->by_alpha);
   return draw_if (self, window != 1 || half_life > 0);
 }
 
@@ -214,8 +215,8 @@ preload_modes (
   gdouble half_life;
 
   gst_cl_filter_get (GST_CL_FILTER (self), "half-life", &half_life, NULL);
-  gst_cl_frame_preload (
-      &merged, launcher, half_life > 0 ? "mean/decay" : "mean/time");
+  gst_cl_frame_preload (&merged, launcher,
+      gst_cl_mean_history_program (half_life, self->by_alpha));
   gst_cl_frame_preload (frame, launcher, "mean/box");
   if (self->by_alpha)
     gst_cl_frame_preload (frame, launcher, "mean/box-alpha");
@@ -327,7 +328,8 @@ gst_cl_mean_process (GstClFilter *filter, GstClLauncher *launcher,
           ->process (filter, launcher, buffer, &averaged, out);
       break;
     case GST_CL_MEAN_MODE_TIME:
-      gst_cl_mean_history_push (self->history, launcher, &averaged, out);
+      gst_cl_mean_history_push (self->history, launcher, &averaged, out,
+          gst_cl_filter_is_interlaced (filter, buffer));
       break;
     case GST_CL_MEAN_MODE_CHANNEL:
       gst_cl_mean_channel_draw (&self->channel, launcher, &averaged, out);

@@ -83,8 +83,8 @@ gst_cl_mean_install_properties (GstClFilterClass *filter_class)
       check_weights);
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_boolean ("weight-by-alpha", "Weight by alpha",
-          "Weigh each pixel by its alpha too, in box, row, column and frame "
-          "mode (false for premultiplied video)",
+          "Weigh each pixel by its alpha too, in every mode but channel "
+          "(false for premultiplied video)",
           TRUE, GST_CL_PARAM_FLAGS));
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_enum ("output", "Output", "What to draw",
