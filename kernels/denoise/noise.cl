@@ -119,4 +119,6 @@ estimate_noise (INPUT (current), int8 layout, int has_history,
     }
     CONTENTS (float, measured)[measured_start + index] = record->total;
   }
+  /* Else PoCL 7 lets the first work-item decide the last branch for all. */
+  barrier (CLK_GLOBAL_MEM_FENCE);
 }
