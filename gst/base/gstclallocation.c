@@ -115,3 +115,13 @@ gst_cl_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
   gst_query_add_allocation_pool (query, pool, size, 0, 0);
   return TRUE;
 }
+
+gboolean
+gst_cl_filter_can_pass_on (GstClFilter *filter, GstBuffer *buffer)
+{
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
+
+  return gst_cl_filter_get_private (filter)->downstream_takes_meta
+      ? !gst_cl_buffer_is_cropped (buffer, info)
+      : gst_cl_buffer_is_plain (buffer, info);
+}

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "gstclinput.h"
 #include "gstclregions-private.h"
 #include "gstclsettings.h"
 
@@ -62,6 +63,24 @@ gboolean gst_cl_filter_propose_allocation (
     GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query);
 gboolean gst_cl_filter_decide_allocation (
     GstBaseTransform *trans, GstQuery *query);
+/* Whether downstream can read @buffer as it is laid out. We offer video meta
+ * upstream even where downstream does not take it. */
+gboolean gst_cl_filter_can_pass_on (GstClFilter *filter, GstBuffer *buffer);
+
+/* gstcldrawing.c */
+gboolean gst_cl_filter_is_big_endian (GstClFilter *filter);
+void gst_cl_filter_process (GstClFilter *filter, GstClLauncher *launcher,
+    GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out);
+/* Launches the kernels that fill @block, whose layout is in @info. A NULL
+ * @block is for a frame that passes untouched. */
+void gst_cl_filter_launch_frame (GstClFilter *filter, GstClEffect effect,
+    GstBuffer *inbuf, const GstClInput *input, const GstVideoInfo *info,
+    GstClBlock *block);
+
+/* gstclconfiguring.c */
+void gst_cl_filter_configure (GstClFilter *filter);
+void gst_cl_filter_before_transform (
+    GstBaseTransform *trans, GstBuffer *buffer);
 
 /* gstclwaiting.c */
 gboolean gst_cl_filter_is_flushing (GstClFilter *filter);
@@ -74,9 +93,6 @@ void gst_cl_filter_keep_pace (GstClFilter *filter);
 void gst_cl_filter_build_spares (GstClFilter *filter);
 
 /* gstclstreaming.c */
-void gst_cl_filter_configure (GstClFilter *filter);
-void gst_cl_filter_before_transform (
-    GstBaseTransform *trans, GstBuffer *buffer);
 GstFlowReturn gst_cl_filter_chain (
     GstPad *pad, GstObject *parent, GstBuffer *buffer);
 /* Ends a generate_output, and posts the frame's messages. The element may have
@@ -89,5 +105,3 @@ GstFlowReturn gst_cl_filter_acquire_output (
     GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf);
 void gst_cl_filter_copy_metadata (
     GstClFilter *filter, GstBuffer *inbuf, GstBuffer *outbuf);
-void gst_cl_filter_process (GstClFilter *filter, GstClLauncher *launcher,
-    GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out);

@@ -1,7 +1,7 @@
 /* The base class of the OpenCL video filters: its properties and its life.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "cl/gstclhoststate.h"
+#include "cl/gstclexit.h"
 #include "gstclfilter-private.h"
 #include "gstclmemory.h"
 #include "gstclmeta.h"

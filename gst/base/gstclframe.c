@@ -174,6 +174,25 @@ gst_cl_plane_field (const GstClPlane *plane, gint parity)
   return field;
 }
 
+void
+gst_cl_frame_copy_the_rest (
+    GstClLauncher *launcher, const GstClFrame *in, const GstClFrame *out)
+{
+  GstClFrame from = gst_cl_frame_merge_planes (in);
+  GstClFrame to = gst_cl_frame_merge_planes (out);
+  /* YUY2 at an odd width has room for one more luma sample. */
+  gboolean has_gap =
+      from.n_planes < in->n_planes && in->planes[0].layout.width % 2;
+
+  for (guint i = 0; i < from.n_planes; i++) {
+    const GstClPlane *plane = &from.planes[i];
+
+    if (has_gap || plane->layout.lanes != (1 << plane->type.step) - 1 ||
+        plane->layout.width * gst_cl_plane_pixel_bytes (plane) % 4 != 0)
+      gst_cl_launcher_copy_plane (launcher, plane, &to.planes[i]);
+  }
+}
+
 /* At an odd width, Y210's last V lies in a word beyond the luma's rows. */
 static void
 copy_beyond_luma (GstClLauncher *launcher, GstClPlane from, GstClPlane to,

@@ -52,6 +52,11 @@ void gst_cl_measure_video_plane (
 /* The rows of @plane that have @parity, 0 or 1. */
 GstClPlane gst_cl_plane_field (const GstClPlane *plane, gint parity);
 
+/* For kernels that write nothing but the samples that they filter: copies each
+ * plane that has other samples, or padding. Call it first. */
+void gst_cl_frame_copy_the_rest (
+    GstClLauncher *launcher, const GstClFrame *in, const GstClFrame *out);
+
 /* Must write all of @out, taking the lanes that it does not filter from @in. */
 typedef void (*GstClPlaneFunc) (GstClLauncher *launcher, const GstClPlane *in,
     const GstClPlane *out, gpointer user_data);

@@ -173,15 +173,11 @@ fill_mask (GstClRegionMask *mask, GstClLauncher *launcher,
     }
   }
 
-  gsize size = table->len * sizeof (guint32);
-  GstClBlock *block =
-      gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_DATA, size);
-  guint8 *contents = gst_cl_launcher_map (launcher, block, GST_CL_WRITE);
-  if (!contents)
+  GstClBlock *block = gst_cl_launcher_new_data (
+      launcher, table->data, table->len * sizeof (guint32));
+  if (!block)
     return;
 
-  memcpy (contents, table->data, size);
-  gst_cl_block_unmap (block, GST_CL_WRITE);
   mask->format = GST_VIDEO_INFO_FORMAT (info);
   mask->width = info->width;
   mask->height = info->height;
@@ -211,13 +207,13 @@ static const GstClRegionMask *
 find_mask (GstClRegions *regions, GstClLauncher *launcher,
     const GstVideoInfo *info, const GstClFrame *frame)
 {
-  for (guint i = 0; i < GST_CL_KEPT_MASKS; i++) {
+  for (guint i = 0; i < GST_CL_KEPT_TABLES; i++) {
     if (mask_suits (&regions->masks[i], info, regions->current))
       return &regions->masks[i];
   }
 
   GstClRegionMask *mask = &regions->masks[regions->oldest_mask];
-  regions->oldest_mask = (regions->oldest_mask + 1) % GST_CL_KEPT_MASKS;
+  regions->oldest_mask = (regions->oldest_mask + 1) % GST_CL_KEPT_TABLES;
   gst_cl_region_mask_clear (mask);
   fill_mask (mask, launcher, info, frame, regions->current);
   return mask;

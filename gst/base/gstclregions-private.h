@@ -16,10 +16,6 @@ typedef struct {
   gint starts[GST_VIDEO_MAX_PLANES];
 } GstClRegionMask;
 
-/* One more than the frames in flight, so that a new mask gets storage that no
- * kernel still reads. */
-#define GST_CL_KEPT_MASKS 4
-
 #define GST_CL_MAX_WINDOWS 8
 
 /* All zero when the filter is not limited. */
@@ -38,7 +34,7 @@ typedef struct {
   GArray *current;
 
   /* A ring. */
-  GstClRegionMask masks[GST_CL_KEPT_MASKS];
+  GstClRegionMask masks[GST_CL_KEPT_TABLES];
   guint oldest_mask;
 } GstClRegions;
 

@@ -64,7 +64,7 @@ void
 gst_cl_regions_clear (GstClRegions *regions)
 {
   clear_settings (regions);
-  for (guint i = 0; i < GST_CL_KEPT_MASKS; i++)
+  for (guint i = 0; i < GST_CL_KEPT_TABLES; i++)
     gst_cl_region_mask_clear (&regions->masks[i]);
   *regions = (GstClRegions){ 0 };
 }
@@ -119,21 +119,6 @@ gst_cl_filter_get_regions (GstClFilter *filter)
   const GstClRegions *regions = &gst_cl_filter_get_private (filter)->regions;
 
   return regions->invert ? NULL : regions->current;
-}
-
-GstVideoRectangle
-gst_cl_region_in_plane (const GstClRegion *region, const GstClPlane *plane)
-{
-  /* Subsampled rows of two fields share their luma rows, alternately. */
-  gint rows = region->interlaced && plane->sub_y > 1 ? 2 : 1;
-  gint left = region->x / plane->sub_x;
-  gint right = gst_cl_div_up (region->x + region->width, plane->sub_x);
-  gint top = rows * (region->y / (rows * plane->sub_y));
-  gint bottom =
-      rows * gst_cl_div_up (region->y + region->height, rows * plane->sub_y);
-
-  return (GstVideoRectangle){ left, top, right - left,
-    MIN (bottom, plane->layout.height) - top };
 }
 
 typedef struct {

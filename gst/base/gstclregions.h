@@ -8,19 +8,7 @@
 #pragma once
 
 #include "gstclfilter.h"
-
-typedef struct {
-  /* In pixels, with the margin. Within the picture, and never empty. */
-  gint x, y, width, height;
-  /* 0 if it has none. */
-  GQuark label;
-  /* Whether its frame holds two fields. */
-  gboolean interlaced;
-} GstClRegion;
-
-/* The pixels of @plane that belong to @region. Chroma rounds outward. */
-GstVideoRectangle gst_cl_region_in_plane (
-    const GstClRegion *region, const GstClPlane *plane);
+#include "gstclregion.h"
 
 /* For configuring. Says that a result in @plane depends on no sample further
  * away than @x and @y of that plane's own, and not on where it is. State it for

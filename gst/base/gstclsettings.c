@@ -13,39 +13,11 @@
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 
 #define MAX_TEXT_BYTES 262144
-#define MAX_WINDOW 255
 /* Settings go by their names, so one id serves them all. */
 #define SETTING_ID G_MAXINT
 
 /* For the GstClCheckFunc of a text's GParamSpec. */
-static G_DEFINE_QUARK (gst_cl_check, check)
-
-    static GType gst_cl_components_get_type (void)
-{
-  static const GFlagsValue values[] = {
-    { GST_CL_COMPONENTS_LUMA, "Y, grey, or all of R, G and B", "luma" },
-    { GST_CL_COMPONENTS_CHROMA, "U and V", "chroma" },
-    { GST_CL_COMPONENTS_ALPHA, "Alpha", "alpha" },
-    { 0 },
-  };
-  static gsize type;
-
-  if (g_once_init_enter (&type)) {
-    g_once_init_leave (
-        &type, g_flags_register_static ("GstClComponents", values));
-    gst_type_mark_as_plugin_api (type, 0);
-  }
-  return type;
-}
-
-GType
-gst_cl_register_enum (const gchar *name, const GEnumValue *values)
-{
-  GType type = g_enum_register_static (name, values);
-
-  gst_type_mark_as_plugin_api (type, 0);
-  return type;
-}
+#define CHECK_QUARK g_quark_from_static_string ("gst-cl-check")
 
 void
 gst_cl_filter_class_install_property (
@@ -67,40 +39,8 @@ gst_cl_filter_class_install_text (GstClFilterClass *klass, const gchar *name,
   GParamSpec *pspec = g_param_spec_string (
       name, nick, blurb, NULL, GST_CL_PARAM_FLAGS & ~GST_PARAM_CONTROLLABLE);
 
-  g_param_spec_set_qdata (pspec, check_quark (), check);
+  g_param_spec_set_qdata (pspec, CHECK_QUARK, check);
   gst_cl_filter_class_install_property (klass, pspec);
-}
-
-void
-gst_cl_filter_class_install_components (
-    GstClFilterClass *klass, GstClComponents initial)
-{
-  gst_cl_filter_class_install_property (klass,
-      g_param_spec_flags ("components", "Components",
-          "Components to filter; the others pass unchanged",
-          gst_cl_components_get_type (), initial, GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_regions (klass);
-}
-
-void
-gst_cl_filter_class_install_window (GstClFilterClass *klass)
-{
-  gst_cl_filter_class_install_property (klass,
-      g_param_spec_int ("kernel-width", "Kernel width",
-          "Width of the window, in pixels", 1, MAX_WINDOW, 3,
-          GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_property (klass,
-      g_param_spec_int ("kernel-height", "Kernel height",
-          "Height of the window, in pixels (0 = the same as the width)", 0,
-          MAX_WINDOW, 0, GST_CL_PARAM_FLAGS));
-}
-
-void
-gst_cl_filter_get_window (GstClFilter *filter, gint *width, gint *height)
-{
-  gst_cl_filter_get (
-      filter, "kernel-width", width, "kernel-height", height, NULL);
-  *height = *height ? *height : *width;
 }
 
 static GParamSpec *
@@ -166,7 +106,7 @@ gst_cl_filter_set_setting (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (object));
-  GstClCheckFunc check = g_param_spec_get_qdata (pspec, check_quark ());
+  GstClCheckFunc check = g_param_spec_get_qdata (pspec, CHECK_QUARK);
   const gchar *text =
       G_VALUE_HOLDS_STRING (value) ? g_value_get_string (value) : NULL;
   g_autoptr (GError) error = NULL;
@@ -237,7 +177,7 @@ find_misfit (GstClFilter *filter, const GstStructure *settings, GError **error)
   for (gint i = 0; i < gst_structure_n_fields (settings); i++) {
     const gchar *name = gst_structure_nth_field_name (settings, i);
     GParamSpec *pspec = find_property (filter, name);
-    GstClCheckFunc check = g_param_spec_get_qdata (pspec, check_quark ());
+    GstClCheckFunc check = g_param_spec_get_qdata (pspec, CHECK_QUARK);
     const gchar *text =
         check ? gst_structure_get_string (settings, name) : NULL;
 

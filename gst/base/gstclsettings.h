@@ -31,17 +31,6 @@ void gst_cl_filter_class_install_text (GstClFilterClass *klass,
     const gchar *name, const gchar *nick, const gchar *blurb,
     GstClCheckFunc check);
 
-/* "components", and the properties that limit a filter to regions. */
-void gst_cl_filter_class_install_components (
-    GstClFilterClass *klass, GstClComponents initial);
-
-/* "kernel-width" and "kernel-height". Reading resolves a height of 0. */
-void gst_cl_filter_class_install_window (GstClFilterClass *klass);
-void gst_cl_filter_get_window (GstClFilter *filter, gint *width, gint *height);
-
-/* The type of an enum property. Call it once, from class_init. */
-GType gst_cl_register_enum (const gchar *name, const GEnumValue *values);
-
 /* For a filter with a set_property or get_property of its own to chain to. */
 void gst_cl_filter_set_setting (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec);

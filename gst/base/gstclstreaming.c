@@ -7,219 +7,6 @@
 
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 
-static gboolean
-is_big_endian (GstClFilter *filter)
-{
-  return GST_VIDEO_INFO_FORMAT (&GST_VIDEO_FILTER (filter)->in_info) ==
-      GST_VIDEO_FORMAT_GRAY16_BE;
-}
-
-/* A failure ends the stream at the next frame: the caps are not to blame. */
-void
-gst_cl_filter_configure (GstClFilter *filter)
-{
-  GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
-  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  GstVideoFilter *video = GST_VIDEO_FILTER (filter);
-  GstClFrame *frame = &priv->in_frame;
-  GstClComponents components = GST_CL_COMPONENTS_ALL;
-
-  GST_DEBUG_OBJECT (filter, "configuring: %" GST_PTR_FORMAT, priv->latched);
-  if (g_object_class_find_property (G_OBJECT_CLASS (klass), "components"))
-    gst_cl_filter_get (filter, "components", &components, NULL);
-  gst_cl_frame_init (frame, &video->in_info, components);
-  gst_cl_frame_init (&priv->out_frame, &video->out_info, components);
-
-  gst_cl_launcher_begin_configure (priv->launcher);
-  gst_cl_regions_configure (&priv->regions, filter, priv->launcher);
-  if (is_big_endian (filter))
-    gst_cl_frame_load (frame, priv->launcher, "common/swap");
-  if (klass->program)
-    gst_cl_frame_load (frame, priv->launcher, klass->program);
-  priv->effect = klass->configure
-      ? klass->configure (filter, priv->launcher, frame)
-      : GST_CL_EFFECT_DRAW;
-
-  if (priv->effect == GST_CL_EFFECT_DRAW && !gst_cl_frame_has_lanes (frame))
-    priv->effect = GST_CL_EFFECT_NONE;
-  priv->configured = TRUE;
-}
-
-/* We offer video meta upstream even where downstream does not take it. */
-static gboolean
-downstream_can_read (GstClFilter *filter, GstBuffer *buffer)
-{
-  const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
-
-  return gst_cl_filter_get_private (filter)->downstream_takes_meta
-      ? !gst_cl_buffer_is_cropped (buffer, info)
-      : gst_cl_buffer_is_plain (buffer, info);
-}
-
-void
-gst_cl_filter_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
-{
-  GstClFilter *filter = GST_CL_FILTER (trans);
-  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-
-  if (trans->segment.format == GST_FORMAT_TIME) {
-    GstClockTime time = gst_segment_to_stream_time (
-        &trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
-
-    if (GST_CLOCK_TIME_IS_VALID (time))
-      gst_object_sync_values (GST_OBJECT (filter), time);
-  }
-
-  if (!GST_VIDEO_FILTER (filter)->negotiated)
-    return;
-
-  GstClEffect old_effect = priv->effect;
-  gst_cl_filter_latch_settings (filter);
-  if (!priv->configured)
-    gst_cl_filter_configure (filter);
-
-  gboolean was_passthrough = gst_base_transform_is_passthrough (trans);
-  gboolean passthrough = priv->effect == GST_CL_EFFECT_NONE &&
-      (was_passthrough || downstream_can_read (filter, buffer));
-  if (passthrough != was_passthrough) {
-    GST_DEBUG_OBJECT (filter, "passthrough: %d", passthrough);
-    gst_base_transform_set_passthrough (trans, passthrough);
-    gst_base_transform_reconfigure_src (trans);
-  }
-
-  /* Our neighbours chose their memory for the other state. */
-  if (passthrough != was_passthrough || priv->effect != old_effect)
-    gst_base_transform_reconfigure_sink (trans);
-}
-
-static void
-filter_plane (GstClLauncher *launcher, const GstClPlane *in,
-    const GstClPlane *out, gpointer filter)
-{
-  GST_CL_FILTER_GET_CLASS (filter)->filter_plane (filter, launcher, in, out);
-}
-
-gboolean
-gst_cl_filter_is_interlaced (GstClFilter *filter, GstBuffer *buffer)
-{
-  GstVideoInterlaceMode mode =
-      GST_VIDEO_FILTER (filter)->in_info.interlace_mode;
-
-  return mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
-      (mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
-          GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
-}
-
-void
-gst_cl_filter_process (GstClFilter *filter, GstClLauncher *launcher,
-    GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out)
-{
-  gst_cl_frame_filter (launcher, in, out,
-      gst_cl_filter_is_interlaced (filter, buffer), filter_plane, filter);
-}
-
-static void
-swap_bytes (
-    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out)
-{
-  gst_cl_launch (launcher, "swap_bytes",
-      gst_cl_div_up (gst_cl_plane_row_words (in), 4), in->layout.height,
-      GST_CL_IN (in), GST_CL_OUT (out));
-}
-
-/* Runs the filter, which sees little-endian samples only. */
-static void
-run_filter (GstClFilter *filter, GstBuffer *buffer, const GstClFrame *in,
-    const GstClFrame *out)
-{
-  GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
-  GstClLauncher *launcher = gst_cl_filter_get_private (filter)->launcher;
-
-  if (!is_big_endian (filter)) {
-    klass->process (filter, launcher, buffer, in, out);
-    return;
-  }
-
-  GstClFrame from = { 1, { gst_cl_launcher_new_plane (launcher, in->planes) } };
-  GstClFrame to = { 1 };
-
-  if (out)
-    to.planes[0] = gst_cl_launcher_new_plane (launcher, out->planes);
-  swap_bytes (launcher, in->planes, from.planes);
-  klass->process (filter, launcher, buffer, &from, out ? &to : NULL);
-  if (out)
-    swap_bytes (launcher, to.planes, out->planes);
-}
-
-static void
-draw_frame (GstClFilter *filter, GstBuffer *buffer, const GstClFrame *in,
-    const GstClFrame *out)
-{
-  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
-  GstClRegions *regions = &priv->regions;
-
-  if (!regions->limited || regions->invert || !regions->has_reach ||
-      regions->keeps_history) {
-    run_filter (filter, buffer, in, out);
-  } else {
-    GstClRegion windows[GST_CL_MAX_WINDOWS];
-    guint count = gst_cl_regions_find_windows (regions, info,
-        gst_cl_launcher_get_device (priv->launcher)->shape, windows);
-
-    for (guint i = 0; i < count; i++) {
-      GstClFrame from = gst_cl_frame_in_window (in, &windows[i]);
-      GstClFrame to = gst_cl_frame_in_window (out, &windows[i]);
-
-      run_filter (filter, buffer, &from, &to);
-    }
-  }
-
-  if (regions->limited && regions->current->len > 0)
-    gst_cl_regions_restore (regions, priv->launcher, info, in, out);
-}
-
-/* Gives the filter a frame that passes untouched. One that is set to draw gets
- * it for its history's sake, and draws into scratch. */
-static void
-measure_frame (GstClFilter *filter, GstBuffer *buffer, const GstClFrame *in)
-{
-  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->out_info;
-
-  if (priv->effect == GST_CL_EFFECT_MEASURE) {
-    run_filter (filter, buffer, in, NULL);
-    return;
-  }
-
-  GstClFrame unused = gst_cl_frame_place (&priv->out_frame, info,
-      gst_cl_launcher_new_block (
-          priv->launcher, GST_CL_BLOCK_SCRATCH, info->size));
-  run_filter (filter, buffer, in, &unused);
-}
-
-/* Describes the launches that fill @block, whose layout is in @info. A NULL
- * @block is for a frame that passes untouched. */
-static void
-describe_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
-    const GstClInput *input, const GstVideoInfo *info, GstClBlock *block)
-{
-  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  GstClFrame in =
-      gst_cl_frame_place (&priv->in_frame, &input->info, input->block);
-  GstClFrame out = gst_cl_frame_place (&priv->out_frame, info, block);
-
-  if (effect == GST_CL_EFFECT_DRAW) {
-    draw_frame (filter, inbuf, &in, &out);
-    return;
-  }
-
-  if (effect == GST_CL_EFFECT_MEASURE)
-    measure_frame (filter, inbuf, &in);
-  for (guint i = 0; block && i < in.n_planes; i++)
-    gst_cl_launcher_copy_plane (priv->launcher, &in.planes[i], &out.planes[i]);
-}
-
 GstFlowReturn
 gst_cl_filter_acquire_output (
     GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
@@ -272,7 +59,7 @@ filter_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
   GstVideoInfo out_info = GST_VIDEO_FILTER (filter)->out_info;
   GstClInput input;
 
-  gboolean reusable = downstream_can_read (filter, inbuf) &&
+  gboolean reusable = gst_cl_filter_can_pass_on (filter, inbuf) &&
       in_info->width == out_info.width && in_info->height == out_info.height &&
       in_info->interlace_mode == out_info.interlace_mode;
 
@@ -285,7 +72,7 @@ filter_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
     return GST_FLOW_ERROR;
 
   if (reusable && effect == GST_CL_EFFECT_MEASURE) {
-    describe_frame (filter, effect, inbuf, &input, &out_info, NULL);
+    gst_cl_filter_launch_frame (filter, effect, inbuf, &input, &out_info, NULL);
     *result = input.memory ? input.block : NULL;
     *outbuf = inbuf;
   } else if (reusable && input.memory && gst_buffer_is_writable (inbuf) &&
@@ -297,7 +84,8 @@ filter_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
     if (!*result)
       return GST_FLOW_ERROR;
 
-    describe_frame (filter, effect, inbuf, &input, &input.info, *result);
+    gst_cl_filter_launch_frame (
+        filter, effect, inbuf, &input, &input.info, *result);
     *outbuf = inbuf;
   } else {
     GstFlowReturn flow = gst_cl_filter_acquire_output (filter, inbuf, outbuf);
@@ -317,7 +105,8 @@ filter_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
       if (!*result)
         return GST_FLOW_ERROR;
     }
-    describe_frame (filter, effect, inbuf, &input, &out_info, *result);
+    gst_cl_filter_launch_frame (
+        filter, effect, inbuf, &input, &out_info, *result);
   }
   return GST_FLOW_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "gstcldevice.h"
 
+#include "gstclexit.h"
 #include "gstclhoststate.h"
 #include "gstclidle.h"
 #include "gstclprogram.h"

@@ -14,21 +14,6 @@
 /* Waiting for a frame recurses through its launches. */
 #define MAX_PARTS 1024
 
-static const GstClSampleType copy_type = { .step = 4, .depth = 8 };
-
-void
-gst_cl_launcher_set_turn (GstClLauncher *launcher, gboolean wanted)
-{
-  if (!launcher->device->uses_fences || launcher->has_turn == wanted)
-    return;
-
-  launcher->has_turn = wanted;
-  if (wanted)
-    gst_cl_driver_turn_take (&launcher->device->turn);
-  else
-    gst_cl_driver_turn_give_up (&launcher->device->turn);
-}
-
 static Claim *
 claim_block (GstClLauncher *launcher, GstClBlock *block)
 {
@@ -235,12 +220,6 @@ gst_cl_launch_with_args (GstClLauncher *launcher, const gchar *name,
 }
 
 void
-gst_cl_launcher_load_copy (GstClLauncher *launcher)
-{
-  gst_cl_launcher_load (launcher, "common/copy", &copy_type);
-}
-
-void
 gst_cl_launcher_copy_plane (
     GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out)
 {
@@ -248,6 +227,6 @@ gst_cl_launcher_copy_plane (
   const GstClArg args[] = { GST_CL_IN (in), GST_CL_OUT (out),
     GST_CL_INT (words) };
 
-  launch (launcher, "copy", &copy_type, gst_cl_div_up (words, 4),
+  launch (launcher, "copy", &COPY_TYPE, gst_cl_div_up (words, 4),
       in->layout.height, 0, args, G_N_ELEMENTS (args));
 }

@@ -7,6 +7,10 @@
 
 /* One frame each for upload, compute and download. */
 #define MAX_UNFINISHED 3
+G_STATIC_ASSERT (GST_CL_KEPT_TABLES > MAX_UNFINISHED);
+
+/* One program copies planes of every type. */
+#define COPY_TYPE ((const GstClSampleType){ .step = 4, .depth = 8 })
 
 typedef struct {
   GstClBlock *block;
@@ -46,7 +50,5 @@ gst_cl_launcher_has_failed (GstClLauncher *launcher)
   return gst_cl_reporter_has_failed (launcher->reporter) || launcher->failed;
 }
 
-/* gstcllaunch.c */
-void gst_cl_launcher_load_copy (GstClLauncher *launcher);
 /* A launch takes the turn. Give it up before anything that can wait. */
 void gst_cl_launcher_set_turn (GstClLauncher *launcher, gboolean wanted);

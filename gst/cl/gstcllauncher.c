@@ -18,6 +18,19 @@ gst_cl_launcher_fail (
   gst_cl_reporter_report (launcher->reporter, error);
 }
 
+void
+gst_cl_launcher_set_turn (GstClLauncher *launcher, gboolean wanted)
+{
+  if (!launcher->device->uses_fences || launcher->has_turn == wanted)
+    return;
+
+  launcher->has_turn = wanted;
+  if (wanted)
+    gst_cl_driver_turn_take (&launcher->device->turn);
+  else
+    gst_cl_driver_turn_give_up (&launcher->device->turn);
+}
+
 static void
 claim_clear (gpointer data)
 {
@@ -116,7 +129,7 @@ gst_cl_launcher_begin_configure (GstClLauncher *launcher)
   g_ptr_array_set_size (launcher->tables, 0);
   g_ptr_array_set_size (launcher->held_blocks, 0);
   gst_cl_kernels_need_none (launcher->kernels);
-  gst_cl_launcher_load_copy (launcher);
+  gst_cl_launcher_load (launcher, "common/copy", &COPY_TYPE);
 }
 
 GstClBlock *
@@ -149,7 +162,7 @@ gst_cl_launcher_map (
 }
 
 GstClBlock *
-gst_cl_launcher_new_table (
+gst_cl_launcher_new_data (
     GstClLauncher *launcher, gconstpointer data, gsize size)
 {
   GstClBlock *block =
@@ -161,9 +174,17 @@ gst_cl_launcher_new_table (
 
   memcpy (contents, data, size);
   gst_cl_block_unmap (block, GST_CL_WRITE);
-  g_ptr_array_add (launcher->tables,
-      g_ptr_array_steal_index (
-          launcher->held_blocks, launcher->held_blocks->len - 1));
+  return block;
+}
+
+GstClBlock *
+gst_cl_launcher_new_table (
+    GstClLauncher *launcher, gconstpointer data, gsize size)
+{
+  GstClBlock *block = gst_cl_launcher_new_data (launcher, data, size);
+
+  if (block)
+    g_ptr_array_add (launcher->tables, gst_cl_block_ref (block));
   return block;
 }
 

@@ -77,6 +77,13 @@ GstClBlock *gst_cl_launcher_new_table (
 /* New blocks last until the frame is submitted, or longer with a reference. */
 GstClBlock *gst_cl_launcher_new_block (
     GstClLauncher *launcher, GstClBlockKind kind, guint64 size);
+/* A block that holds a copy of @data. */
+GstClBlock *gst_cl_launcher_new_data (
+    GstClLauncher *launcher, gconstpointer data, gsize size);
+/* Of a table that can change with each frame, keep so many of the latest. That
+ * is one more than frames in flight can read, so a new table gets storage that
+ * it need not wait for. */
+#define GST_CL_KEPT_TABLES 4
 /* Scratch of the size and type of @model. */
 GstClPlane gst_cl_launcher_new_plane (
     GstClLauncher *launcher, const GstClPlane *model);

@@ -5,7 +5,7 @@
 
 #include "gstclcache.h"
 #include "gstcldivision.h"
-#include "gstclhoststate.h"
+#include "gstclexit.h"
 #include "gstclpocl.h"
 
 /* The device keeps this many, so that an element restarts at once. */

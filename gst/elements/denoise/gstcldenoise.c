@@ -2,7 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "base/gstclregions.h"
-#include "base/gstclsettings.h"
+#include "base/gstclproperties.h"
 #include "gstcldenoisestages.h"
 
 #include <math.h>
@@ -145,34 +145,13 @@ describe_picture (const GstVideoInfo *info, const GstClFrame *in,
 }
 
 static gint
-count_fields (const GstVideoInfo *info, GstBuffer *buffer)
+count_fields (GstClFilter *filter, GstBuffer *buffer)
 {
-  gboolean interlaced =
-      info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
-      (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
-          GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
+  gboolean interlaced = gst_cl_filter_is_interlaced (filter, buffer);
 
   /* Each field needs a row of chroma. */
   return interlaced && info->height > 1 << info->finfo->h_sub[1] ? 2 : 1;
-}
-
-/* The kernels write only the samples that they filter, so a plane with other
- * samples or with padding starts as a copy. */
-static void
-copy_the_rest (
-    GstClLauncher *launcher, const GstClFrame *in, const GstClFrame *out)
-{
-  GstClFrame from = gst_cl_frame_merge_planes (in);
-  GstClFrame to = gst_cl_frame_merge_planes (out);
-
-  for (guint i = 0; i < from.n_planes; i++) {
-    const GstClPlane *plane = &from.planes[i];
-
-    if (plane->layout.lanes != (1 << plane->type.step) - 1 ||
-        in->planes[i].layout.width * gst_cl_plane_pixel_bytes (&in->planes[i]) %
-            4)
-      gst_cl_launcher_copy_plane (launcher, plane, &to.planes[i]);
-  }
 }
 
 /* For RGB, the noise is that of the mean variance of R, G and B. */
@@ -198,14 +177,14 @@ gst_cl_denoise_process (GstClFilter *filter, GstClLauncher *launcher,
 {
   GstClDenoise *self = GST_CL_DENOISE (filter);
   const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->in_info;
-  gint fields = count_fields (info, buffer);
+  gint fields = count_fields (filter, buffer);
   Measurement measurement = { self, GST_VIDEO_INFO_IS_RGB (info) };
   gsize offset = 0;
   GstClBlock *measured = gst_cl_launcher_new_result (launcher,
       sizeof (cl_float) * MAX_CHANNELS, &offset, 1, take_measurement,
       g_memdup2 (&measurement, sizeof measurement));
 
-  copy_the_rest (launcher, in, out);
+  gst_cl_frame_copy_the_rest (launcher, in, out);
   for (gint field = 0; field < fields; field++) {
     GstClDenoisePicture picture =
         describe_picture (info, in, out, field, fields);

@@ -2,7 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "base/gstclregions.h"
-#include "base/gstclsettings.h"
+#include "base/gstclproperties.h"
 #include "gstcldilatesteps.h"
 
 GST_DEBUG_CATEGORY_STATIC (gst_cl_dilate_debug);

@@ -119,26 +119,6 @@ find_components (const GstClFrame *frame, gboolean by_field, gint parity)
   return all;
 }
 
-/* The kernel writes nothing but the samples that it makes. */
-static void
-copy_the_rest (
-    GstClLauncher *launcher, const GstClFrame *in, const GstClFrame *out)
-{
-  GstClFrame from = gst_cl_frame_merge_planes (in);
-  GstClFrame to = gst_cl_frame_merge_planes (out);
-  /* YUY2 at an odd width has room for one more luma sample. */
-  gboolean has_gap =
-      from.n_planes < in->n_planes && in->planes[0].layout.width % 2;
-
-  for (guint i = 0; i < from.n_planes; i++) {
-    const GstClPlane *plane = &from.planes[i];
-
-    if (has_gap || plane->layout.lanes != (1 << plane->type.step) - 1 ||
-        plane->layout.width * gst_cl_plane_pixel_bytes (plane) % 4 != 0)
-      gst_cl_launcher_copy_plane (launcher, plane, &to.planes[i]);
-  }
-}
-
 static void
 launch_plane (const GstClShade *shade, GstClLauncher *launcher,
     const GstClShadeArgs *args, GstClBlock *in, const Components *all,
@@ -169,7 +149,7 @@ void
 gst_cl_shade_launch (const GstClShade *shade, GstClLauncher *launcher,
     const GstClShadeArgs *args, const GstClFrame *in, const GstClFrame *out)
 {
-  copy_the_rest (launcher, in, out);
+  gst_cl_frame_copy_the_rest (launcher, in, out);
 
   for (gint parity = 0; parity < (args->by_field ? 2 : 1); parity++) {
     Components all = find_components (in, args->by_field, parity);

@@ -3,6 +3,8 @@
 
 #include "gstclmeanproperties.h"
 
+#include "base/gstclproperties.h"
+
 #include "gstclmeanchannel.h"
 #include "gstclmeantime.h"
 #include "gstclmeanweights.h"

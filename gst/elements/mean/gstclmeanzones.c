@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-/* Frames in flight still read the tables before the newest. Keeping those makes
- * sure that a new table gets other storage, and so need not wait for them. */
-#define KEPT_LAYOUTS 4
-
 /* Kernels index tables and results with an int. */
 #define MAX_BYTES G_MAXINT32
 
@@ -35,7 +31,7 @@ struct _GstClMeanZones {
   gboolean by_alpha;
 
   /* A ring. The newest is for the pictures of @results, if it @is_laid_out. */
-  Layout layouts[KEPT_LAYOUTS];
+  Layout layouts[GST_CL_KEPT_TABLES];
   guint newest;
   gboolean is_laid_out;
 };
@@ -70,7 +66,7 @@ layout_clear (Layout *layout)
 void
 gst_cl_mean_zones_forget (GstClMeanZones *zones)
 {
-  for (guint i = 0; i < KEPT_LAYOUTS; i++)
+  for (guint i = 0; i < GST_CL_KEPT_TABLES; i++)
     layout_clear (&zones->layouts[i]);
   zones->is_laid_out = FALSE;
 }
@@ -235,7 +231,7 @@ gst_cl_mean_zones_lay_out (
   if (same && zones->is_laid_out)
     return TRUE;
 
-  zones->newest = (zones->newest + 1) % KEPT_LAYOUTS;
+  zones->newest = (zones->newest + 1) % GST_CL_KEPT_TABLES;
   Layout *layout = &zones->layouts[zones->newest];
   layout_clear (layout);
   zones->results->size = 0;

@@ -3,6 +3,8 @@
 
 #include "gstclrotateproperties.h"
 
+#include "base/gstclproperties.h"
+
 #include "gstclrotatewarp.h"
 
 static const GEnumValue interpolations[] = {
