@@ -1,7 +1,7 @@
 /* Registers the elements; opens no device.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "cl/gstclhelper.h"
+#include "cl/compiling/gstclhelper.h"
 #include "package.h"
 
 #include <gst/gst.h>

@@ -35,6 +35,23 @@ lint_kernels() {
   each clang-15 -x cl -cl-std=CL1.2 -fsyntax-only -w -- 'kernels/*.cl'
 }
 
+# tsort fails on a circle among the files that use each other's symbols. The
+# parts of the base class may all ask it for its type, its data and its log.
+lint_circles() {
+  configure "$build" -Dtests=enabled >/dev/null &&
+    ninja -C "$build" gst/libgstopencl.so >/dev/null &&
+    ninja -C "$build" -t query gst/libgstopencl.so | grep -o '[^ ]*\.c\.o$' |
+    (cd "$build" && xargs nm --portability --print-file-name --extern-only) |
+      awk '$2 ~ /^gst_cl_filter_(get_type|get_private|debug)$/ { next }
+        $3 == "U" { users[$2] = users[$2] " " $1; next }
+        { owner[$2] = $1 }
+        END {
+          for (name in owner)
+            for (i = split(users[name], list); i > 0; i--)
+              print list[i], owner[name]
+        }' | tsort >/dev/null
+}
+
 lint_shell() {
   each shellcheck --external-sources -- '*.sh' '*/run'
 }
@@ -51,7 +68,7 @@ lint_types() {
 require_packages "${build_packages[@]}" git clang-format clang-tidy clang-15 \
   libclang-rt-dev shellcheck flake8 mypy
 cd "$root"
-(($# > 0)) || set -- format tidy kernels shell python types
+(($# > 0)) || set -- format tidy kernels circles shell python types
 
 failed=()
 for name; do

@@ -8,7 +8,7 @@ test('parsers',
   env: test_env, suite: 'text', timeout: test_timeout, depends: gstopencl)
 
 test('region-text',
-  executable('region-text', 'region-text.c', '../../gst/base/gstclregiontext.c',
+  executable('region-text', 'region-text.c', '../../gst/base/regions/gstclregiontext.c',
     include_directories: parser_includes, dependencies: gst_check_dep),
   env: test_env, suite: 'text')
 

@@ -1,7 +1,7 @@
 /* The parsers of "region" and "region-meta".
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "base/gstclregiontext.h"
+#include "base/regions/gstclregiontext.h"
 
 #include <gst/check/gstcheck.h>
 

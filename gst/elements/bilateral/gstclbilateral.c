@@ -1,8 +1,8 @@
 /* clbilateral: smooths noise and keeps edges.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "base/gstclregions.h"
-#include "base/gstclproperties.h"
+#include "base/filter/gstclproperties.h"
+#include "base/regions/gstclregions.h"
 #include "kernels/bilateral/bilateral.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* cldenoise: measures a camera's noise, and removes it along time and in space.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "base/gstclregions.h"
-#include "base/gstclproperties.h"
+#include "base/filter/gstclproperties.h"
+#include "base/regions/gstclregions.h"
 #include "gstcldenoisestages.h"
 
 #include <math.h>

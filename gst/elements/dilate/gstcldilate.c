@@ -1,8 +1,8 @@
 /* cldilate: grows or shrinks bright areas.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "base/gstclregions.h"
-#include "base/gstclproperties.h"
+#include "base/filter/gstclproperties.h"
+#include "base/regions/gstclregions.h"
 #include "gstcldilatesteps.h"
 
 GST_DEBUG_CATEGORY_STATIC (gst_cl_dilate_debug);

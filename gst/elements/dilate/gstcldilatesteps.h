@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "cl/gstcllauncher.h"
+#include "cl/queueing/gstcllauncher.h"
 #include "gstcldilatemask.h"
 
 /* A GPU covers a mask's runs with pieces of this many lengths. */

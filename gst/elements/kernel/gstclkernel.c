@@ -5,7 +5,7 @@
  * through it or wait for it.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "base/gstclproperties.h"
+#include "base/filter/gstclproperties.h"
 #include "gstclkernelcode.h"
 #include "gstclkernelshade.h"
 

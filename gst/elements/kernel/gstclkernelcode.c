@@ -3,7 +3,7 @@
 
 #include "gstclkernelcode.h"
 
-#include "cl/gstclerror.h"
+#include "cl/device/gstclerror.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

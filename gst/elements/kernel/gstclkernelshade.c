@@ -3,7 +3,7 @@
 
 #include "gstclkernelshade.h"
 
-#include "cl/gstclsource.h"
+#include "cl/compiling/gstclsource.h"
 
 #include <string.h>
 

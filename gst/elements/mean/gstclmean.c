@@ -1,7 +1,7 @@
 /* clmean: the weighted mean over a window, along an axis, or over time.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "base/gstclproperties.h"
+#include "base/filter/gstclproperties.h"
 #include "gstclmeanaxis.h"
 #include "gstclmeanbox.h"
 #include "gstclmeanchannel.h"

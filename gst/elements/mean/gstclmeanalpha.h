@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "base/gstclframe.h"
+#include "base/memory/gstclframe.h"
 
 typedef struct {
   GstClPlane plane;

@@ -1,8 +1,8 @@
 /* clmean's mean over a window.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "base/regions/gstclregions.h"
 #include "gstclmeanbox.h"
-#include "base/gstclregions.h"
 #include "gstclmeanpacks.h"
 
 #define LONGEST_SLOT (SPAN / GST_CL_GROUP_COLUMNS)

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "base/gstclfilter.h"
+#include "base/filter/gstclfilter.h"
 #include "gstclmeanalpha.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "base/gstclframe.h"
+#include "base/memory/gstclframe.h"
 
 #define GST_CL_MEAN_N_COLOURS 3
 

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "base/gstclregions.h"
+#include "base/regions/gstclregions.h"
 #include "gstclmeanpacks.h"
 
 /* A plane's results, as floats: for each line and lane, a mean from index

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "cl/gstcllauncher.h"
+#include "cl/queueing/gstcllauncher.h"
 #include "kernels/mean/mean.h"
 
 /* Packs that a work-item of a GPU takes, where it may choose. */

@@ -3,7 +3,7 @@
 
 #include "gstclmeanproperties.h"
 
-#include "base/gstclproperties.h"
+#include "base/filter/gstclproperties.h"
 
 #include "gstclmeanchannel.h"
 #include "gstclmeantime.h"

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "base/gstclsettings.h"
+#include "base/filter/gstclsettings.h"
 
 typedef enum {
   GST_CL_MEAN_MODE_BOX,

@@ -2,8 +2,8 @@
  * them all, so the launches do not depend on their number.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclmeanzones.h"
 #include "gstclmeanalpha.h"
+#include "gstclmeanzones.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "base/gstclfilter.h"
+#include "base/filter/gstclfilter.h"
 #include "gstclrotategeometry.h"
 
 /* Progressive video is preferred, so that whoever can choose sends that. */

@@ -3,7 +3,7 @@
 
 #include "gstclrotategeometry.h"
 
-#include "base/gstclfilter.h"
+#include "base/filter/gstclfilter.h"
 
 #include <math.h>
 

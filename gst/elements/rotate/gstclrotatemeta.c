@@ -3,7 +3,7 @@
 
 #include "gstclrotatemeta.h"
 
-#include "base/gstclmeta.h"
+#include "base/filter/gstclmeta.h"
 
 #include <math.h>
 

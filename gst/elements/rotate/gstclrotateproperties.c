@@ -3,7 +3,7 @@
 
 #include "gstclrotateproperties.h"
 
-#include "base/gstclproperties.h"
+#include "base/filter/gstclproperties.h"
 
 #include "gstclrotatewarp.h"
 

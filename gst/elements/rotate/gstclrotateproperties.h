@@ -3,6 +3,6 @@
 
 #pragma once
 
-#include "base/gstclsettings.h"
+#include "base/filter/gstclsettings.h"
 
 void gst_cl_rotate_install_properties (GstClFilterClass *filter_class);

@@ -6,7 +6,7 @@
 
 #include "gstclbridge.h"
 
-#include "base/gstclinput.h"
+#include "base/memory/gstclinput.h"
 
 #define CALL(...) GST_CL_CUDA_CALL (self->launcher, __VA_ARGS__)
 

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "cl/gstclexternal.h"
+#include "cl/memory/gstclexternal.h"
 
 #include <gst/gst.h>
 

@@ -1,7 +1,7 @@
 /* cldownload: from our memory to CUDA's. See docs/cuda.md.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "base/gstclinput.h"
+#include "base/memory/gstclinput.h"
 #include "gstcltransfer.h"
 
 /* Those of ours that GStreamer 1.22 can allocate in CUDA memory. */

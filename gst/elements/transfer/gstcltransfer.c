@@ -3,7 +3,7 @@
 
 #include "gstcltransfer.h"
 
-#include "base/gstclinput.h"
+#include "base/memory/gstclinput.h"
 
 GST_DEBUG_CATEGORY (gst_cl_transfer_debug);
 #define GST_CAT_DEFAULT gst_cl_transfer_debug

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "base/gstclfilter-private.h"
+#include "base/filter/gstclfilter-private.h"
 #include "gstclbridge.h"
 
 GST_DEBUG_CATEGORY_EXTERN (gst_cl_transfer_debug);

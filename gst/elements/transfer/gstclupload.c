@@ -1,7 +1,7 @@
 /* clupload: from CUDA memory to ours. See docs/cuda.md.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "base/gstclmemory.h"
+#include "base/memory/gstclmemory.h"
 #include "gstcltransfer.h"
 
 typedef GstClTransfer GstClUpload;

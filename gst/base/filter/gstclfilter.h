@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstclframe.h"
+#include "base/memory/gstclframe.h"
 
 #include <gst/video/gstvideofilter.h>
 

@@ -1,8 +1,8 @@
 /* The region properties, and the rectangles that they give each frame.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclfilter-private.h"
-#include "gstclmeta.h"
+#include "base/filter/gstclfilter-private.h"
+#include "base/filter/gstclmeta.h"
 #include "gstclregiontext.h"
 
 #ifdef HAVE_GST_ANALYTICS

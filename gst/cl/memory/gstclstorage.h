@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstclcommand.h"
+#include "cl/queueing/gstclcommand.h"
 
 /* The host side starts at a multiple of this. */
 #define GST_CL_PAGE 4096

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstcldevice.h"
+#include "cl/device/gstcldevice.h"
 
 /* Embedded by the build. The list ends with NULLs. */
 typedef struct {

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "cl/gstcllauncher.h"
+#include "cl/queueing/gstcllauncher.h"
 
 #include <gst/video/video.h>
 

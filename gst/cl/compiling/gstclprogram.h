@@ -3,8 +3,8 @@
 
 #pragma once
 
+#include "cl/memory/gstclplane.h"
 #include "gstclcompiler.h"
-#include "gstclplane.h"
 
 /* Thread-safe. It must not outlive its device. */
 typedef struct _GstClProgram GstClProgram;

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "gstclinput.h"
-#include "gstclregions-private.h"
+#include "base/memory/gstclinput.h"
+#include "base/regions/gstclregions-private.h"
 #include "gstclsettings.h"
 
 GST_DEBUG_CATEGORY_EXTERN (gst_cl_filter_debug);

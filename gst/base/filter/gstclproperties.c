@@ -3,7 +3,7 @@
 
 #include "gstclproperties.h"
 
-#include "gstclregions-private.h"
+#include "base/regions/gstclregions-private.h"
 
 #define MAX_WINDOW 255
 

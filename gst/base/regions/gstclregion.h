@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstclframe.h"
+#include "base/memory/gstclframe.h"
 
 typedef struct {
   /* In pixels, with the margin. Within the picture, and never empty. */

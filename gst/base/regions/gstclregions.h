@@ -7,7 +7,7 @@
 
 #pragma once
 
-#include "gstclfilter.h"
+#include "base/filter/gstclfilter.h"
 #include "gstclregion.h"
 
 /* For configuring. Says that a result in @plane depends on no sample further

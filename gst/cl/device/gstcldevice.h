@@ -4,8 +4,8 @@
 #pragma once
 
 #include "gstcldiscovery.h"
-#include "gstclreporter.h"
 #include "gstcldriverturn.h"
+#include "gstclreporter.h"
 #include "kernels/common/plane.h"
 
 #include <glib-object.h>

@@ -3,9 +3,9 @@
 
 #include "gstclprogram.h"
 
+#include "cl/device/gstcldivision.h"
+#include "cl/device/gstclexit.h"
 #include "gstclcache.h"
-#include "gstcldivision.h"
-#include "gstclexit.h"
 #include "gstclpocl.h"
 
 /* The device keeps this many, so that an element restarts at once. */

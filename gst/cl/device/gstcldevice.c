@@ -3,10 +3,10 @@
 
 #include "gstcldevice.h"
 
+#include "cl/compiling/gstclprogram.h"
+#include "cl/memory/gstclidle.h"
 #include "gstclexit.h"
 #include "gstclhoststate.h"
-#include "gstclidle.h"
-#include "gstclprogram.h"
 
 /* 128 work-items a group suit every GPU we know of. */
 #define MAX_GROUP_ROWS 4

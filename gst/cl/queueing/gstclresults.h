@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstclblock.h"
+#include "cl/memory/gstclblock.h"
 
 /* Belongs to one thread, and calls back, in order, from one of its own. A call
  * may wait for the first thread, which therefore never waits for one for long.

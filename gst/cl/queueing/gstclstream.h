@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstcldevice.h"
+#include "cl/device/gstcldevice.h"
 
 /* A queue for each, so that transfers both ways overlap with kernels. */
 typedef enum {

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "cl/gstclblock.h"
+#include "cl/memory/gstclblock.h"
 
 #include <gst/gst.h>
 

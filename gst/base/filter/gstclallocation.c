@@ -1,9 +1,9 @@
 /* The base class's part in allocation queries.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclbufferpool.h"
+#include "base/memory/gstclbufferpool.h"
+#include "base/memory/gstclmemory.h"
 #include "gstclfilter-private.h"
-#include "gstclmemory.h"
 
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstcldiscovery.h"
+#include "cl/device/gstcldiscovery.h"
 
 /* All that decides what a build gives. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* The base class of the OpenCL video filters: its properties and its life.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "cl/gstclexit.h"
+#include "base/memory/gstclmemory.h"
+#include "cl/device/gstclexit.h"
 #include "gstclfilter-private.h"
-#include "gstclmemory.h"
 #include "gstclmeta.h"
 
 GST_DEBUG_CATEGORY (gst_cl_filter_debug);

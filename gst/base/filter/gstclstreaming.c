@@ -1,9 +1,9 @@
 /* The way of one frame through the base class.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "base/memory/gstclinput.h"
+#include "base/memory/gstclmemory.h"
 #include "gstclfilter-private.h"
-#include "gstclinput.h"
-#include "gstclmemory.h"
 
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstcllauncher.h"
+#include "cl/queueing/gstcllauncher.h"
 
 #define GST_CL_UUID_SIZE 16
 

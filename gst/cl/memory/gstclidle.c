@@ -7,7 +7,7 @@
 
 #include "gstclidle.h"
 
-#include "gstclexit.h"
+#include "cl/device/gstclexit.h"
 
 #define MAX_AGE_US (5 * G_TIME_SPAN_SECOND)
 /* Each stream may keep the larger of these, on the device and pinned together.

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstclkernels.h"
+#include "cl/compiling/gstclkernels.h"
 #include "gstclresults.h"
 
 /* Belongs to one thread, and serves one frame after another. After a failure
