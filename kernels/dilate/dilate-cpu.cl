@@ -294,12 +294,12 @@ gather_window (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
   }
 }
 
-/* Adds the first cell of each run to a line, the longest runs first. Between
+/* Adds the first cell of each stroke to a line, the longest strokes first. Between
  * two lengths the line is widened by their difference, so that in the end each
- * cell has grown to its run. */
+ * cell has grown to its stroke. */
 STAGE void
-gather_band_of_runs (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
-    global const GstClRunTap *runs, int count, global Sample *line, int2 band)
+gather_band_of_strokes (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
+    global const GstClStrokeTap *strokes, int count, global Sample *line, int2 band)
 {
   LanePattern pattern;
   /* With the row's padding, which must not come from stale scratch. */
@@ -307,8 +307,8 @@ gather_band_of_runs (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
   int bottom = INT_MIN;
 
   find_lanes (&pattern, out);
-  for (int run = 0; run < count; run++)
-    bottom = runs[run].y > bottom ? runs[run].y : bottom;
+  for (int stroke = 0; stroke < count; stroke++)
+    bottom = strokes[stroke].y > bottom ? strokes[stroke].y : bottom;
 
   for (int y = band.x; y < band.y; y++) {
     global const Sample *next_in =
@@ -317,8 +317,8 @@ gather_band_of_runs (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
     for (int first = 0, end = 0, cells = 0; cells != 1; first = end) {
       int longer = cells;
 
-      cells = first < count ? runs[first].cells : 1;
-      while (end < count && runs[end].cells == cells)
+      cells = first < count ? strokes[first].cells : 1;
+      while (end < count && strokes[end].cells == cells)
         end++;
 
       int width = columns + cells - 1, wanted = longer - cells + 1;
@@ -332,9 +332,9 @@ gather_band_of_runs (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
           if (first > 0)
             best[i] = widen (line + x + i * VECTOR_SAMPLES, covered, wanted);
         }
-        for (int run = first; run < end; run++) {
+        for (int stroke = first; stroke < end; stroke++) {
           add_tap (
-              best, PASS (in), x + runs[run].x * STEP, y + runs[run].y, mode);
+              best, PASS (in), x + strokes[stroke].x * STEP, y + strokes[stroke].y, mode);
         }
 #pragma unroll
         for (int i = 0; i < CHUNK_VECTORS; i++) {
@@ -356,12 +356,12 @@ gather_band_of_runs (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
 
 /* Any mask in one pass over memory. Each band has one of @lines. */
 BAND_KERNEL
-gather_runs (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
-    global const GstClRunTap *runs, int count, global Sample *lines,
+gather_strokes (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
+    global const GstClStrokeTap *strokes, int count, global Sample *lines,
     int line_samples, Part part)
 {
-  gather_band_of_runs (PASS (out), PASS (in), PASS (original), mode,
-      CONTENTS (GstClRunTap, runs), count,
+  gather_band_of_strokes (PASS (out), PASS (in), PASS (original), mode,
+      CONTENTS (GstClStrokeTap, strokes), count,
       CONTENTS (Sample, lines) + get_global_id (0) * line_samples,
       part_of (band_rows (out.height), part));
 }

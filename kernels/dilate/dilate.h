@@ -6,7 +6,7 @@
 /* Rows that a GPU's work-item makes, each one word wide. */
 #define ITEM_ROWS 8
 
-/* For a CPU: a run of a mask's cells along a row, from the offset (x, y). */
+/* For a CPU: a stroke of a mask's cells along a row, from the offset (x, y). */
 typedef struct {
   int x, y, cells;
-} GstClRunTap;
+} GstClStrokeTap;

@@ -216,8 +216,8 @@ GST_START_TEST (ordinary_files_are_filtered_as_they_are_decoded)
 
   g_unlink (path);
   /* GStreamer 1.28's decoder for VP9 with alpha can lose the last frame. */
-  guint least = FILE_FRAMES -
-      g_str_equal (files[__i__].decoder, "vp9alphadecodebin");
+  guint least =
+      FILE_FRAMES - g_str_equal (files[__i__].decoder, "vp9alphadecodebin");
   fail_if (inputs->len < least || actual->len < least);
   for (guint i = 0; i < MIN (inputs->len, actual->len); i++) {
     const Picture *picture = actual->pdata[i];

@@ -58,7 +58,7 @@ check_mask (const gchar *text)
     return;
   }
 
-  const GstClRun *runs = g_bytes_get_data (mask, NULL);
+  const GstClStroke *runs = g_bytes_get_data (mask, NULL);
 
   g_assert_no_error (error);
   for (gsize i = 0; i < g_bytes_get_size (mask) / sizeof *runs; i++) {

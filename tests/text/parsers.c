@@ -206,7 +206,7 @@ GST_START_TEST (a_mask_reads_back_in_any_spelling)
     g_autoptr (GBytes) mask = gst_cl_mask_parse (text, NULL);
     fail_unless (mask, "seed %u", seed);
 
-    const GstClRun *runs = g_bytes_get_data (mask, NULL);
+    const GstClStroke *runs = g_bytes_get_data (mask, NULL);
     for (gsize i = 0; i < g_bytes_get_size (mask) / sizeof *runs; i++) {
       for (gint x = runs[i].left; x <= runs[i].right; x++)
         read.cells[runs[i].y + height / 2][x + width / 2] = TRUE;

@@ -1,6 +1,19 @@
 /* clbilateral: smooths noise and keeps edges.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/**
+ * SECTION:element-clbilateral
+ * @title: clbilateral
+ *
+ * Smooths surfaces and keeps their edges.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 videotestsrc ! clbilateral sigma-spatial=3 ! \
+ *     videoconvert ! autovideosink
+ * ]|
+ */
+
 #include "base/filter/gstclproperties.h"
 #include "base/regions/gstclregions.h"
 #include "kernels/bilateral/bilateral.h"

@@ -1,6 +1,19 @@
 /* cldenoise: measures a camera's noise, and removes it along time and in space.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/**
+ * SECTION:element-cldenoise
+ * @title: cldenoise
+ *
+ * Measures a camera's noise, and removes it along time and within each frame.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 v4l2src ! cldenoise ! \
+ *     videoconvert ! autovideosink
+ * ]|
+ */
+
 #include "base/filter/gstclproperties.h"
 #include "base/regions/gstclregions.h"
 #include "gstcldenoisestages.h"

@@ -1,6 +1,19 @@
 /* cldilate: grows or shrinks bright areas.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/**
+ * SECTION:element-cldilate
+ * @title: cldilate
+ *
+ * Grows or shrinks bright areas.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 videotestsrc ! cldilate kernel-width=9 ! \
+ *     videoconvert ! autovideosink
+ * ]|
+ */
+
 #include "base/filter/gstclproperties.h"
 #include "base/regions/gstclregions.h"
 #include "gstcldilatesteps.h"
@@ -84,12 +97,12 @@ state_reach (GstClDilate *self, const GstClFrame *frame, GBytes *mask)
   gint passes =
       self->morphology.iterations * (has_two_steps (self->operation) ? 2 : 1);
   gsize size = 0;
-  const GstClRun *runs = mask ? g_bytes_get_data (mask, &size) : NULL;
+  const GstClStroke *strokes = mask ? g_bytes_get_data (mask, &size) : NULL;
   gint x = mask ? 0 : -extent->left, y = mask ? 0 : -extent->top;
 
-  for (gsize i = 0; i < size / sizeof *runs; i++) {
-    x = MAX (x, MAX (-runs[i].left, runs[i].right));
-    y = MAX (y, ABS (runs[i].y));
+  for (gsize i = 0; i < size / sizeof *strokes; i++) {
+    x = MAX (x, MAX (-strokes[i].left, strokes[i].right));
+    y = MAX (y, ABS (strokes[i].y));
   }
   for (guint i = 0; i < frame->n_planes; i++) {
     gst_cl_filter_add_reach (

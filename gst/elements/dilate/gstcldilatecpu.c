@@ -4,8 +4,8 @@
 
 #include "gstcldilatesteps-private.h"
 
-/* A shorter run costs less as single cells than its widening. */
-#define MIN_WIDENED_RUN 4
+/* A shorter stroke costs less as single cells than its widening. */
+#define MIN_WIDENED_STROKE 4
 
 /* Gives each band @count lines, @extra pixels longer than a row. */
 static void
@@ -37,48 +37,51 @@ apply_window (Step *self, const GstClPlane *in, const GstClPlane *out,
 }
 
 static void
-apply_runs (Step *self, const GstClMaskTable *table, const GstClPlane *in,
+apply_strokes (Step *self, const GstClMaskTable *table, const GstClPlane *in,
     const GstClPlane *out)
 {
   gint words = gst_cl_plane_row_words (out), rows = out->layout.height;
 
   ensure_lines (self, 1, table->longest);
-  gst_cl_launch_in_parts (self->launcher, "gather_runs", words,
-      gst_cl_div_up (rows, ITEM_ROWS), (guint64) words * rows * 2 * table->runs,
-      GST_CL_OUT (out), GST_CL_IN (in), GST_CL_IN (self->original),
+  gst_cl_launch_in_parts (self->launcher, "gather_strokes", words,
+      gst_cl_div_up (rows, ITEM_ROWS),
+      (guint64) words * rows * 2 * table->strokes, GST_CL_OUT (out),
+      GST_CL_IN (in), GST_CL_IN (self->original),
       GST_CL_INT (self->invert, self->outside), GST_CL_BLOCK_IN (table->taps),
-      GST_CL_INT (table->runs), GST_CL_BLOCK_OUT (self->lines),
+      GST_CL_INT (table->strokes), GST_CL_BLOCK_OUT (self->lines),
       GST_CL_INT (self->line_samples));
 }
 
 static gint
 longest_first (gconstpointer a, gconstpointer b)
 {
-  return ((const GstClRunTap *) b)->cells - ((const GstClRunTap *) a)->cells;
+  return ((const GstClStrokeTap *) b)->cells -
+      ((const GstClStrokeTap *) a)->cells;
 }
 
 static GstClMaskTable
-tabulate_runs (
-    GstClLauncher *launcher, const GstClRun *runs, gsize count, gint sign)
+tabulate_strokes (
+    GstClLauncher *launcher, const GstClStroke *strokes, gsize count, gint sign)
 {
-  g_autoptr (GArray) taps = g_array_new (FALSE, FALSE, sizeof (GstClRunTap));
+  g_autoptr (GArray) taps = g_array_new (FALSE, FALSE, sizeof (GstClStrokeTap));
 
-  for (const GstClRun *run = runs; run < runs + count; run++) {
-    gint length = run->right - run->left + 1;
-    gint piece = length < MIN_WIDENED_RUN ? 1 : length;
+  for (const GstClStroke *stroke = strokes; stroke < strokes + count;
+       stroke++) {
+    gint length = stroke->right - stroke->left + 1;
+    gint piece = length < MIN_WIDENED_STROKE ? 1 : length;
 
     for (gint x = 0; x < length; x += piece) {
-      GstClRunTap tap = { (sign > 0 ? run->left : -run->right) + x,
-        sign * run->y, piece };
+      GstClStrokeTap tap = { (sign > 0 ? stroke->left : -stroke->right) + x,
+        sign * stroke->y, piece };
 
       g_array_append_val (taps, tap);
     }
   }
   g_array_sort (taps, longest_first);
   return (GstClMaskTable){ gst_cl_launcher_new_table (launcher, taps->data,
-                               taps->len * sizeof (GstClRunTap)),
-    (gint) taps->len, g_array_index (taps, GstClRunTap, 0).cells };
+                               taps->len * sizeof (GstClStrokeTap)),
+    (gint) taps->len, g_array_index (taps, GstClStrokeTap, 0).cells };
 }
 
-const Shape gst_cl_morphology_on_cpu = { tabulate_runs, apply_runs,
+const Shape gst_cl_morphology_on_cpu = { tabulate_strokes, apply_strokes,
   apply_window };

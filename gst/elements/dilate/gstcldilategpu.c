@@ -3,7 +3,7 @@
  * Most rectangles are one launch. For masks and very wide rectangles, a kernel
  * takes the largest of a few shifted copies of a plane. Applied to its own
  * result with a wider spacing, it multiplies the length that each sample stands
- * for, so a run of cells costs the logarithm of its length.
+ * for, so a stroke of cells costs the logarithm of its length.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstcldilatesteps-private.h"
@@ -12,7 +12,7 @@
 
 /* Past this, another launch is cheaper than more taps along a line. */
 #define MAX_LINE_TAPS 8
-/* A mask's runs are covered with pieces of one cell, or of a level that is
+/* A mask's strokes are covered with pieces of one cell, or of a level that is
  * this many times the one before. The first factor may be larger. */
 #define LEVEL_FACTOR 4
 /* A higher window takes two launches. */
@@ -200,17 +200,18 @@ level_factor (const GstClMaskTable *table, gint depth)
   return depth == 0 ? table->first_factor : LEVEL_FACTOR;
 }
 
-/* Covers each run with pieces of the longest level that fits in it. */
+/* Covers each stroke with pieces of the longest level that fits in it. */
 static GstClMaskTable
 tabulate_pieces (
-    GstClLauncher *launcher, const GstClRun *runs, gsize count, gint sign)
+    GstClLauncher *launcher, const GstClStroke *strokes, gsize count, gint sign)
 {
   GstClMaskTable table = { .first_factor = MAX_LINE_TAPS };
   g_autoptr (GArray) taps = g_array_new (FALSE, FALSE, 2 * sizeof (cl_int));
 
-  /* The longest pieces that leave no more runs to single cells. */
-  for (const GstClRun *run = runs; run < runs + count; run++) {
-    gint length = run->right - run->left + 1;
+  /* The longest pieces that leave no more strokes to single cells. */
+  for (const GstClStroke *stroke = strokes; stroke < strokes + count;
+       stroke++) {
+    gint length = stroke->right - stroke->left + 1;
 
     if (length >= LEVEL_FACTOR)
       table.first_factor = MIN (table.first_factor, length);
@@ -219,14 +220,15 @@ tabulate_pieces (
   for (gint depth = 0, piece = 1; depth < GST_CL_MASK_LEVELS; depth++) {
     gint next_piece = piece * level_factor (&table, depth);
 
-    for (const GstClRun *run = runs; run < runs + count; run++) {
-      gint length = run->right - run->left + 1;
-      gint last = sign > 0 ? run->right : -run->left;
+    for (const GstClStroke *stroke = strokes; stroke < strokes + count;
+         stroke++) {
+      gint length = stroke->right - stroke->left + 1;
+      gint last = sign > 0 ? stroke->right : -stroke->left;
 
       if (length < piece || length >= next_piece)
         continue;
       for (gint back = 0; back < length; back += piece) {
-        cl_int tap[] = { last - MIN (back, length - piece), sign * run->y };
+        cl_int tap[] = { last - MIN (back, length - piece), sign * stroke->y };
 
         g_array_append_vals (taps, tap, 1);
       }

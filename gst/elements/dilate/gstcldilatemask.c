@@ -1,4 +1,4 @@
-/* The cells of a morphological mask, as runs along its rows.
+/* The cells of a morphological mask, as strokes along its rows.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstcldilatemask.h"
@@ -56,16 +56,17 @@ read_row (Grid *grid, const gchar *text, gsize length, GError **error)
 }
 
 static void
-add_cell (GByteArray *runs, gint x, gint y)
+add_cell (GByteArray *strokes, gint x, gint y)
 {
-  GstClRun *last =
-      runs->len > 0 ? (GstClRun *) (runs->data + runs->len) - 1 : NULL;
-  GstClRun run = { y, x, x };
+  GstClStroke *last = strokes->len > 0
+      ? (GstClStroke *) (strokes->data + strokes->len) - 1
+      : NULL;
+  GstClStroke stroke = { y, x, x };
 
   if (last && last->y == y && last->right == x - 1)
     last->right = x;
   else
-    g_byte_array_append (runs, (const guint8 *) &run, sizeof run);
+    g_byte_array_append (strokes, (const guint8 *) &stroke, sizeof stroke);
 }
 
 static gboolean
@@ -114,7 +115,7 @@ mark_rows (const gchar *text)
 GBytes *
 gst_cl_mask_parse (const gchar *text, GError **error)
 {
-  g_autoptr (GByteArray) runs = g_byte_array_new ();
+  g_autoptr (GByteArray) strokes = g_byte_array_new ();
   g_autoptr (GString) plain = g_string_new (text);
   Grid grid = { 0 };
 
@@ -134,20 +135,20 @@ gst_cl_mask_parse (const gchar *text, GError **error)
   for (gint j = 0; j < grid.height; j++) {
     for (gint i = 0; i < grid.width; i++) {
       if (grid.cells[j][i])
-        add_cell (runs, i - grid.width / 2, j - grid.height / 2);
+        add_cell (strokes, i - grid.width / 2, j - grid.height / 2);
     }
   }
-  if (runs->len == 0) {
+  if (strokes->len == 0) {
     set_error (error, "no cell is 1. " EXAMPLE);
     return NULL;
   }
-  return g_byte_array_free_to_bytes (g_steal_pointer (&runs));
+  return g_byte_array_free_to_bytes (g_steal_pointer (&strokes));
 }
 
 GBytes *
 gst_cl_mask_new_ellipse (gint width, gint height)
 {
-  GByteArray *runs = g_byte_array_new ();
+  GByteArray *strokes = g_byte_array_new ();
   gint64 area = (gint64) width * height;
 
   for (gint j = 0; j < height; j++) {
@@ -156,32 +157,32 @@ gst_cl_mask_new_ellipse (gint width, gint height)
     /* The first cell inside gives the last one too, by symmetry. */
     for (gint i = 0; 2 * i < width; i++) {
       gint64 across = (gint64) (2 * i + 1 - width) * height;
-      GstClRun run = { j - height / 2, i - width / 2,
+      GstClStroke stroke = { j - height / 2, i - width / 2,
         width - 1 - i - width / 2 };
 
       if (across * across + down * down <= area * area) {
-        g_byte_array_append (runs, (const guint8 *) &run, sizeof run);
+        g_byte_array_append (strokes, (const guint8 *) &stroke, sizeof stroke);
         break;
       }
     }
   }
-  return g_byte_array_free_to_bytes (runs);
+  return g_byte_array_free_to_bytes (strokes);
 }
 
 gboolean
 gst_cl_mask_is_rectangle (GBytes *mask, GstClExtent *extent)
 {
-  const GstClRun *runs = g_bytes_get_data (mask, NULL);
-  gint count = (gint) (g_bytes_get_size (mask) / sizeof *runs);
+  const GstClStroke *strokes = g_bytes_get_data (mask, NULL);
+  gint count = (gint) (g_bytes_get_size (mask) / sizeof *strokes);
 
   for (gint i = 1; i < count; i++) {
-    if (runs[i].y != runs->y + i || runs[i].left != runs->left ||
-        runs[i].right != runs->right)
+    if (strokes[i].y != strokes->y + i || strokes[i].left != strokes->left ||
+        strokes[i].right != strokes->right)
       return FALSE;
   }
 
-  *extent =
-      (GstClExtent){ runs->left, runs->right, runs->y, runs[count - 1].y };
+  *extent = (GstClExtent){ strokes->left, strokes->right, strokes->y,
+    strokes[count - 1].y };
   return MAX (extent->left, extent->top) <= 0 &&
       MIN (extent->right, extent->bottom) >= 0;
 }

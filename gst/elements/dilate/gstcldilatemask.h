@@ -1,4 +1,4 @@
-/* The cells of a morphological mask, as runs along its rows.
+/* The cells of a morphological mask, as strokes along its rows.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -10,13 +10,13 @@
 /* Set cells, as offsets from the anchor. */
 typedef struct {
   gint y, left, right;
-} GstClRun;
+} GstClStroke;
 
 typedef struct {
   gint left, right, top, bottom;
 } GstClExtent;
 
-/* Both return at least one GstClRun, top row first; bad text gives NULL. */
+/* Both return at least one GstClStroke, top row first; bad text gives NULL. */
 GBytes *gst_cl_mask_parse (const gchar *text, GError **error);
 GBytes *gst_cl_mask_new_ellipse (gint width, gint height);
 

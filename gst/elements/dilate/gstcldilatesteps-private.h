@@ -33,8 +33,8 @@ typedef struct {
 
 typedef struct {
   /* A @sign of -1 reflects the mask. */
-  GstClMaskTable (*tabulate) (
-      GstClLauncher *launcher, const GstClRun *runs, gsize count, gint sign);
+  GstClMaskTable (*tabulate) (GstClLauncher *launcher,
+      const GstClStroke *strokes, gsize count, gint sign);
   void (*apply_table) (Step *self, const GstClMaskTable *table,
       const GstClPlane *in, const GstClPlane *out);
   /* For the whole of @extent, or only its row and its column of offset 0. */

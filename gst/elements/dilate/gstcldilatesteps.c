@@ -15,7 +15,7 @@ gst_cl_mask_table_new (
     GstClLauncher *launcher, GBytes *mask, gboolean reflected)
 {
   return shape_of (launcher)->tabulate (launcher, g_bytes_get_data (mask, NULL),
-      g_bytes_get_size (mask) / sizeof (GstClRun), reflected ? -1 : 1);
+      g_bytes_get_size (mask) / sizeof (GstClStroke), reflected ? -1 : 1);
 }
 
 static void

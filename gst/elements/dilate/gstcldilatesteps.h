@@ -6,14 +6,15 @@
 #include "cl/queueing/gstcllauncher.h"
 #include "gstcldilatemask.h"
 
-/* A GPU covers a mask's runs with pieces of this many lengths. */
+/* A GPU covers a mask's strokes with pieces of this many lengths. */
 #define GST_CL_MASK_LEVELS 4
 
 /* A mask as the kernels read it. */
 typedef struct {
   GstClBlock *taps;
-  /* For a CPU, the taps are runs: how many, and the length of the longest. */
-  gint runs, longest;
+  /* For a CPU, the taps are strokes: how many, and the length of the longest.
+   */
+  gint strokes, longest;
   /* For a GPU: where the taps of each level start. */
   gint level_start[GST_CL_MASK_LEVELS + 1];
   gint first_factor;

@@ -5,6 +5,19 @@
  * through it or wait for it.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/**
+ * SECTION:element-clkernel
+ * @title: clkernel
+ *
+ * Runs your own OpenCL C function on every sample.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 videotestsrc ! clkernel location=sharpen.cl ! \
+ *     videoconvert ! autovideosink
+ * ]|
+ */
+
 #include "base/filter/gstclproperties.h"
 #include "gstclkernelcode.h"
 #include "gstclkernelshade.h"

@@ -1,6 +1,19 @@
 /* clmean: the weighted mean over a window, along an axis, or over time.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/**
+ * SECTION:element-clmean
+ * @title: clmean
+ *
+ * Takes the weighted mean over a window, along an axis, or over time.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 videotestsrc ! clmean kernel-width=15 ! \
+ *     videoconvert ! autovideosink
+ * ]|
+ */
+
 #include "base/filter/gstclproperties.h"
 #include "gstclmeanaxis.h"
 #include "gstclmeanbox.h"

@@ -1,6 +1,19 @@
 /* clrotate: turns, flips and frames the picture.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/**
+ * SECTION:element-clrotate
+ * @title: clrotate
+ *
+ * Turns, flips, zooms and frames the picture.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 videotestsrc ! clrotate degrees=17 ! \
+ *     videoconvert ! autovideosink
+ * ]|
+ */
+
 #include "gstclrotatecaps.h"
 #include "gstclrotatemeta.h"
 #include "gstclrotateproperties.h"

@@ -1,6 +1,19 @@
 /* cldownload: from our memory to CUDA's. See docs/cuda.md.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/**
+ * SECTION:element-cldownload
+ * @title: cldownload
+ *
+ * Hands filtered frames over as CUDA memory, without leaving the card.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 v4l2src ! cldenoise ! cldownload ! nvh264enc ! \
+ *     filesink location=clip.h264
+ * ]|
+ */
+
 #include "base/memory/gstclinput.h"
 #include "gstcltransfer.h"
 

@@ -1,6 +1,20 @@
 /* clupload: from CUDA memory to ours. See docs/cuda.md.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/**
+ * SECTION:element-clupload
+ * @title: clupload
+ *
+ * Hands frames in CUDA memory to the OpenCL filters, without leaving the card.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 filesrc location=clip.h264 ! h264parse ! nvh264dec ! \
+ *     clupload ! cldenoise ! \
+ *     videoconvert ! autovideosink
+ * ]|
+ */
+
 #include "base/memory/gstclmemory.h"
 #include "gstcltransfer.h"
 
