@@ -294,12 +294,13 @@ gather_window (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
   }
 }
 
-/* Adds the first cell of each stroke to a line, the longest strokes first. Between
- * two lengths the line is widened by their difference, so that in the end each
- * cell has grown to its stroke. */
+/* Adds the first cell of each stroke to a line, the longest strokes first.
+ * Between two lengths the line is widened by their difference, so that in the
+ * end each cell has grown to its stroke. */
 STAGE void
 gather_band_of_strokes (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
-    global const GstClStrokeTap *strokes, int count, global Sample *line, int2 band)
+    global const GstClStrokeTap *strokes, int count, global Sample *line,
+    int2 band)
 {
   LanePattern pattern;
   /* With the row's padding, which must not come from stale scratch. */
@@ -333,8 +334,8 @@ gather_band_of_strokes (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
             best[i] = widen (line + x + i * VECTOR_SAMPLES, covered, wanted);
         }
         for (int stroke = first; stroke < end; stroke++) {
-          add_tap (
-              best, PASS (in), x + strokes[stroke].x * STEP, y + strokes[stroke].y, mode);
+          add_tap (best, PASS (in), x + strokes[stroke].x * STEP,
+              y + strokes[stroke].y, mode);
         }
 #pragma unroll
         for (int i = 0; i < CHUNK_VECTORS; i++) {

@@ -9,7 +9,7 @@ page_code = custom_target('page-code',
 fs = import('fs')
 base_sources = []
 foreach source : plugin_sources
-  if fs.name(fs.parent(source)) in ['base', 'cl']
+  if fs.name(fs.parent(fs.parent(source))) in ['base', 'cl']
     base_sources += source
   endif
 endforeach
