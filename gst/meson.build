@@ -32,7 +32,7 @@ plugin_sources = files(
   'cl/device/gstcldevice.c',
   'cl/device/gstcldiscovery.c',
   'cl/device/gstcldivision.c',
-  'cl/device/gstcldriverturn.c',
+  'cl/device/gstcldriverlock.c',
   'cl/device/gstclerror.c',
   'cl/device/gstclexit.c',
   'cl/device/gstclhoststate.c',

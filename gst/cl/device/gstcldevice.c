@@ -53,7 +53,7 @@ gst_cl_device_finalize (GObject *object)
   g_rec_mutex_unlock (&open_devices_lock);
 
   g_mutex_clear (&self->lock);
-  gst_cl_driver_turn_clear (&self->turn);
+  gst_cl_driver_lock_clear (&self->driver_lock);
   G_OBJECT_CLASS (gst_cl_device_parent_class)->finalize (object);
 }
 
@@ -67,7 +67,7 @@ static void
 gst_cl_device_init (GstClDevice *self)
 {
   g_mutex_init (&self->lock);
-  gst_cl_driver_turn_init (&self->turn);
+  gst_cl_driver_lock_init (&self->driver_lock);
 }
 
 static GstClDevice *

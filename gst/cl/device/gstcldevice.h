@@ -4,7 +4,7 @@
 #pragma once
 
 #include "gstcldiscovery.h"
-#include "gstcldriverturn.h"
+#include "gstcldriverlock.h"
 #include "gstclreporter.h"
 #include "kernels/common/plane.h"
 
@@ -55,7 +55,7 @@ struct _GstClDevice {
   /* Held while a frame is enqueued, on a device that uses fences. NVIDIA's
    * driver takes half as long again for calls that come from many threads at
    * once. */
-  GstClDriverTurn turn;
+  GstClDriverLock driver_lock;
 
   /* Newest first; gstclprogram.c guards it. */
   GQueue recent_programs;

@@ -106,7 +106,7 @@ launch_once (GstClLauncher *launcher, GstClBuiltKernel *kernel,
   g_auto (GstClWaitList) sources = { 0 };
   cl_event event = NULL;
 
-  gst_cl_launcher_set_turn (launcher, TRUE);
+  gst_cl_launcher_set_driver_lock (launcher, TRUE);
   if (!prepare_blocks (launcher, args, n_args, &waits, &sources))
     return;
 

@@ -35,7 +35,7 @@ struct _GstClLauncher {
 
   /* The frame being described. */
   Frame current;
-  gboolean has_turn;
+  gboolean has_driver_lock;
   GArray *claims;
   GPtrArray *held_blocks;
 
@@ -50,5 +50,5 @@ gst_cl_launcher_has_failed (GstClLauncher *launcher)
   return gst_cl_reporter_has_failed (launcher->reporter) || launcher->failed;
 }
 
-/* A launch takes the turn. Give it up before anything that can wait. */
-void gst_cl_launcher_set_turn (GstClLauncher *launcher, gboolean wanted);
+/* A launch takes the driver lock. Give it up before anything that can wait. */
+void gst_cl_launcher_set_driver_lock (GstClLauncher *launcher, gboolean wanted);

@@ -19,16 +19,16 @@ gst_cl_launcher_fail (
 }
 
 void
-gst_cl_launcher_set_turn (GstClLauncher *launcher, gboolean wanted)
+gst_cl_launcher_set_driver_lock (GstClLauncher *launcher, gboolean wanted)
 {
-  if (!launcher->device->uses_fences || launcher->has_turn == wanted)
+  if (!launcher->device->uses_fences || launcher->has_driver_lock == wanted)
     return;
 
-  launcher->has_turn = wanted;
+  launcher->has_driver_lock = wanted;
   if (wanted)
-    gst_cl_driver_turn_take (&launcher->device->turn);
+    gst_cl_driver_lock_take (&launcher->device->driver_lock);
   else
-    gst_cl_driver_turn_give_up (&launcher->device->turn);
+    gst_cl_driver_lock_give_up (&launcher->device->driver_lock);
 }
 
 static void
@@ -139,7 +139,7 @@ gst_cl_launcher_new_block (
   if (gst_cl_launcher_has_failed (launcher))
     return NULL;
 
-  gst_cl_launcher_set_turn (launcher, FALSE);
+  gst_cl_launcher_set_driver_lock (launcher, FALSE);
   GstClBlock *block =
       gst_cl_block_new (launcher->device, kind, size, launcher->reporter);
   if (block)
@@ -151,7 +151,7 @@ guint8 *
 gst_cl_launcher_map (
     GstClLauncher *launcher, GstClBlock *block, GstClAccess access)
 {
-  gst_cl_launcher_set_turn (launcher, FALSE);
+  gst_cl_launcher_set_driver_lock (launcher, FALSE);
 
   guint8 *contents = gst_cl_launcher_has_failed (launcher)
       ? NULL
@@ -221,7 +221,7 @@ GstClBlock *
 gst_cl_launcher_new_result (GstClLauncher *launcher, gsize size, gsize *offset,
     guint n_calls, GstClResultFunc func, gpointer user_data)
 {
-  gst_cl_launcher_set_turn (launcher, FALSE);
+  gst_cl_launcher_set_driver_lock (launcher, FALSE);
   return gst_cl_results_begin (
       launcher->results, size, offset, n_calls, func, user_data);
 }
@@ -274,7 +274,7 @@ gst_cl_launcher_submit (GstClLauncher *launcher, GstClBlock *download)
 
   /* The download waits for any other stream that has claimed that block. */
   if (!has_written (launcher, download))
-    gst_cl_launcher_set_turn (launcher, FALSE);
+    gst_cl_launcher_set_driver_lock (launcher, FALSE);
   g_array_set_size (launcher->claims, 0);
   gst_cl_reporter_report (launcher->reporter, error);
 
@@ -284,7 +284,7 @@ gst_cl_launcher_submit (GstClLauncher *launcher, GstClBlock *download)
     launcher->current.download =
         gst_cl_block_prefetch (download, launcher->reporter);
 
-  gst_cl_launcher_set_turn (launcher, FALSE);
+  gst_cl_launcher_set_driver_lock (launcher, FALSE);
   g_ptr_array_set_size (launcher->held_blocks, 0);
   advance_ring (launcher);
   return !gst_cl_launcher_has_failed (launcher);

@@ -15,10 +15,10 @@ typedef struct {
   guint given_up_at;
   /* Atomic. The first in line has waited long enough, so newcomers queue. */
   gboolean is_overdue;
-} GstClDriverTurn;
+} GstClDriverLock;
 
-void gst_cl_driver_turn_init (GstClDriverTurn *turn);
-void gst_cl_driver_turn_clear (GstClDriverTurn *turn);
+void gst_cl_driver_lock_init (GstClDriverLock *self);
+void gst_cl_driver_lock_clear (GstClDriverLock *self);
 
-void gst_cl_driver_turn_take (GstClDriverTurn *turn);
-void gst_cl_driver_turn_give_up (GstClDriverTurn *turn);
+void gst_cl_driver_lock_take (GstClDriverLock *self);
+void gst_cl_driver_lock_give_up (GstClDriverLock *self);
