@@ -233,14 +233,27 @@ GST_START_TEST (ordinary_files_are_filtered_as_they_are_decoded)
 }
 GST_END_TEST;
 
+/* A bin can be installed without the decoder that it needs. */
+static gboolean
+can_start (const gchar *name)
+{
+  g_autoptr (GstElement) element = gst_element_factory_make (name, NULL);
+
+  if (!element)
+    return FALSE;
+
+  GstStateChangeReturn result =
+      gst_element_set_state (element, GST_STATE_READY);
+  gst_element_set_state (element, GST_STATE_NULL);
+  return result != GST_STATE_CHANGE_FAILURE;
+}
+
 static gboolean
 can_play (gint index, const gchar *encoders)
 {
   g_autofree gchar *word = g_strdup_printf (" %s ", files[index].encoder);
 
-  if (encoders && strstr (encoders, word) &&
-      gst_registry_check_feature_version (
-          gst_registry_get (), files[index].decoder, 1, 0, 0))
+  if (encoders && strstr (encoders, word) && can_start (files[index].decoder))
     return TRUE;
 
   g_print ("Leaving out a test that needs %s and FFmpeg's %s\n",
