@@ -38,7 +38,9 @@
 #define CODEC_RATIOS 1.3f, 1.8f
 #define CODEC_EXCESS 1.4f
 #define MOST_CODEC_NOISE (150 * CODE_VALUE * CODE_VALUE)
-/* Blotches have at most so many times the variance of the grain. */
+/* Blotches have at least, and at most, so many times the variance of the grain.
+ * A coarse ridge that is only a little higher holds some of the picture. */
+#define BLOTCH_RATIOS 1.2f, 1.6f
 #define MOST_BLOTCHY 64.0f
 
 /* An encoder shows the noise only now and then, so what was found fades slowly,
@@ -122,6 +124,7 @@ INLINE float
 find_blotches (Evidence seen)
 {
   return seen.ridge_followed * seen.ridge_bare *
+      ramp (seen.coarse / seen.fine, BLOTCH_RATIOS) *
       ramp (seen.coarse_share, BLOTCH_SHARES) * seen.coarse;
 }
 
