@@ -261,6 +261,21 @@ GST_START_TEST (the_result_is_rounded_and_saturated)
 }
 GST_END_TEST;
 
+GST_START_TEST (the_chroma_key_says_what_it_lacks)
+{
+  g_autoptr (Picture) input = picture_new_noise (
+      __i__ ? GST_VIDEO_FORMAT_NV12 : GST_VIDEO_FORMAT_BGRA, 8, 8, 1);
+  g_autoptr (Rig) rig =
+      rig_new ("clkernel " EXAMPLE_KERNEL ("chroma-key") " %s",
+          __i__ ? "components=alpha" : "");
+
+  assert_equals_int (
+      gst_harness_push (rig->harness, rig_pack (rig, input)), GST_FLOW_ERROR);
+  assert_complaint (rig->bus, GST_MESSAGE_ERROR, "components=alpha",
+      "format with alpha", NULL);
+}
+GST_END_TEST;
+
 static Suite *
 shade_suite (void)
 {
@@ -274,6 +289,7 @@ shade_suite (void)
   tcase_add_test (tcase, grey_stays_grey_at_any_saturation);
   tcase_add_test (tcase, each_parameter_arrives);
   tcase_add_test (tcase, the_result_is_rounded_and_saturated);
+  tcase_add_loop_test (tcase, the_chroma_key_says_what_it_lacks, 0, 2);
   return suite;
 }
 

@@ -194,21 +194,6 @@ GST_START_TEST (the_compiler_looks_for_shade)
 }
 GST_END_TEST;
 
-GST_START_TEST (the_chroma_key_says_what_it_lacks)
-{
-  g_autoptr (Picture) input = picture_new_noise (
-      __i__ ? GST_VIDEO_FORMAT_NV12 : GST_VIDEO_FORMAT_BGRA, 8, 8, 1);
-  g_autoptr (Rig) rig =
-      rig_new ("clkernel " EXAMPLE_KERNEL ("chroma-key") " %s",
-          __i__ ? "components=alpha" : "");
-
-  assert_equals_int (
-      gst_harness_push (rig->harness, rig_pack (rig, input)), GST_FLOW_ERROR);
-  assert_complaint (rig->bus, GST_MESSAGE_ERROR, "components=alpha",
-      "format with alpha", NULL);
-}
-GST_END_TEST;
-
 GST_START_TEST (an_edit_of_an_included_file_counts)
 {
   g_autofree gchar *header = g_build_filename (folder, "level.h", NULL);
@@ -481,7 +466,6 @@ reloading_suite (void)
       tcase, the_line_is_found_for_a_compiler_that_counts_the_whole_text);
   tcase_add_test (tcase, what_would_give_any_picture_at_all_is_a_mistake);
   tcase_add_test (tcase, the_compiler_looks_for_shade);
-  tcase_add_loop_test (tcase, the_chroma_key_says_what_it_lacks, 0, 2);
   tcase_add_test (tcase, an_edit_of_an_included_file_counts);
   tcase_add_test (tcase, a_bad_kernel_disturbs_no_other_element);
   tcase_add_test (tcase, frames_flow_until_the_edited_file_takes_over);

@@ -270,6 +270,21 @@ GST_START_TEST (each_complaint_of_a_device_may_stop_the_pipeline)
 GST_END_TEST;
 
 static void
+spoil_cache (Stream *stream, GstBuffer *buffer)
+{
+  g_setenv ("POCL_CACHE_DIR", "/dev/null/none", TRUE);
+}
+
+GST_START_TEST (a_complaint_of_the_cache_may_stop_the_pipeline)
+{
+  g_autoptr (Rig) holder = rig_new ("cldilate");
+
+  if (rig_is_on_pocl (holder))
+    stop_inside (&(Case){ "cache folder", "clmean", .prepare = spoil_cache });
+}
+GST_END_TEST;
+
+static void
 read_frame (GstElement *sink, GstBuffer *buffer, GstPad *pad, gpointer unused)
 {
   GstMapInfo map;
@@ -332,6 +347,7 @@ stopping_suite (void)
   tcase_add_test (tcase, each_message_may_stop_the_pipeline);
   tcase_add_loop_test (tcase, each_complaint_of_a_device_may_stop_the_pipeline,
       0, G_N_ELEMENTS (cases_of_devices));
+  tcase_add_test (tcase, a_complaint_of_the_cache_may_stop_the_pipeline);
   tcase_add_loop_test (
       tcase, each_fault_of_the_driver_may_stop_the_pipeline, 0, 2);
   return suite;
