@@ -17,7 +17,7 @@
 #define SETTING_ID G_MAXINT
 
 /* For the GstClCheckFunc of a text's GParamSpec. */
-#define CHECK_QUARK g_quark_from_static_string ("gst-cl-check")
+static G_DEFINE_QUARK (gst_cl_check, check);
 
 void
 gst_cl_filter_class_install_property (
@@ -39,7 +39,7 @@ gst_cl_filter_class_install_text (GstClFilterClass *klass, const gchar *name,
   GParamSpec *pspec = g_param_spec_string (
       name, nick, blurb, NULL, GST_CL_PARAM_FLAGS & ~GST_PARAM_CONTROLLABLE);
 
-  g_param_spec_set_qdata (pspec, CHECK_QUARK, check);
+  g_param_spec_set_qdata (pspec, check_quark (), check);
   gst_cl_filter_class_install_property (klass, pspec);
 }
 
@@ -106,7 +106,7 @@ gst_cl_filter_set_setting (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (object));
-  GstClCheckFunc check = g_param_spec_get_qdata (pspec, CHECK_QUARK);
+  GstClCheckFunc check = g_param_spec_get_qdata (pspec, check_quark ());
   const gchar *text =
       G_VALUE_HOLDS_STRING (value) ? g_value_get_string (value) : NULL;
   g_autoptr (GError) error = NULL;
@@ -177,7 +177,7 @@ find_misfit (GstClFilter *filter, const GstStructure *settings, GError **error)
   for (gint i = 0; i < gst_structure_n_fields (settings); i++) {
     const gchar *name = gst_structure_nth_field_name (settings, i);
     GParamSpec *pspec = find_property (filter, name);
-    GstClCheckFunc check = g_param_spec_get_qdata (pspec, CHECK_QUARK);
+    GstClCheckFunc check = g_param_spec_get_qdata (pspec, check_quark ());
     const gchar *text =
         check ? gst_structure_get_string (settings, name) : NULL;
 
