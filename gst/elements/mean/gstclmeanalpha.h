@@ -40,3 +40,12 @@ gst_cl_mean_find_alpha (const GstClFrame *frame, gboolean by_alpha)
   }
   return alpha;
 }
+
+/* What weighs the samples of @plane. A plane of alpha gets the plain mean. */
+static inline GstClMeanAlpha
+gst_cl_mean_alpha_for (GstClMeanAlpha alpha, const GstClPlane *plane)
+{
+  if (plane->components[0] == GST_VIDEO_COMP_A && plane->type.step == 1)
+    alpha.lane = -1;
+  return alpha;
+}

@@ -303,11 +303,7 @@ push_strip_by_alpha (GstClMeanHistory *history, PlaneHistory *plane,
   GstClPlane to = strip_of (out, top, plane->strip_rows);
   gint columns = gst_cl_mean_grid_columns (launcher, in),
        rows = from.layout.height;
-  GstClMeanAlpha alpha = history->alpha;
-
-  /* A plane of alpha gets the plain mean. */
-  if (in->type.step == 1 && in->index == alpha.plane.index)
-    alpha.lane = -1;
+  GstClMeanAlpha alpha = gst_cl_mean_alpha_for (history->alpha, in);
 
   if (history->window <= 0) {
     gdouble share = 1 / (plane->weight + 1);

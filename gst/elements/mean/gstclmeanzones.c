@@ -275,13 +275,11 @@ gst_cl_mean_zones_measure (GstClMeanZones *zones, GstClLauncher *launcher,
   alpha.has_fields = has_fields;
   for (guint i = 0; i < in->n_planes; i++) {
     const GstClPlane *plane = &in->planes[i];
+    GstClMeanAlpha own = gst_cl_mean_alpha_for (alpha, plane);
 
-    /* It is the last plane, and does not weigh itself. */
-    if (plane->components[0] == GST_VIDEO_COMP_A && plane->type.step == 1)
-      alpha.lane = -1;
     if (all || plane->layout.lanes) {
       LAUNCH_JOBS (launcher, kernel, table_of (zones, plane)->n_tasks,
-          GST_CL_IN (plane), GST_CL_MEAN_ALPHA (&alpha, plane),
+          GST_CL_IN (plane), GST_CL_MEAN_ALPHA (&own, plane),
           ZONES (GST_CL_BLOCK_OUT, zones, plane));
     }
   }
