@@ -64,6 +64,13 @@ new_playing (const gchar *source)
   return rig;
 }
 
+static void
+forget_messages (Rig *rig)
+{
+  gst_bus_set_flushing (rig->bus, TRUE);
+  gst_bus_set_flushing (rig->bus, FALSE);
+}
+
 static gboolean
 inverts_and_has_warned (Rig *rig)
 {
@@ -76,8 +83,7 @@ expect_warning (const gchar *property, const gchar *value, const gchar *cause)
 {
   g_autoptr (Rig) rig = new_playing (INVERT);
 
-  gst_bus_set_flushing (rig->bus, TRUE);
-  gst_bus_set_flushing (rig->bus, FALSE);
+  forget_messages (rig);
   g_object_set (rig->element, property, value, NULL);
   fail_unless (EVENTUALLY (inverts_and_has_warned (rig)));
   rig_set (rig, "p0=1");
@@ -326,8 +332,7 @@ GST_START_TEST (the_numbers_of_a_bad_kernel_wait_for_a_good_one)
 
   rig_set (rig, "p0=1 p1=2");
   shade_of (rig);
-  gst_bus_set_flushing (rig->bus, TRUE);
-  gst_bus_set_flushing (rig->bus, FALSE);
+  forget_messages (rig);
   g_object_set (rig->element, __i__ ? "location" : "source",
       __i__ ? path : MISTAKE, "p0", 10.0, NULL);
   fail_unless (EVENTUALLY (gives_3_and_has_warned (rig)));
@@ -345,8 +350,7 @@ GST_START_TEST (a_kernel_that_has_had_nothing_to_draw_outlasts_a_bad_one)
 
   g_object_set (rig->element, "source", INVERT, NULL);
   assert_equals_int (shade_of (rig), GREY);
-  gst_bus_set_flushing (rig->bus, TRUE);
-  gst_bus_set_flushing (rig->bus, FALSE);
+  forget_messages (rig);
   g_object_set (rig->element, "source", MISTAKE, "region-meta", NULL, NULL);
   fail_unless (EVENTUALLY (inverts_and_has_warned (rig)));
   assert_complaint (rig->bus, GST_MESSAGE_WARNING, "missing", NULL);
