@@ -1,4 +1,4 @@
-/* What the files of the base class share, with clupload and cldownload too.
+/* What the files of the base class share.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -6,6 +6,7 @@
 #include "base/memory/gstclinput.h"
 #include "base/regions/gstclregions-private.h"
 #include "gstclsettings.h"
+#include "gstclstreaming.h"
 
 GST_DEBUG_CATEGORY_EXTERN (gst_cl_filter_debug);
 
@@ -38,6 +39,7 @@ typedef struct {
   /* Whether the rest is up to date with the settings and the caps. */
   gboolean configured;
   GstClEffect effect;
+  GstClMoveFunc move;
   GstClFrame in_frame, out_frame;
   GstClRegions regions;
   gboolean liveness_is_known, is_live;
@@ -95,13 +97,5 @@ void gst_cl_filter_build_spares (GstClFilter *filter);
 /* gstclstreaming.c */
 GstFlowReturn gst_cl_filter_chain (
     GstPad *pad, GstObject *parent, GstBuffer *buffer);
-/* Ends a generate_output, and posts the frame's messages. The element may have
- * stopped when it returns. */
-GstFlowReturn gst_cl_filter_end_frame (GstClFilter *filter, GstFlowReturn flow);
 GstFlowReturn gst_cl_filter_generate_output (
     GstBaseTransform *trans, GstBuffer **outbuf);
-/* A buffer from the pool, in our memory and with no metadata yet. */
-GstFlowReturn gst_cl_filter_acquire_output (
-    GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf);
-void gst_cl_filter_copy_metadata (
-    GstClFilter *filter, GstBuffer *inbuf, GstBuffer *outbuf);

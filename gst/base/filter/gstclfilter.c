@@ -116,6 +116,7 @@ gst_cl_filter_stop (GstBaseTransform *trans)
   gst_cl_regions_clear (&priv->regions);
   g_clear_pointer (&priv->launcher, gst_cl_launcher_free);
   gst_clear_object (&priv->allocator);
+  priv->move = NULL;
   GST_VIDEO_FILTER (self)->negotiated = FALSE;
   gst_base_transform_set_passthrough (trans, FALSE);
 

@@ -1,11 +1,26 @@
-/* The way of one frame through the base class.
+/* The way of one frame through the base class. Start at transform ().
+ *
+ * Throughout, *outbuf starts as the input, with no reference of its own, and
+ * stays so unless the result goes to another buffer.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "base/memory/gstclinput.h"
 #include "base/memory/gstclmemory.h"
 #include "gstclfilter-private.h"
 
 #define GST_CAT_DEFAULT gst_cl_filter_debug
+
+/* Where the kernels write. A frame that passes untouched has no block. */
+typedef struct {
+  GstClBlock *block;
+  /* With the strides and offsets within @block. */
+  GstVideoInfo info;
+} Output;
+
+void
+gst_cl_filter_set_move_func (GstClFilter *filter, GstClMoveFunc move)
+{
+  gst_cl_filter_get_private (filter)->move = move;
+}
 
 GstFlowReturn
 gst_cl_filter_acquire_output (
@@ -23,94 +38,6 @@ gst_cl_filter_acquire_output (
   return flow;
 }
 
-/* Returns the new block, or NULL on failure. */
-static GstClBlock *
-replace_block (GstClLauncher *launcher, GstMemory *memory)
-{
-  GstClBlock *block = gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_FRAME,
-      gst_cl_block_get_size (gst_cl_memory_get_block (memory)));
-
-  if (block)
-    gst_cl_memory_set_block (memory, block);
-  return block;
-}
-
-/* Upstream can take our allocator and leave the parameters. */
-static gboolean
-suits_downstream (GstClFilter *filter, GstMemory *memory)
-{
-  const GstAllocationParams *asked =
-      &gst_cl_filter_get_private (filter)->params;
-
-  return (asked->flags & ~GST_MEMORY_FLAGS (memory)) == 0 &&
-      (asked->align < GST_CL_ALIGNMENT ||
-          ((GST_CL_GUARD + gst_cl_memory_get_offset (memory)) & asked->align) ==
-              0);
-}
-
-/* Sets *@outbuf, which may be @inbuf without a reference of its own, and
- * *@result to the block that holds its pixels, if one does. */
-static GstFlowReturn
-filter_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
-    GstBuffer **outbuf, GstClBlock **result)
-{
-  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  const GstVideoInfo *in_info = &GST_VIDEO_FILTER (filter)->in_info;
-  GstVideoInfo out_info = GST_VIDEO_FILTER (filter)->out_info;
-  GstClInput input;
-
-  gboolean reusable = gst_cl_filter_can_pass_on (filter, inbuf) &&
-      in_info->width == out_info.width && in_info->height == out_info.height &&
-      in_info->interlace_mode == out_info.interlace_mode;
-
-  if (reusable && effect == GST_CL_EFFECT_NONE) {
-    *outbuf = inbuf;
-    return GST_FLOW_OK;
-  }
-
-  if (!gst_cl_input_open (&input, priv->launcher, inbuf, in_info))
-    return GST_FLOW_ERROR;
-
-  if (reusable && effect == GST_CL_EFFECT_MEASURE) {
-    gst_cl_filter_launch_frame (filter, effect, inbuf, &input, &out_info, NULL);
-    *result = input.memory ? input.block : NULL;
-    *outbuf = inbuf;
-  } else if (reusable && input.memory && gst_buffer_is_writable (inbuf) &&
-      gst_cl_memory_is_private (input.memory) &&
-      suits_downstream (filter, input.memory)) {
-    /* A kernel cannot overwrite what its neighbours read, so the memory swaps
-     * its block for the one that they write. The claim keeps the old one. */
-    *result = replace_block (priv->launcher, input.memory);
-    if (!*result)
-      return GST_FLOW_ERROR;
-
-    gst_cl_filter_launch_frame (
-        filter, effect, inbuf, &input, &input.info, *result);
-    *outbuf = inbuf;
-  } else {
-    GstFlowReturn flow = gst_cl_filter_acquire_output (filter, inbuf, outbuf);
-    if (flow != GST_FLOW_OK)
-      return flow;
-
-    GstMemory *memory = gst_buffer_peek_memory (*outbuf, 0);
-    for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (&out_info); i++)
-      out_info.offset[i] += gst_cl_memory_get_offset (memory);
-    *result = gst_cl_memory_get_block (memory);
-
-    /* The pool's block is still mapped, which suits the next foreign frame. The
-     * last one's is not, which suits a kernel. */
-    if (!input.memory &&
-        gst_cl_launcher_get_device (priv->launcher)->shares_memory) {
-      *result = replace_block (priv->launcher, memory);
-      if (!*result)
-        return GST_FLOW_ERROR;
-    }
-    gst_cl_filter_launch_frame (
-        filter, effect, inbuf, &input, &out_info, *result);
-  }
-  return GST_FLOW_OK;
-}
-
 /* Finds the regions of @buffer, and returns what is to become of it. */
 static GstClEffect
 choose_effect (GstClFilter *filter, GstBuffer *buffer)
@@ -126,34 +53,103 @@ choose_effect (GstClFilter *filter, GstBuffer *buffer)
                                      : GST_CL_EFFECT_NONE;
 }
 
-/* All claims are made, and end, in here. */
+/* Whether @inbuf has a layout that the output may have. */
+static gboolean
+is_reusable (GstClFilter *filter, GstBuffer *inbuf)
+{
+  const GstVideoInfo *in = &GST_VIDEO_FILTER (filter)->in_info;
+  const GstVideoInfo *out = &GST_VIDEO_FILTER (filter)->out_info;
+
+  return GST_VIDEO_INFO_FORMAT (in) == GST_VIDEO_INFO_FORMAT (out) &&
+      in->width == out->width && in->height == out->height &&
+      in->interlace_mode == out->interlace_mode &&
+      gst_cl_filter_can_pass_on (filter, inbuf);
+}
+
+/* Upstream can take our allocator and leave the parameters. */
+static gboolean
+suits_downstream (GstClFilter *filter, GstMemory *memory)
+{
+  const GstAllocationParams *asked =
+      &gst_cl_filter_get_private (filter)->params;
+
+  return (asked->flags & ~GST_MEMORY_FLAGS (memory)) == 0 &&
+      (asked->align < GST_CL_ALIGNMENT ||
+          ((GST_CL_GUARD + gst_cl_memory_get_offset (memory)) & asked->align) ==
+              0);
+}
+
+/* Gives @memory a new block, for @output. */
 static GstFlowReturn
-submit_frame (GstClFilter *filter, GstClEffect effect, GstBuffer *inbuf,
-    GstBuffer **outbuf)
+replace_block (GstClLauncher *launcher, GstMemory *memory, Output *output)
+{
+  output->block = gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_FRAME,
+      gst_cl_block_get_size (gst_cl_memory_get_block (memory)));
+  if (!output->block)
+    return GST_FLOW_ERROR;
+
+  gst_cl_memory_set_block (memory, output->block);
+  return GST_FLOW_OK;
+}
+
+/* Finds room for a result: in @inbuf if it may, and else in the pool. */
+static GstFlowReturn
+find_output (GstClFilter *filter, gboolean reusable, GstBuffer *inbuf,
+    const GstClInput *input, GstBuffer **outbuf, Output *output)
+{
+  GstClLauncher *launcher = gst_cl_filter_get_private (filter)->launcher;
+
+  /* A kernel cannot overwrite what its neighbours read, so the memory swaps its
+   * block for the one that they write. The claim keeps the old one. */
+  if (reusable && input->memory && gst_buffer_is_writable (inbuf) &&
+      gst_cl_memory_is_private (input->memory) &&
+      suits_downstream (filter, input->memory)) {
+    output->info = input->info;
+    return replace_block (launcher, input->memory, output);
+  }
+
+  GstFlowReturn flow = gst_cl_filter_acquire_output (filter, inbuf, outbuf);
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  GstMemory *memory = gst_buffer_peek_memory (*outbuf, 0);
+  output->block = gst_cl_memory_get_block (memory);
+  output->info = GST_VIDEO_FILTER (filter)->out_info;
+  for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (&output->info); i++)
+    output->info.offset[i] += gst_cl_memory_get_offset (memory);
+
+  /* The pool's block is still mapped, which suits the next foreign frame. The
+   * last one's is not, which suits a kernel. */
+  return !input->memory && gst_cl_launcher_get_device (launcher)->shares_memory
+      ? replace_block (launcher, memory, output)
+      : GST_FLOW_OK;
+}
+
+/* Returns the block whose download is to start at once, if any. */
+static GstClBlock *
+choose_download (GstClFilter *filter, GstClEffect effect,
+    const GstClInput *input, const Output *output)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  GstClBlock *result = NULL;
-  GstFlowReturn flow = filter_frame (filter, effect, inbuf, outbuf, &result);
+  GstClBlock *leaving =
+      !output->block && input->memory ? input->block : output->block;
 
   /* Where memory is shared a download is a map, which some drivers finish
    * inside the call. So there it is left to whoever reads the frame. */
-  gboolean download = flow == GST_FLOW_OK && result &&
-      !gst_cl_launcher_get_device (priv->launcher)->shares_memory;
+  if (!leaving || gst_cl_launcher_get_device (priv->launcher)->shares_memory)
+    return NULL;
 
   /* A frame that is only measured often ends there. */
-  if (download &&
-      (priv->downstream_is_resident || effect == GST_CL_EFFECT_MEASURE)) {
-    download = g_atomic_int_get (priv->output_is_mapped);
-    gst_cl_block_watch (result, priv->output_is_mapped);
-  }
-  return gst_cl_launcher_submit (priv->launcher, download ? result : NULL)
-      ? flow
-      : GST_FLOW_ERROR;
+  if (!priv->downstream_is_resident && effect != GST_CL_EFFECT_MEASURE)
+    return leaving;
+
+  gboolean last_was_mapped = g_atomic_int_get (priv->output_is_mapped);
+  gst_cl_block_watch (leaving, priv->output_is_mapped);
+  return last_was_mapped ? leaving : NULL;
 }
 
-void
-gst_cl_filter_copy_metadata (
-    GstClFilter *filter, GstBuffer *inbuf, GstBuffer *outbuf)
+static void
+copy_metadata (GstClFilter *filter, GstBuffer *inbuf, GstBuffer *outbuf)
 {
   GstBaseTransformClass *stock = g_type_class_peek (GST_TYPE_BASE_TRANSFORM);
 
@@ -164,20 +160,42 @@ gst_cl_filter_copy_metadata (
   }
 }
 
-/* Sets *@outbuf, which may be @inbuf without a reference of its own. */
 static GstFlowReturn
 transform (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
 {
   GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
   GstClEffect effect = choose_effect (filter, inbuf);
-  GstFlowReturn flow = submit_frame (filter, effect, inbuf, outbuf);
+  gboolean reusable = is_reusable (filter, inbuf);
+  /* A frame that cannot leave as it lies is copied, whatever the effect. */
+  gboolean writes = effect == GST_CL_EFFECT_DRAW || !reusable;
+  gboolean reads = writes || effect == GST_CL_EFFECT_MEASURE;
+  GstFlowReturn flow = GST_FLOW_OK;
+  GstClBlock *download = NULL;
+  Output output = { 0 };
+  GstClInput input;
+
+  if (reads && !gst_cl_input_open (&input, priv->launcher, inbuf, info))
+    flow = GST_FLOW_ERROR;
+  else if (writes)
+    flow = find_output (filter, reusable, inbuf, &input, outbuf, &output);
+
+  if (reads && flow == GST_FLOW_OK) {
+    gst_cl_filter_launch_frame (
+        filter, effect, inbuf, &input, &output.info, output.block);
+    download = choose_download (filter, effect, &input, &output);
+  }
+
+  /* Also after a failure, because this ends the claims. */
+  if (!gst_cl_launcher_submit (priv->launcher, download))
+    return GST_FLOW_ERROR;
   if (flow != GST_FLOW_OK)
     return flow;
 
   gboolean in_place = *outbuf == inbuf;
   if (!in_place)
-    gst_cl_filter_copy_metadata (filter, inbuf, *outbuf);
+    copy_metadata (filter, inbuf, *outbuf);
   if (effect == GST_CL_EFFECT_DRAW && klass->adjust_metas)
     klass->adjust_metas (filter, *outbuf);
 
@@ -186,60 +204,67 @@ transform (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
   return GST_FLOW_OK;
 }
 
+/* Has the frame moved, passed through or transformed. */
 static GstFlowReturn
-generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
+route (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
 {
-  GstClFilter *filter = GST_CL_FILTER (trans);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  GstBuffer *inbuf = g_steal_pointer (&trans->queued_buf);
+  GstClLauncher *launcher = priv->launcher;
   g_autoptr (GError) error = NULL;
-  GstFlowReturn flow;
-
-  *outbuf = inbuf;
-  if (!inbuf || gst_cl_buffer_is_empty_gap (inbuf))
-    return GST_FLOW_OK;
 
   /* A neighbour's message, during negotiation, may have led to a stop. */
-  if (!priv->launcher) {
-    flow = GST_FLOW_FLUSHING;
-  } else if (!gst_cl_filter_wait_for_kernels (filter, &error)) {
-    if (error)
-      gst_cl_launcher_fail (priv->launcher, error->code, "%s", error->message);
-    flow = error ? GST_FLOW_ERROR : GST_FLOW_FLUSHING;
-  } else if (gst_base_transform_is_passthrough (trans)) {
-    flow =
-        gst_cl_launcher_drain (priv->launcher) ? GST_FLOW_OK : GST_FLOW_ERROR;
-  } else {
-    *outbuf = NULL;
-    flow = transform (filter, inbuf, outbuf);
-  }
-  if (*outbuf != inbuf)
-    gst_buffer_unref (inbuf);
-  if (flow != GST_FLOW_OK)
-    return flow;
+  if (!launcher)
+    return GST_FLOW_FLUSHING;
 
-  gst_cl_filter_keep_pace (filter);
-  gst_cl_filter_build_spares (filter);
-  g_atomic_pointer_add (&priv->frames, 1);
-  return GST_FLOW_OK;
+  if (priv->move) {
+    if (gst_cl_reporter_has_failed (gst_cl_launcher_get_reporter (launcher)))
+      return GST_FLOW_ERROR;
+
+    GstFlowReturn flow = priv->move (filter, launcher, inbuf, outbuf);
+    if (flow != GST_FLOW_OK)
+      return flow;
+    if (*outbuf != inbuf) {
+      copy_metadata (filter, inbuf, *outbuf);
+      return GST_FLOW_OK;
+    }
+  }
+
+  if (!gst_cl_filter_wait_for_kernels (filter, &error)) {
+    if (error)
+      gst_cl_launcher_fail (launcher, error->code, "%s", error->message);
+    return error ? GST_FLOW_ERROR : GST_FLOW_FLUSHING;
+  }
+  if (gst_base_transform_is_passthrough (GST_BASE_TRANSFORM (filter)))
+    return gst_cl_launcher_drain (launcher) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  return transform (filter, inbuf, outbuf);
 }
 
 GstFlowReturn
-gst_cl_filter_end_frame (GstClFilter *filter, GstFlowReturn flow)
+gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
 {
+  GstClFilter *filter = GST_CL_FILTER (trans);
+  GstBuffer *inbuf = g_steal_pointer (&trans->queued_buf);
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  *outbuf = inbuf;
+  if (inbuf && !gst_cl_buffer_is_empty_gap (inbuf)) {
+    flow = route (filter, inbuf, outbuf);
+    if (*outbuf != inbuf)
+      gst_buffer_unref (inbuf);
+    if (flow == GST_FLOW_OK) {
+      gst_cl_filter_keep_pace (filter);
+      gst_cl_filter_build_spares (filter);
+      g_atomic_pointer_add (&gst_cl_filter_get_private (filter)->frames, 1);
+    }
+  }
+
+  /* This posts the frame's messages, so the element may stop in it. */
   gst_cl_deferral_end (TRUE);
 
   /* The source would answer with an error of its own, into the stop. */
   return flow == GST_FLOW_ERROR && gst_cl_filter_is_flushing (filter)
       ? GST_FLOW_FLUSHING
       : flow;
-}
-
-GstFlowReturn
-gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
-{
-  return gst_cl_filter_end_frame (
-      GST_CL_FILTER (trans), generate_output (trans, outbuf));
 }
 
 /* The deferral ends before the frame is pushed, or here if none is. */

@@ -114,7 +114,7 @@ add_own_pool (GstClDownload *self, GstClLauncher *launcher, GstQuery *query)
       GST_ELEMENT (self), gst_cl_cuda_find_card (launcher), &self->context);
 
   /* That asks the application, which may have stopped the element. */
-  if (gst_cl_filter_get_private (GST_CL_FILTER (self))->launcher != launcher)
+  if (self->parent.launcher != launcher)
     return;
 
   if (!has_context) {
@@ -134,14 +134,14 @@ add_own_pool (GstClDownload *self, GstClLauncher *launcher, GstQuery *query)
 static gboolean
 gst_cl_download_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 {
-  GstClLauncher *launcher =
-      gst_cl_filter_get_private (GST_CL_FILTER (trans))->launcher;
+  GstClLauncher *launcher = GST_CL_TRANSFER (trans)->launcher;
   g_autoptr (GstBufferPool) offered = NULL;
   g_autoptr (GError) error = NULL;
   guint min = 0, max = 0;
 
   if (!GST_CL_TRANSFER (trans)->has_cuda_caps)
-    return gst_cl_filter_decide_allocation (trans, query);
+    return GST_BASE_TRANSFORM_CLASS (parent_class)
+        ->decide_allocation (trans, query);
 
   if (gst_query_get_n_allocation_pools (query) > 0)
     gst_query_parse_nth_allocation_pool (query, 0, &offered, NULL, &min, &max);
@@ -202,10 +202,11 @@ open_input (GstClInput *input, GstClLauncher *launcher, GstBuffer *buffer,
 }
 
 static GstFlowReturn
-gst_cl_download_move (GstClTransfer *self, GstClLauncher *launcher,
+gst_cl_download_move (GstClFilter *filter, GstClLauncher *launcher,
     GstBuffer *inbuf, GstBuffer **outbuf)
 {
-  GstBaseTransform *trans = GST_BASE_TRANSFORM (self);
+  GstClTransfer *self = GST_CL_TRANSFER (filter);
+  GstBaseTransform *trans = GST_BASE_TRANSFORM (filter);
   GstFlowReturn flow =
       GST_BASE_TRANSFORM_GET_CLASS (trans)->prepare_output_buffer (
           trans, inbuf, outbuf);

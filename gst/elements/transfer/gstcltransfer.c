@@ -1,11 +1,9 @@
-/* What clupload and cldownload share: caps, and the way of a frame.
+/* What clupload and cldownload share: their caps and their bridge.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstcltransfer.h"
 
-#include "base/memory/gstclinput.h"
-
-GST_DEBUG_CATEGORY (gst_cl_transfer_debug);
+GST_DEBUG_CATEGORY_STATIC (gst_cl_transfer_debug);
 #define GST_CAT_DEFAULT gst_cl_transfer_debug
 
 #define GET_CLASS(self) \
@@ -76,25 +74,22 @@ static gboolean
 gst_cl_transfer_set_caps (
     GstBaseTransform *trans, GstCaps *incaps, GstCaps *outcaps)
 {
-  GstClTransfer *self = GST_CL_TRANSFER (trans);
-
-  self->has_cuda_caps =
+  GST_CL_TRANSFER (trans)->has_cuda_caps =
       gst_cl_caps_name_cuda (incaps, 0) || gst_cl_caps_name_cuda (outcaps, 0);
-  if (!GST_BASE_TRANSFORM_CLASS (parent_class)
-           ->set_caps (trans, incaps, outcaps))
-    return FALSE;
-
-  if (self->has_cuda_caps)
-    gst_base_transform_set_passthrough (trans, FALSE);
-  return TRUE;
+  return GST_BASE_TRANSFORM_CLASS (parent_class)
+      ->set_caps (trans, incaps, outcaps);
 }
 
 static GstClEffect
 gst_cl_transfer_configure (
     GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
 {
-  return GST_CL_TRANSFER (filter)->has_cuda_caps ? GST_CL_EFFECT_DRAW
-                                                 : GST_CL_EFFECT_NONE;
+  GstClTransfer *self = GST_CL_TRANSFER (filter);
+
+  self->launcher = launcher;
+  gst_cl_filter_set_move_func (
+      filter, self->has_cuda_caps ? GET_CLASS (self)->move : NULL);
+  return self->has_cuda_caps ? GST_CL_EFFECT_DRAW : GST_CL_EFFECT_NONE;
 }
 
 gboolean
@@ -102,10 +97,8 @@ gst_cl_transfer_stays_on_card (GstClTransfer *self, GstBuffer *buffer)
 {
   gboolean is_first = !self->bridge;
 
-  if (is_first) {
-    self->bridge = gst_cl_bridge_new (
-        gst_cl_filter_get_private (GST_CL_FILTER (self))->launcher);
-  }
+  if (is_first)
+    self->bridge = gst_cl_bridge_new (self->launcher);
 
   const gchar *obstacle = gst_cl_bridge_find_obstacle (
       self->bridge, buffer, &GST_VIDEO_FILTER (self)->in_info);
@@ -117,34 +110,6 @@ gst_cl_transfer_stays_on_card (GstClTransfer *self, GstBuffer *buffer)
   return !obstacle;
 }
 
-static GstFlowReturn
-gst_cl_transfer_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
-{
-  GstBaseTransformClass *filter = GST_BASE_TRANSFORM_CLASS (parent_class);
-  GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (trans));
-  GstClTransfer *self = GST_CL_TRANSFER (trans);
-  GstBuffer *inbuf = trans->queued_buf;
-  g_autoptr (GstBuffer) moved = NULL;
-
-  if (!inbuf || !self->has_cuda_caps || gst_cl_buffer_is_empty_gap (inbuf))
-    return filter->generate_output (trans, outbuf);
-
-  GstFlowReturn flow =
-      gst_cl_reporter_has_failed (gst_cl_launcher_get_reporter (priv->launcher))
-      ? GST_FLOW_ERROR
-      : GET_CLASS (self)->move (self, priv->launcher, inbuf, &moved);
-  if (flow == GST_FLOW_OK && !moved)
-    return filter->generate_output (trans, outbuf);
-
-  if (flow == GST_FLOW_OK) {
-    gst_cl_filter_copy_metadata (GST_CL_FILTER (self), inbuf, moved);
-    g_atomic_pointer_add (&priv->frames, 1);
-    *outbuf = g_steal_pointer (&moved);
-  }
-  gst_clear_buffer (&trans->queued_buf);
-  return gst_cl_filter_end_frame (GST_CL_FILTER (self), flow);
-}
-
 static gboolean
 gst_cl_transfer_stop (GstBaseTransform *trans)
 {
@@ -153,6 +118,7 @@ gst_cl_transfer_stop (GstBaseTransform *trans)
   GstClTransfer *self = GST_CL_TRANSFER (trans);
 
   g_clear_pointer (&self->bridge, gst_cl_bridge_free);
+  self->launcher = NULL;
   self->has_cuda_caps = FALSE;
   return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
 }
@@ -164,7 +130,6 @@ gst_cl_transfer_class_init (GstClTransferClass *klass)
 
   trans_class->transform_caps = gst_cl_transfer_transform_caps;
   trans_class->set_caps = gst_cl_transfer_set_caps;
-  trans_class->generate_output = gst_cl_transfer_generate_output;
   trans_class->stop = gst_cl_transfer_stop;
   GST_CL_FILTER_CLASS (klass)->configure = gst_cl_transfer_configure;
 

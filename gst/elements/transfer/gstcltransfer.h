@@ -3,16 +3,16 @@
 
 #pragma once
 
-#include "base/filter/gstclfilter-private.h"
+#include "base/filter/gstclstreaming.h"
 #include "gstclbridge.h"
-
-GST_DEBUG_CATEGORY_EXTERN (gst_cl_transfer_debug);
 
 typedef struct {
   GstClFilter parent;
 
   /* Under the sink pad's stream lock. */
   gboolean has_cuda_caps;
+  /* The base's, from the first caps until the stop. */
+  GstClLauncher *launcher;
   GstClBridge *bridge;
   /* Why the latest frame went through the host, if it did. */
   const gchar *obstacle;
@@ -24,11 +24,8 @@ typedef struct {
 
   /* The pad that can have CUDA memory. */
   GstPadDirection cuda_side;
-
-  /* Makes *@outbuf from @inbuf, but for its metadata. If it succeeds and sets
-   * none, the frame takes a filter's way. */
-  GstFlowReturn (*move) (GstClTransfer *self, GstClLauncher *launcher,
-      GstBuffer *inbuf, GstBuffer **outbuf);
+  /* For the frames of CUDA caps. */
+  GstClMoveFunc move;
 } GstClTransferClass;
 
 #define GST_TYPE_CL_TRANSFER (gst_cl_transfer_get_type ())

@@ -35,14 +35,15 @@ gst_cl_upload_filter_plane (GstClFilter *filter, GstClLauncher *launcher,
 }
 
 static GstFlowReturn
-gst_cl_upload_move (GstClTransfer *self, GstClLauncher *launcher,
+gst_cl_upload_move (GstClFilter *filter, GstClLauncher *launcher,
     GstBuffer *inbuf, GstBuffer **outbuf)
 {
+  GstClTransfer *self = GST_CL_TRANSFER (filter);
+
   if (!gst_cl_transfer_stays_on_card (self, inbuf))
     return GST_FLOW_OK;
 
-  GstFlowReturn flow =
-      gst_cl_filter_acquire_output (GST_CL_FILTER (self), inbuf, outbuf);
+  GstFlowReturn flow = gst_cl_filter_acquire_output (filter, inbuf, outbuf);
   if (flow != GST_FLOW_OK)
     return flow;
 
@@ -65,7 +66,8 @@ gst_cl_upload_propose_allocation (
   gst_query_parse_allocation (query, &caps, NULL);
   if (!caps || gst_caps_get_size (caps) == 0 ||
       !gst_cl_caps_name_cuda (caps, 0))
-    return gst_cl_filter_propose_allocation (trans, decide_query, query);
+    return GST_BASE_TRANSFORM_CLASS (gst_cl_upload_parent_class)
+        ->propose_allocation (trans, decide_query, query);
 
   gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   return TRUE;
