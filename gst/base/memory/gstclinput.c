@@ -17,6 +17,7 @@
 
 typedef struct {
   const GstVideoInfo *info;
+  const GstVideoCropMeta *crop;
   const guint8 *from[GST_VIDEO_MAX_PLANES];
   gssize from_stride[GST_VIDEO_MAX_PLANES];
   guint8 *to;
@@ -59,15 +60,63 @@ gst_cl_buffer_is_plain (GstBuffer *buffer, const GstVideoInfo *info)
   return !gst_cl_buffer_is_cropped (buffer, info);
 }
 
-/* Whether @rows rows, the first at @start, lie within @size bytes. */
-static gboolean
-rows_fit (gsize start, gint64 stride, gsize row_bytes, gint rows, gsize size)
+GstClRows
+gst_cl_find_rows (
+    const GstVideoInfo *info, const GstVideoMeta *meta, guint index)
 {
-  if (start > size)
+  GstClRows rows = { .offset = meta ? meta->offset[index] : info->offset[index],
+    .stride = meta ? meta->stride[index] : info->stride[index] };
+
+  gst_cl_measure_video_plane (info, index, &rows.bytes, &rows.count);
+  return rows;
+}
+
+/* Bytes from the start of the first row to that of the last. */
+static gint64
+rows_span (const GstClRows *rows)
+{
+  return (gint64) rows->stride * (rows->count - 1);
+}
+
+static gboolean
+rows_fit (const GstClRows *rows, gsize size)
+{
+  if (rows->offset > size)
     return FALSE;
 
-  gint64 first = (gint64) start, last = first + stride * (rows - 1);
-  return last >= 0 && (guint64) MAX (first, last) + row_bytes <= size;
+  gint64 first = (gint64) rows->offset, last = first + rows_span (rows);
+  return last >= 0 && (guint64) MAX (first, last) + rows->bytes <= size;
+}
+
+static gboolean
+meta_agrees (const GstVideoMeta *meta, const GstVideoCropMeta *crop,
+    const GstVideoInfo *info)
+{
+  return meta->format == GST_VIDEO_INFO_FORMAT (info) &&
+      meta->n_planes == GST_VIDEO_INFO_N_PLANES (info) &&
+      meta->width >= (guint64) info->width + (crop ? crop->x : 0) &&
+      meta->height >= (guint64) info->height + (crop ? crop->y : 0);
+}
+
+gboolean
+gst_cl_buffer_holds_frame (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  gsize size = gst_buffer_get_size (buffer);
+
+  if (!meta)
+    return size >= info->size;
+  if (!meta_agrees (meta, NULL, info) ||
+      gst_cl_buffer_is_cropped (buffer, info))
+    return FALSE;
+
+  for (guint i = 0; i < meta->n_planes; i++) {
+    GstClRows rows = gst_cl_find_rows (info, meta, i);
+
+    if (rows.stride < (gint) rows.bytes || !rows_fit (&rows, size))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 static gboolean
@@ -87,22 +136,17 @@ use_in_place (GstClInput *input, GstClLauncher *launcher, GstBuffer *buffer)
   gsize end = 0;
 
   for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (&info); i++) {
-    gsize offset = meta ? meta->offset[i] : info.offset[i];
-    gint stride = meta ? meta->stride[i] : info.stride[i];
-    gsize row_bytes;
-    gint rows;
+    GstClRows rows = gst_cl_find_rows (&input->info, meta, i);
 
-    gst_cl_measure_video_plane (&info, i, &row_bytes, &rows);
-    row_bytes = GST_ROUND_UP_4 (row_bytes);
-    if ((gst_cl_memory_get_offset (memory) + offset) % 4 != 0 ||
-        stride % 4 != 0 || stride < (gint) row_bytes || stride > (1 << 20) ||
-        offset < end ||
-        !rows_fit (offset, stride, row_bytes, rows, memory->size))
+    info.offset[i] = gst_cl_memory_get_offset (memory) + rows.offset;
+    info.stride[i] = rows.stride;
+    rows.bytes = GST_ROUND_UP_4 (rows.bytes);
+    if (info.offset[i] % 4 != 0 || rows.stride % 4 != 0 ||
+        rows.stride < (gint) rows.bytes || rows.stride > (1 << 20) ||
+        rows.offset < end || !rows_fit (&rows, memory->size))
       return FALSE;
 
-    end = offset + (gsize) stride * (rows - 1) + row_bytes;
-    info.offset[i] = gst_cl_memory_get_offset (memory) + offset;
-    info.stride[i] = stride;
+    end = rows.offset + rows_span (&rows) + rows.bytes;
   }
 
   if (!gst_cl_launcher_claim (launcher, block))
@@ -119,20 +163,18 @@ copy_slice (gpointer data)
   const Copy *copy = slice->copy;
 
   for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (copy->info); i++) {
-    gssize stride = copy->info->stride[i], from_stride = copy->from_stride[i];
-    guint8 *to = copy->to + copy->info->offset[i];
-    gsize bytes;
-    gint rows;
+    GstClRows rows = gst_cl_find_rows (copy->info, NULL, i);
+    gssize stride = rows.stride, from_stride = copy->from_stride[i];
+    gint first = rows.count * slice->index / copy->n_slices;
+    gint end = rows.count * (slice->index + 1) / copy->n_slices;
+    guint8 *to = copy->to + rows.offset;
 
-    gst_cl_measure_video_plane (copy->info, i, &bytes, &rows);
-    gint first = rows * slice->index / copy->n_slices;
-    gint end = rows * (slice->index + 1) / copy->n_slices;
     if (from_stride == stride && end > first) {
-      bytes += (end - first - 1) * stride;
+      rows.bytes += (end - first - 1) * stride;
       end = first + 1;
     }
     for (gint y = first; y < end; y++)
-      memcpy (to + y * stride, copy->from[i] + y * from_stride, bytes);
+      memcpy (to + y * stride, copy->from[i] + y * from_stride, rows.bytes);
   }
 }
 
@@ -168,63 +210,53 @@ copy_planes (const Copy *copy)
     gst_task_pool_join (workers, slices[i].task);
 }
 
-/* Bytes from the start of plane @index to the corner of @crop. */
+/* Bytes from the start of plane @index to the corner of the crop. */
 static gint64
-crop_offset (const GstVideoInfo *info, guint index, gint64 stride,
-    const GstVideoCropMeta *crop)
+crop_offset (const Copy *copy, guint index, gint64 stride)
 {
+  const GstVideoFormatInfo *format = copy->info->finfo;
   gint components[GST_VIDEO_MAX_COMPONENTS];
   gint last = 0;
 
-  if (!crop)
+  if (!copy->crop)
     return 0;
 
   /* The last is chroma in YUY2, whose pixel pairs cannot be split. */
-  gst_video_format_info_component (info->finfo, index, components);
+  gst_video_format_info_component (format, index, components);
   for (gint i = 0; i < GST_VIDEO_MAX_COMPONENTS && components[i] >= 0; i++)
     last = components[i];
-  return (crop->y >> info->finfo->h_sub[last]) * stride +
-      (gint64) (crop->x >> info->finfo->w_sub[last]) *
-      info->finfo->pixel_stride[last];
+  return (copy->crop->y >> format->h_sub[last]) * stride +
+      (gint64) (copy->crop->x >> format->w_sub[last]) *
+      format->pixel_stride[last];
 }
 
-/* Points @copy at a plane that starts at @start, if it lies within @map. */
+/* Moves @rows to the crop. Returns whether they lie within @size bytes. */
 static gboolean
-locate_plane (Copy *copy, guint index, const GstMapInfo *map, gsize start,
-    gint stride, const GstVideoCropMeta *crop)
+crop_rows (const Copy *copy, guint index, GstClRows *rows, gsize size)
 {
-  gsize row_bytes;
-  gint rows;
-
-  gst_cl_measure_video_plane (copy->info, index, &row_bytes, &rows);
-  if (start > map->size)
+  if (rows->offset > size)
     return FALSE;
 
-  start += crop_offset (copy->info, index, stride, crop);
-  if (!rows_fit (start, stride, row_bytes, rows, map->size))
-    return FALSE;
-
-  copy->from[index] = map->data + start;
-  copy->from_stride[index] = stride;
-  return TRUE;
+  rows->offset += crop_offset (copy, index, rows->stride);
+  return rows_fit (rows, size);
 }
 
 static gboolean
-locate_mapped_frame (
-    Copy *copy, const GstVideoFrame *frame, const GstVideoCropMeta *crop)
+locate_mapped_frame (Copy *copy, const GstVideoFrame *frame)
 {
   for (guint i = 0; i < GST_VIDEO_FRAME_N_PLANES (frame); i++) {
+    GstClRows rows = gst_cl_find_rows (copy->info, NULL, i);
     const GstMapInfo *map = &frame->map[i];
     const guint8 *data = frame->data[i];
-    gint stride = frame->info.stride[i];
 
-    if (!map->data) {
-      /* A meta with a map function of its own need not tell the bounds. */
-      copy->from[i] = data + crop_offset (copy->info, i, stride, crop);
-      copy->from_stride[i] = stride;
-    } else if (!locate_plane (copy, i, map, data - map->data, stride, crop)) {
+    /* A meta with a map function of its own need not tell the bounds. */
+    rows.offset = map->data ? data - map->data : 0;
+    rows.stride = frame->info.stride[i];
+    if (map->data && !crop_rows (copy, i, &rows, map->size))
       return FALSE;
-    }
+
+    copy->from[i] = data + crop_offset (copy, i, rows.stride);
+    copy->from_stride[i] = rows.stride;
   }
   return TRUE;
 }
@@ -232,41 +264,32 @@ locate_mapped_frame (
 /* Maps only the memories that plane @index lies in, because GStreamer copies
  * all that are mapped together. */
 static gboolean
-map_plane (Copy *copy, guint index, GstBuffer *buffer,
-    const GstVideoCropMeta *crop, GstMapInfo *map)
+map_plane (Copy *copy, guint index, GstBuffer *buffer, GstMapInfo *map)
 {
-  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
-  gsize start = meta ? meta->offset[index] : copy->info->offset[index];
-  gint64 stride = meta ? meta->stride[index] : copy->info->stride[index];
-  gsize size = gst_buffer_get_size (buffer), row_bytes, skip;
+  GstClRows rows =
+      gst_cl_find_rows (copy->info, gst_buffer_get_video_meta (buffer), index);
+  gsize span = ABS (rows_span (&rows)), before = rows.stride < 0 ? span : 0;
   guint first, count;
-  gint rows;
+  gsize skip;
 
-  gst_cl_measure_video_plane (copy->info, index, &row_bytes, &rows);
-  if (start > size)
-    return FALSE;
-
-  start += crop_offset (copy->info, index, stride, crop);
-  gsize span = ABS (stride) * (rows - 1), before = stride < 0 ? span : 0;
-  if (!rows_fit (start, stride, row_bytes, rows, size) ||
-      !gst_buffer_find_memory (
-          buffer, start - before, span + row_bytes, &first, &count, &skip) ||
+  if (!crop_rows (copy, index, &rows, gst_buffer_get_size (buffer)) ||
+      !gst_buffer_find_memory (buffer, rows.offset - before, span + rows.bytes,
+          &first, &count, &skip) ||
       !gst_buffer_map_range (buffer, first, (gint) count, map, GST_MAP_READ))
     return FALSE;
 
   copy->from[index] = map->data + skip + before;
-  copy->from_stride[index] = stride;
+  copy->from_stride[index] = rows.stride;
   return TRUE;
 }
 
 static gboolean
-copy_memories (Copy *copy, GstBuffer *buffer, const GstVideoCropMeta *crop)
+copy_memories (Copy *copy, GstBuffer *buffer)
 {
   guint n_planes = GST_VIDEO_INFO_N_PLANES (copy->info), mapped = 0;
   GstMapInfo maps[GST_VIDEO_MAX_PLANES];
 
-  while (mapped < n_planes &&
-      map_plane (copy, mapped, buffer, crop, &maps[mapped]))
+  while (mapped < n_planes && map_plane (copy, mapped, buffer, &maps[mapped]))
     mapped++;
   if (mapped == n_planes)
     copy_planes (copy);
@@ -277,31 +300,21 @@ copy_memories (Copy *copy, GstBuffer *buffer, const GstVideoCropMeta *crop)
 
 /* Returns FALSE if the frame does not lie within @buffer. */
 static gboolean
-copy_buffer (Copy *copy, GstBuffer *buffer, const GstVideoCropMeta *crop)
+copy_buffer (Copy *copy, GstBuffer *buffer)
 {
   gboolean located = FALSE;
   GstVideoFrame frame = { 0 };
 
   if (gst_buffer_get_video_meta (buffer) &&
       gst_video_frame_map (&frame, copy->info, buffer, GST_MAP_READ)) {
-    located = locate_mapped_frame (copy, &frame, crop);
+    located = locate_mapped_frame (copy, &frame);
     if (located)
       copy_planes (copy);
     gst_video_frame_unmap (&frame);
   }
 
   /* A meta's map ends with the memory in which a plane starts. */
-  return located || copy_memories (copy, buffer, crop);
-}
-
-static gboolean
-meta_agrees (const GstVideoMeta *meta, const GstVideoCropMeta *crop,
-    const GstVideoInfo *info)
-{
-  return meta->format == GST_VIDEO_INFO_FORMAT (info) &&
-      meta->n_planes == GST_VIDEO_INFO_N_PLANES (info) &&
-      meta->width >= (guint64) info->width + (crop ? crop->x : 0) &&
-      meta->height >= (guint64) info->height + (crop ? crop->y : 0);
+  return located || copy_memories (copy, buffer);
 }
 
 /* Whether a failed device is why @buffer cannot be read. That is reported. */
@@ -330,7 +343,7 @@ gst_cl_input_open (GstClInput *input, GstClLauncher *launcher,
       ? gst_buffer_get_video_crop_meta (buffer)
       : NULL;
   GstClDevice *device = gst_cl_launcher_get_device (launcher);
-  Copy copy = { .info = info };
+  Copy copy = { .info = info, .crop = crop };
 
   *input = (GstClInput){ .info = *info };
   if (meta && !meta_agrees (meta, crop, info)) {
@@ -356,7 +369,7 @@ gst_cl_input_open (GstClInput *input, GstClLauncher *launcher,
       ? 1
       : CLAMP ((gint) g_get_num_processors () / 2, 2, MAX_SLICES);
   copy.n_slices = CLAMP ((gint) (info->size / MIN_SLICE_BYTES), 1, max_slices);
-  gboolean copied = copy_buffer (&copy, buffer, crop);
+  gboolean copied = copy_buffer (&copy, buffer);
   gst_cl_block_unmap (input->block, GST_CL_WRITE);
 
   /* The next copy then need not wait for this upload. */

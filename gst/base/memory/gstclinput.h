@@ -14,6 +14,16 @@ typedef struct {
   GstMemory *memory;
 } GstClInput;
 
+/* Where the rows of a video plane lie. The stride can be negative. */
+typedef struct {
+  gsize offset, bytes;
+  gint stride, count;
+} GstClRows;
+
+/* Those of plane @index of @info, as @meta places them if there is one. */
+GstClRows gst_cl_find_rows (
+    const GstVideoInfo *info, const GstVideoMeta *meta, guint index);
+
 gboolean gst_cl_buffer_is_empty_gap (GstBuffer *buffer);
 
 /* Whether @buffer holds a larger picture, of which the caps describe a part. */
@@ -21,6 +31,10 @@ gboolean gst_cl_buffer_is_cropped (GstBuffer *buffer, const GstVideoInfo *info);
 
 /* Whether @buffer can be read without looking at its metas. */
 gboolean gst_cl_buffer_is_plain (GstBuffer *buffer, const GstVideoInfo *info);
+
+/* Whether the frame of @info lies in @buffer, from its corner downwards. */
+gboolean gst_cl_buffer_holds_frame (
+    GstBuffer *buffer, const GstVideoInfo *info);
 
 /* @info is from the caps. A failure is reported through @launcher. */
 gboolean gst_cl_input_open (GstClInput *input, GstClLauncher *launcher,

@@ -126,35 +126,6 @@ set_context (GstClBridge *self, GstObject *context)
   leave (self);
 }
 
-/* Whether the frame that the caps describe lies in @buffer, from its corner. */
-static gboolean
-holds_frame (GstBuffer *buffer, const GstVideoInfo *info)
-{
-  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
-  gsize size = gst_buffer_get_size (buffer);
-
-  if (!meta)
-    return size >= info->size;
-  if (meta->format != GST_VIDEO_INFO_FORMAT (info) ||
-      meta->n_planes != GST_VIDEO_INFO_N_PLANES (info) ||
-      meta->width < (guint) info->width ||
-      meta->height < (guint) info->height ||
-      gst_cl_buffer_is_cropped (buffer, info))
-    return FALSE;
-
-  for (guint i = 0; i < meta->n_planes; i++) {
-    gsize row_bytes;
-    gint rows;
-
-    gst_cl_measure_video_plane (info, i, &row_bytes, &rows);
-    if (meta->stride[i] < (gint) row_bytes || meta->offset[i] > size ||
-        (guint64) meta->stride[i] * (rows - 1) + row_bytes >
-            size - meta->offset[i])
-      return FALSE;
-  }
-  return TRUE;
-}
-
 const gchar *
 gst_cl_bridge_find_obstacle (
     GstClBridge *self, GstBuffer *buffer, const GstVideoInfo *info)
@@ -169,7 +140,7 @@ gst_cl_bridge_find_obstacle (
       : NULL;
   if (!memory || !gst_memory_is_type (memory, GST_CL_CUDA_MEMORY_TYPE))
     return "the buffer is not one CUDA memory";
-  if (!holds_frame (buffer, info))
+  if (!gst_cl_buffer_holds_frame (buffer, info))
     return "the buffer's layout is not that of a whole frame";
 
   GstObject *context = ((GstClCudaMemory *) memory)->context;
@@ -254,23 +225,19 @@ copy_planes (GstClBridge *self, GstBuffer *buffer, const GstMapInfo *map,
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
   gpointer stream = choose_stream (self, map->memory);
-  gboolean started = TRUE;
+  gboolean writes = (map->flags & GST_MAP_WRITE) != 0, started = TRUE;
 
   for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (info) && started; i++) {
-    CUDA_MEMCPY2D copy = { .from.type = CU_MEMORYTYPE_DEVICE,
-      .to.type = CU_MEMORYTYPE_DEVICE };
-    gboolean writes = (map->flags & GST_MAP_WRITE) != 0;
-    CUDA_MEMCPY2D_SIDE *frame = writes ? &copy.to : &copy.from;
-    CUDA_MEMCPY2D_SIDE *shared = writes ? &copy.from : &copy.to;
-    gint rows;
+    GstClRows rows = gst_cl_find_rows (info, meta, i);
+    CUDA_MEMCPY2D_SIDE frame = { .type = CU_MEMORYTYPE_DEVICE,
+      .address = (CUdeviceptr) map->data + rows.offset,
+      .pitch = rows.stride };
+    CUDA_MEMCPY2D_SIDE shared = { .type = CU_MEMORYTYPE_DEVICE,
+      .address = self->shared.address + info->offset[i],
+      .pitch = info->stride[i] };
+    CUDA_MEMCPY2D copy = { writes ? shared : frame, writes ? frame : shared,
+      rows.bytes, rows.count };
 
-    frame->address =
-        (CUdeviceptr) map->data + (meta ? meta->offset[i] : info->offset[i]);
-    frame->pitch = meta ? meta->stride[i] : info->stride[i];
-    shared->address = self->shared.address + info->offset[i];
-    shared->pitch = info->stride[i];
-    gst_cl_measure_video_plane (info, i, &copy.row_bytes, &rows);
-    copy.rows = rows;
     started = CALL (cuMemcpy2DAsync, &copy, stream);
   }
   return CALL (cuStreamSynchronize, stream) && started;
