@@ -28,17 +28,8 @@ GstClBlock *
 gst_cl_block_new (GstClDevice *device, GstClBlockKind kind, guint64 size,
     GstClReporter *reporter)
 {
-  static const GstClStorageFlags flags[] = {
-    [GST_CL_BLOCK_FRAME] =
-        GST_CL_STORAGE_HAS_HOST_SIDE | GST_CL_STORAGE_IS_COUNTED,
-    [GST_CL_BLOCK_NEW_FRAME] = GST_CL_STORAGE_HAS_HOST_SIDE |
-        GST_CL_STORAGE_STARTS_ON_HOST | GST_CL_STORAGE_IS_COUNTED,
-    [GST_CL_BLOCK_DATA] = GST_CL_STORAGE_HAS_HOST_SIDE,
-    [GST_CL_BLOCK_SCRATCH] = GST_CL_STORAGE_IS_COUNTED,
-  };
   g_autoptr (GError) error = NULL;
-  GstClStorage *storage =
-      gst_cl_idle_take (device->idle, size, flags[kind], &error);
+  GstClStorage *storage = gst_cl_idle_take (device->idle, size, kind, &error);
 
   if (!storage) {
     gst_cl_reporter_report (reporter, error);

@@ -5,17 +5,6 @@
 
 #include "gstclstorage.h"
 
-typedef enum {
-  /* Its transfers count in the device's statistics. */
-  GST_CL_BLOCK_FRAME,
-  /* The same, for the CPU to fill. */
-  GST_CL_BLOCK_NEW_FRAME,
-  /* A table for a kernel, or a result from one. */
-  GST_CL_BLOCK_DATA,
-  /* Never seen by the CPU. */
-  GST_CL_BLOCK_SCRATCH,
-} GstClBlockKind;
-
 /* Thread-safe for any number of readers; a writer must be alone. Failures go
  * to the reporter passed in, or to that of the command that failed. */
 typedef struct _GstClBlock GstClBlock;

@@ -122,12 +122,12 @@ round_capacity (guint64 size)
  * shared, one that is on the right side already saves a map or an unmap. */
 static GstClStorage *
 take_fitting (
-    GstClIdle *self, gsize capacity, gboolean pinned, GstClStorageFlags flags)
+    GstClIdle *self, gsize capacity, gboolean pinned, GstClBlockKind kind)
 {
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
       g_mutex_locker_new (&self->device->lock);
-  gboolean on_host = (flags & GST_CL_STORAGE_STARTS_ON_HOST) != 0;
-  gboolean counted = (flags & GST_CL_STORAGE_IS_COUNTED) != 0;
+  gboolean on_host = kind == GST_CL_BLOCK_NEW_FRAME;
+  gboolean counted = kind != GST_CL_BLOCK_DATA;
   GstClStorage *best = NULL;
 
   for (GList *link = self->storages.head; link; link = link->next) {
@@ -154,7 +154,7 @@ take_fitting (
 
 GstClStorage *
 gst_cl_idle_take (
-    GstClIdle *self, guint64 size, GstClStorageFlags flags, GError **error)
+    GstClIdle *self, guint64 size, GstClBlockKind kind, GError **error)
 {
   GstClDevice *device = self->device;
   /* Kernels address with int, and pinned memory takes a page more. */
@@ -174,9 +174,8 @@ gst_cl_idle_take (
   }
 
   gsize capacity = MIN (round_capacity (needed), limit);
-  gboolean pinned =
-      (flags & GST_CL_STORAGE_HAS_HOST_SIDE) && !device->shares_memory;
-  GstClStorage *storage = take_fitting (self, capacity, pinned, flags);
+  gboolean pinned = kind != GST_CL_BLOCK_SCRATCH && !device->shares_memory;
+  GstClStorage *storage = take_fitting (self, capacity, pinned, kind);
   if (storage)
     return storage;
 
@@ -192,7 +191,7 @@ gst_cl_idle_take (
 
   if (!storage) {
     g_propagate_error (error, g_steal_pointer (&cause));
-  } else if (flags & GST_CL_STORAGE_IS_COUNTED) {
+  } else if (kind != GST_CL_BLOCK_DATA) {
     storage->counted = TRUE;
     g_atomic_pointer_add (&device->allocations, 1);
   }

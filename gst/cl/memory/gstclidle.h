@@ -5,15 +5,6 @@
 
 #include "gstclstorage.h"
 
-typedef enum {
-  GST_CL_STORAGE_HAS_HOST_SIDE = 1 << 0,
-  /* The CPU will use it first, and not the device. */
-  GST_CL_STORAGE_STARTS_ON_HOST = 1 << 1,
-  /* If it is new, it counts in the device's statistics. Such storage is kept
-   * apart, or the number of results under way would change the count. */
-  GST_CL_STORAGE_IS_COUNTED = 1 << 2,
-} GstClStorageFlags;
-
 /* One for each device. Thread-safe. */
 GstClIdle *gst_cl_idle_new (GstClDevice *device);
 void gst_cl_idle_free (GstClIdle *self);
@@ -21,5 +12,5 @@ void gst_cl_idle_free (GstClIdle *self);
 /* Returns idle or new storage for @size bytes and the guards, with any
  * contents. */
 GstClStorage *gst_cl_idle_take (
-    GstClIdle *self, guint64 size, GstClStorageFlags flags, GError **error);
+    GstClIdle *self, guint64 size, GstClBlockKind kind, GError **error);
 void gst_cl_idle_add (GstClIdle *self, GstClStorage *storage);

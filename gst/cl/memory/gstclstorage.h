@@ -28,13 +28,25 @@ typedef struct {
   /* That of the writer. */
   GstClStream *stream;
 
-  /* In the device's statistics. */
+  /* In the device's statistics. Such storage is recycled apart, or the number
+   * of results under way would change the count. */
   gboolean counted;
 
   /* While it is idle. */
   GList link;
   gint64 idle_since;
 } GstClStorage;
+
+typedef enum {
+  /* Its transfers count in the device's statistics. */
+  GST_CL_BLOCK_FRAME,
+  /* The same, for the CPU to fill. */
+  GST_CL_BLOCK_NEW_FRAME,
+  /* A table for a kernel, or a result from one. */
+  GST_CL_BLOCK_DATA,
+  /* Never seen by the CPU. */
+  GST_CL_BLOCK_SCRATCH,
+} GstClBlockKind;
 
 typedef enum {
   GST_CL_READ,
