@@ -63,7 +63,7 @@ route_error (const GError *error, gpointer data)
   g_autoptr (GstClFilter) filter = g_weak_ref_get (&route->filter);
 
   if (device && error->code == GST_CL_ERROR_DRIVER)
-    gst_cl_device_mark_faulty (device);
+    g_atomic_int_set (&device->faulty, TRUE);
   if (filter)
     gst_cl_filter_post_error (filter, error);
 }

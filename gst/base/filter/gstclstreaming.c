@@ -244,10 +244,13 @@ gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
 {
   GstClFilter *filter = GST_CL_FILTER (trans);
   GstBuffer *inbuf = g_steal_pointer (&trans->queued_buf);
+  gboolean has_frame = inbuf &&
+      (!GST_BUFFER_FLAG_IS_SET (inbuf, GST_BUFFER_FLAG_GAP) ||
+          gst_buffer_get_size (inbuf) > 0);
   GstFlowReturn flow = GST_FLOW_OK;
 
   *outbuf = inbuf;
-  if (inbuf && !gst_cl_buffer_is_empty_gap (inbuf)) {
+  if (has_frame) {
     flow = route (filter, inbuf, outbuf);
     if (*outbuf != inbuf)
       gst_buffer_unref (inbuf);

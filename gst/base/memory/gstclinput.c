@@ -31,13 +31,6 @@ typedef struct {
 } Slice;
 
 gboolean
-gst_cl_buffer_is_empty_gap (GstBuffer *buffer)
-{
-  return GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) &&
-      gst_buffer_get_size (buffer) == 0;
-}
-
-gboolean
 gst_cl_buffer_is_cropped (GstBuffer *buffer, const GstVideoInfo *info)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);

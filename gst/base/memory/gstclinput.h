@@ -24,8 +24,6 @@ typedef struct {
 GstClRows gst_cl_find_rows (
     const GstVideoInfo *info, const GstVideoMeta *meta, guint index);
 
-gboolean gst_cl_buffer_is_empty_gap (GstBuffer *buffer);
-
 /* Whether @buffer holds a larger picture, of which the caps describe a part. */
 gboolean gst_cl_buffer_is_cropped (GstBuffer *buffer, const GstVideoInfo *info);
 

@@ -156,9 +156,3 @@ gst_cl_device_open (const gchar *wanted, GError **error)
   g_weak_ref_set (slot, device);
   return device;
 }
-
-void
-gst_cl_device_mark_faulty (GstClDevice *device)
-{
-  g_atomic_int_set (&device->faulty, TRUE);
-}

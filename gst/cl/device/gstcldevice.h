@@ -47,7 +47,10 @@ struct _GstClDevice {
 
   /* Atomic. */
   gsize uploads, downloads, allocations;
-  gint faulty, streams_in_use;
+  gint streams_in_use;
+  /* Atomic. A failure can leave a context dead, so whoever opens the device
+   * after one gets a new context. */
+  gint faulty;
 
   GMutex lock;
   GSList *streams;
@@ -63,7 +66,3 @@ struct _GstClDevice {
 
 /* @wanted is a value of the "device" property. */
 GstClDevice *gst_cl_device_open (const gchar *wanted, GError **error);
-
-/* A failure can leave a context dead, so whoever opens the device from now on
- * gets a new one. */
-void gst_cl_device_mark_faulty (GstClDevice *device);
