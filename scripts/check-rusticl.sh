@@ -11,7 +11,7 @@ require_packages "${test_packages[@]}" mesa-opencl-icd libclc-15
 build_tests "$build"
 
 export OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe GST_CL_DEVICE=rusticl
-export RANDOM_CASES=${RANDOM_CASES:-30}
+export RANDOM_CASES=${RANDOM_CASES:-80}
 export GST_PLUGIN_PATH_1_0=$build/gst GST_REGISTRY_1_0=$build/tests/registry.bin
 
 # Compiling takes most of the time, so each element has a process of its own.
