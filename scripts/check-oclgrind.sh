@@ -43,12 +43,15 @@ simulate() {
 
 # check_shape SHAPE OTHER_SHAPE FORCE
 check_shape() {
-  local missed
+  local missed yuv
 
   CK_RUN_CASE=yuv simulate "$1" "$3" kernels &
-  CK_RUN_CASE=others simulate "$1" "$3" kernels
-  GST_CHECKS='each_example_*' simulate "$1" "$3" shade
-  wait $!
+  yuv=$!
+  {
+    CK_RUN_CASE=others simulate "$1" "$3" kernels
+    GST_CHECKS='each_example_*' simulate "$1" "$3" shade
+  } &
+  wait_for_all $yuv $!
 
   missed=$(comm -23 <(list_kernels "$2") \
     <(cat "$folder/$1"-kernels-*.counts | list_kernels_that_stored))
@@ -71,7 +74,4 @@ export GST_CL_CACHE=0
 check_shape cpu gpu cpu-kernels &
 cpu=$!
 check_shape gpu cpu gpu-kernels,discrete-memory &
-failed=0
-wait $! || failed=1
-wait $cpu || failed=1
-exit $failed
+wait_for_all $cpu $!

@@ -17,6 +17,15 @@ die() {
   exit 1
 }
 
+# wait_for_all PID...: fails if any of them does, but only once all have ended.
+wait_for_all() {
+  local job status=0
+  for job; do
+    wait "$job" || status=1
+  done
+  return $status
+}
+
 is_installed() {
   [[ $(dpkg-query -W -f '<${db:Status-Status}>' "$1" 2>/dev/null) == *'<installed>'* ]]
 }
