@@ -140,10 +140,8 @@ GST_END_TEST;
 
 /* GLib keeps a few idle threads, and a few frames may be unfinished. */
 static void
-assert_level (Usage before, gint64 heap_bytes, gint opencl_objects)
+assert_level (Usage before, Usage after, gint64 heap_bytes, gint opencl_objects)
 {
-  Usage after = usage_measure ();
-
   fail_unless (after.heap_bytes - before.heap_bytes <= heap_bytes &&
           after.threads - before.threads <= 3 &&
           after.descriptors <= before.descriptors &&
@@ -155,38 +153,75 @@ assert_level (Usage before, gint64 heap_bytes, gint opencl_objects)
       after.opencl_objects - before.opencl_objects);
 }
 
-/* Storage for results comes and goes in steps, as their batches vary. A leak
- * shows in most stretches of a stream, and such a step in few. */
-GST_START_TEST (ten_thousand_frames_leak_nothing)
+static void
+filter_frames (Rig *rig, gint count)
 {
-  const gint stretches = 10, frames = 1000;
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 8, 2, 1);
-  Usage warm = { 0 };
+
+  for (gint i = 0; i < count; i++) {
+    rig->pooled = i % 2;
+    picture_unref (rig_filter (rig, input));
+  }
+}
+
+/* The device does so when an allocation fails, in any element. */
+static void
+free_idle_storage (void)
+{
+  g_autoptr (Picture) large = scene_grey (256, 256, 0);
+  g_autoptr (Rig) rig = rig_new ("cldilate");
+  GstBuffer *buffer = rig_pack (rig, large);
+
+  layer_limit_bytes (0);
+  assert_equals_int (gst_harness_push (rig->harness, buffer), GST_FLOW_ERROR);
+  layer_limit_bytes (G_MAXINT64);
+}
+
+/* PoCL's buffers are on the heap, and how many a stream's results take depends
+ * on the threads' timing. So this is the least that a few frames need, with no
+ * storage idle. It does not flush, which could free what has piled up. */
+static Usage
+measure_least (Rig *rig)
+{
+  Usage least = { G_MAXINT64 };
+
+  for (gint i = 0; i < 8; i++) {
+    filter_frames (rig, 2);
+    free_idle_storage ();
+
+    Usage now = usage_measure ();
+    if (now.heap_bytes < least.heap_bytes)
+      least = now;
+  }
+  return least;
+}
+
+GST_START_TEST (ten_thousand_frames_leak_nothing)
+{
+  const gint stretches = 9, frames = 1000;
+  /* The smallest allocation, lost at each frame, would be twice this. */
+  const gint64 bytes_a_frame = 16;
   gint growing = 0;
 
   layer_install ();
   g_autoptr (Rig) rig = rig_new ("%s", filters_chain (TYPICAL | OWN_STATE));
   gst_bus_set_flushing (rig->bus, TRUE);
-  for (gint stretch = 0; stretch < stretches; stretch++) {
-    Usage start = usage_measure ();
+  filter_frames (rig, frames);
 
-    if (stretch == 1)
-      warm = start;
-    for (gint i = 0; i < frames; i++) {
-      /* How many commands and results are unfinished varies. */
-      if (stretch == 1)
-        warm.opencl_objects = MAX (warm.opencl_objects, layer_count_objects ());
-      rig->pooled = i % 2;
-      picture_unref (rig_filter (rig, input));
-    }
-    /* The smallest allocation, lost at each frame, would be twice this. */
-    growing += usage_measure ().heap_bytes - start.heap_bytes > 16L * frames;
+  Usage warm = measure_least (rig), last = warm;
+  for (gint i = 0; i < stretches; i++) {
+    gint64 before = last.heap_bytes;
+
+    filter_frames (rig, frames);
+    last = measure_least (rig);
+    growing += last.heap_bytes - before > bytes_a_frame * frames;
   }
 
+  /* Whatever else is freed meanwhile could hide a leak in the sum. */
   fail_unless (growing <= stretches / 2, "%d stretches grew", growing);
   fail_unless (warm.opencl_objects > 0);
-  assert_level (warm, 512 << 10, 20);
+  assert_level (warm, last, bytes_a_frame * stretches * frames, 20);
 }
 GST_END_TEST;
 
@@ -213,7 +248,7 @@ GST_START_TEST (a_hundred_restarts_leak_nothing)
   restart (app, 20);
   Usage warm = usage_measure ();
   restart (app, 100);
-  assert_level (warm, 128 << 10, 0);
+  assert_level (warm, usage_measure (), 128 << 10, 0);
 }
 GST_END_TEST;
 
@@ -227,7 +262,7 @@ GST_START_TEST (reopening_the_device_gains_no_thread_or_descriptor)
   restart (app, 2);
   Usage warm = usage_measure ();
   restart (app, 6);
-  assert_level (warm, 4 << 20, 0);
+  assert_level (warm, usage_measure (), 4 << 20, 0);
 }
 GST_END_TEST;
 
