@@ -150,6 +150,19 @@ pin_device (void)
   g_setenv ("GST_CL_DEVICE", name, TRUE);
 }
 
+/* Its compiler stays in the process. Another would start for clkernel at each
+ * restart, and no fault reaches that one's calls. */
+static void
+imitate_gpu (void)
+{
+  static const LayerDevice gpu = { "GPU", CL_DEVICE_TYPE_GPU };
+  g_autofree gchar *force =
+      g_strconcat (g_getenv ("GST_CL_FORCE"), ",compile-here", NULL);
+
+  g_setenv ("GST_CL_FORCE", force, TRUE);
+  imitate (&gpu, 1);
+}
+
 /* Returns the number of faults. */
 static guint
 fail_each_in_turn (FaultKind kind, gint setup)
@@ -159,9 +172,8 @@ fail_each_in_turn (FaultKind kind, gint setup)
 
   /* A CPU's warming up of kernels is most of the calls, and one setup is enough
    * for it. GST_CL_FORCE still decides on the memory and the shape. */
-  static const LayerDevice gpu = { "GPU", CL_DEVICE_TYPE_GPU };
   if (setup != 1 && g_getenv ("GST_CL_FORCE"))
-    imitate (&gpu, 1);
+    imitate_gpu ();
 
   layer_install ();
   layer_reuse_builds ();
