@@ -42,6 +42,18 @@ foreach name : ['denoise', 'denoise-frames', 'denoise-scenes',
   endforeach
 endforeach
 
+# Recycled storage is not cleared, so the tests named stale_* do not pass yet.
+padding_test = executable('padding', 'padding.c', dependencies: pixels_dep)
+foreach kind, force : usual_forces
+  padding_env = test_env + one_process + no_leak_check + {'GST_CL_FORCE': force + here}
+  test('padding-' + kind, padding_test,
+    env: padding_env + {'GST_CHECKS_IGNORE': 'stale_*'},
+    suite: 'pixels', timeout: test_timeout, depends: gstopencl)
+  test('padding-stale-' + kind, padding_test,
+    env: padding_env + {'GST_CHECKS': 'stale_*'}, should_fail: true,
+    suite: 'pixels', timeout: test_timeout, depends: gstopencl)
+endforeach
+
 comma_locale = []
 localedef = find_program('localedef', required: false)
 if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
