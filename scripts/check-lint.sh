@@ -32,7 +32,10 @@ lint_tidy() {
 
 # Each kernel file names what it uses, and so compiles alone.
 lint_kernels() {
-  each clang-15 -x cl -cl-std=CL1.2 -fsyntax-only -w -- 'kernels/*.cl'
+  local check=(clang-15 -x cl -cl-std=CL1.2 -fsyntax-only -w)
+
+  each "${check[@]}" -DCPU_SHAPE=1 -- 'kernels/*-cpu.cl' &&
+    each "${check[@]}" -- 'kernels/*.cl' ':!*-cpu.cl'
 }
 
 # tsort fails on a circle among the files that use each other's symbols. The

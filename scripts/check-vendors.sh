@@ -36,7 +36,9 @@ with_intel_driver() {
 compile_kernels() {
   ROCM_DEVICE_LIBS=$(dirname "$(dpkg-query -L rocm-device-libs | grep /ocml.bc)")
   VENDOR_VERSIONS=$(dpkg-query -W clang-15 rocm-device-libs && ls "$intel")
-  export ROCM_DEVICE_LIBS VENDOR_VERSIONS
+  PRINT_PROGRAM=$build/tests/vendors/print-program
+  export ROCM_DEVICE_LIBS VENDOR_VERSIONS PRINT_PROGRAM
+  ninja -C "$build" tests/vendors/print-program
   with_intel_driver "$root/scripts/vendors.py" --cache "$folder/results" "$@"
 }
 
@@ -44,8 +46,7 @@ compile_kernels() {
 start_on_intel_driver() {
   local chain
 
-  require_packages "${build_packages[@]}" "${stock_packages[@]}"
-  configure "$build" -Dtests=enabled >/dev/null
+  require_packages "${stock_packages[@]}"
   ninja -C "$build" gst/libgstopencl.so tests/filters/print-filters
   chain=$("$build/tests/filters/print-filters" | sed 's/$/ !/')
 
@@ -60,7 +61,8 @@ start_on_intel_driver() {
 }
 
 command -v apt-get >/dev/null || die "This check needs Debian's packages."
-require_packages python3 clang-15 rocm-device-libs
+require_packages "${build_packages[@]}" python3 clang-15 rocm-device-libs
+configure "$build" -Dtests=enabled >/dev/null
 [[ -d $intel ]] || unpack_intel_driver
 
 case $* in

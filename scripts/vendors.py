@@ -23,29 +23,22 @@ DATA = ROOT / "tests/vendors"
 CLANG = "clang-15"
 MAX_LOCAL_BYTES = 16384
 
-# GstClSampleType's step, depth and shift, by a format that has them.
+# GstClSampleType's step and bytes, by a format that has them.
 SAMPLE_TYPES = {
-    "GRAY8": (1, 8, 0),
-    "NV12": (2, 8, 0),
-    "RGB": (3, 8, 0),
-    "RGBA": (4, 8, 0),
-    "I420_10LE": (1, 10, 0),
-    "P010-luma": (1, 10, 6),
-    "P010": (2, 10, 6),
-    "Y210": (4, 10, 6),
-    "I420_12LE": (1, 12, 0),
-    "P012-luma": (1, 12, 4),
-    "P012": (2, 12, 4),
-    "GRAY16": (1, 16, 0),
-    "P016": (2, 16, 0),
-    "RGBA64": (4, 16, 0),
+    "GRAY8": (1, 1),
+    "NV12": (2, 1),
+    "RGB": (3, 1),
+    "RGBA": (4, 1),
+    "GRAY16": (1, 2),
+    "P010": (2, 2),
+    "RGBA64": (4, 2),
 }
 
 # A compile takes seconds, so each vendor's GPUs share out the sizes of pixel.
 GPUS = {
     "tgllp": ("GRAY8", "RGBA"),
     "skl": ("NV12", "RGBA64"),
-    "dg2-g10": ("RGB", "P010-luma"),
+    "dg2-g10": ("RGB", "GRAY16"),
     "gfx90c": ("GRAY8", "RGBA"),
     "gfx803": ("RGB", "P010"),
     "gfx1030": ("NV12", "RGBA64"),
@@ -67,12 +60,24 @@ class Build(NamedTuple):
     def is_amd(self) -> bool:
         return self.gpu.startswith("gfx")
 
+    def is_possible(self) -> bool:
+        """Only planes of one lane or four have alpha."""
+        step = SAMPLE_TYPES[self.sample_type][0]
+        return step in (1, 4) or not self.program.endswith("-alpha")
+
+    def text(self) -> str:
+        """A program that needs a user's function finds one in tests/vendors/."""
+        user = DATA / f"{self.program}.cl"
+        step = 1 if user.exists() else SAMPLE_TYPES[self.sample_type][0]
+        own = run(os.environ["PRINT_PROGRAM"], self.program, "gpu", str(step))
+        return own + (user.read_text() if user.exists() else "")
+
     def options(self) -> list[str]:
         """Those that the plugin gives a GPU's driver."""
-        step, depth, shift = SAMPLE_TYPES[self.sample_type]
+        step, size = SAMPLE_TYPES[self.sample_type]
         return (
-            f"-cl-std=CL1.2 -w -cl-denorms-are-zero -DSTEP={step} -DDEPTH={depth} "
-            f"-DSHIFT={shift} -DCPU_SHAPE=0 -DGROUP_ROWS=4 -DNVIDIA_GENERATION=0"
+            f"-cl-std=CL1.2 -w -cl-denorms-are-zero -DSTEP={step} "
+            f"-DSAMPLE_BYTES={size} -DCPU_SHAPE=0 -DGROUP_ROWS=4 -DNVIDIA_GENERATION=0"
         ).split()
 
     def clang(self) -> list[str]:
@@ -149,13 +154,8 @@ def compile_for_amd(build: Build, folder: str) -> Iterator[Usage]:
 
 
 def measure(build: Build, cache: pathlib.Path) -> list[Usage]:
-    """A program that needs a user's function finds one in tests/vendors/."""
-    files = [find_programs()[build.program], DATA / f"{build.program}.cl"]
-
     with tempfile.TemporaryDirectory() as folder:
-        pathlib.Path(folder, "main.cl").write_text(
-            "".join(f'#include "{path}"\n' for path in files if path.exists())
-        )
+        pathlib.Path(folder, "main.cl").write_text(build.text())
         preprocess = "-cl-no-stdinc -nogpulib -E -P main.cl".split()
         text = run(*build.clang(), *preprocess, folder=folder)
         key = repr((build.gpu, build.options(), text.split(), describe_tools()))
@@ -212,12 +212,16 @@ def list_builds(names: list[str]) -> list[Build]:
             sys.exit(f"{name} is none of these, nor a folder of them: {choices}")
         programs += found
 
-    return [
+    builds = [
         Build(program, gpu, sample_type)
         for program in programs or find_programs()
         for gpu in gpus or GPUS
         for sample_type in types or GPUS[gpu]
     ]
+    # The plugin builds cldenoise's programs for sheets alone.
+    sheets = {it._replace(sample_type="GRAY16") for it in builds if "denoise/" in it[0]}
+    others = [it for it in builds if "denoise/" not in it.program and it.is_possible()]
+    return others + sorted(sheets)
 
 
 def main() -> int:

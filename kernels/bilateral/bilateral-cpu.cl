@@ -5,7 +5,6 @@
  * in the cache because a band is filtered in strips of STRIP columns.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "../common/vectors-cpu.cl"
 #include "bilateral.cl"
 
 #define LOADF(from) LOAD_VECTOR (float, 16, from)
@@ -15,7 +14,9 @@
 #define MARGIN ((LINE_FLOATS - STRIP) / 2)
 
 /* The lines of one row. */
-enum { VALUES = 0, SUM = LINE_FLOATS, WEIGHTS = 2 * LINE_FLOATS };
+#define VALUES 0
+#define SUM LINE_FLOATS
+#define WEIGHTS (2 * LINE_FLOATS)
 #define ROW_FLOATS (3 * LINE_FLOATS)
 
 /* Exponents are kept as the bits of a float, read as a number. */
@@ -50,7 +51,7 @@ power_of_two (float16 bits, const Masks *masks)
   float16 power = as_float16 (whole & masks->exponent);
   float16 m = as_float16 ((whole & ~masks->exponent) | masks->one_half);
 
-#if DEPTH == 8
+#if SAMPLE_BYTES == 1
   /* 1 + 2 m^2, within 0.27%. */
 #define FULL_WEIGHT 1.5011f
   return as_float16 (whole) * m + power;
@@ -118,12 +119,14 @@ store_lane (uint16 values, global Sample *row, int x, int count, int lane)
 }
 
 INLINE void
-open_row (global float *row, global const Sample *from, int origin, int width,
-    int lane, int2 columns, float scale)
+open_row (global float *row, INPUT (in), int origin, int y, int lane,
+    int2 columns, float scale)
 {
+  global const Sample *from = ROW (in, clamp_index (y, in.height));
+
   for (int i = columns.x; i < columns.y; i += 16) {
     int16 values =
-        as_int16 (load_lane (from, origin + i, width, lane) >> SHIFT);
+        as_int16 (load_lane (from, origin + i, in.width, lane) >> SHIFT (in));
 
     STOREF (CONVERT_VECTOR (float, 16, values) * scale, row + VALUES + i);
     STOREF ((float16) 0, row + SUM + i);
@@ -132,16 +135,18 @@ open_row (global float *row, global const Sample *from, int origin, int width,
 }
 
 INLINE void
-close_row (global const float *row, global Sample *to, int x, int count,
+close_row (global const float *row, OUTPUT (out), int x, int y, int count,
     int lane, float4 falloff)
 {
+  global Sample *to = ROW (out, y);
+
   for (int i = 0; i < count; i += 16) {
     float16 mean = WEIGHTED_MEAN (LOADF (row + VALUES + i),
         LOADF (row + SUM + i), LOADF (row + WEIGHTS + i) + FULL_WEIGHT,
         falloff);
 
-    store_lane (as_uint16 (CONVERT_VECTOR (int, 16, mean)) << SHIFT, to, x + i,
-        count - i, lane);
+    store_lane (as_uint16 (CONVERT_VECTOR (int, 16, mean)) << SHIFT (out), to,
+        x + i, count - i, lane);
   }
 }
 
@@ -229,21 +234,20 @@ filter_strip (INPUT (in), OUTPUT (out), int lane, int x, int count, int2 band,
   for (int newest = top + steps.x; newest < top + steps.y; newest++) {
     int y = newest - radius.y;
 
-    open_row (RING (newest), ROW (in, clamp_index (newest, in.height)),
-        x - radius.x, in.width, lane, (int2) (-reach, columns + reach),
-        falloff.z);
+    open_row (RING (newest), PASS (in), x - radius.x, newest, lane,
+        (int2) (-reach, columns + reach), falloff.z);
     if (y < top)
       continue;
 
     for (int dy = y < band.x ? band.x - y : 0; dy <= radius.y; dy++)
       pair_rows (RING (y), RING (y + dy), kept, dy, radius.x, columns, falloff);
     if (y >= band.x)
-      close_row (RING (y) + radius.x, ROW (out, y), x, count, lane, falloff);
+      close_row (RING (y) + radius.x, PASS (out), x, y, count, lane, falloff);
   }
 }
 
-BAND_KERNEL
-bilateral (INPUT (in), OUTPUT (out), int2 radius, float4 falloff,
+INLINE void
+filter_plane (INPUT (in), OUTPUT (out), int2 radius, float4 falloff,
     global float *lines, Part part)
 {
   int2 band = band_rows (in.height);
@@ -252,18 +256,11 @@ bilateral (INPUT (in), OUTPUT (out), int2 radius, float4 falloff,
   int strips = div_up (in.width, strip_pixels) * popcount (in.lanes);
   int2 steps = part_of ((int2) (0, strips * strip_steps), part);
 
-  lines = CONTENTS (float, lines) + MARGIN +
-      get_global_id (0) * BAND_LINES * LINE_FLOATS;
+  lines = CONTENTS (float, lines) + MARGIN;
   falloff.zw *= (float2) (EXPONENT_ROOT, 1 / EXPONENT_ROOT);
 
-  if (part.x == 0 && !filters_all_lanes (in)) {
-    int length = row_samples (in);
-
-    for (int y = band.x; y < band.y; y++) {
-      for (int x = 0; x < length; x += VECTOR_SAMPLES)
-        store_clipped (LOAD (ROW (in, y) + x), ROW (out, y), x, length);
-    }
-  }
+  if (part.x == 0 && !filters_all_lanes (in))
+    copy_plane (PASS (in), PASS (out));
 
   for (int x = 0; x < in.width; x += strip_pixels) {
     for (int lane = 0; lane < STEP; lane++) {

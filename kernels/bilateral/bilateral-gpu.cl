@@ -11,14 +11,14 @@
 /* One lane of the four pixels from @x on. Whole words would be fewer loads, but
  * need a branch at the edges, which costs more. */
 INLINE float4
-load_quad (global const Sample *row, int x, int width, int lane, float scale)
+load_quad (global const Sample *row, int x, Plane in, int lane, float scale)
 {
-  uint4 at = as_uint4 (clamp (x + (int4) (0, 1, 2, 3), 0, width - 1) * STEP);
+  uint4 at = as_uint4 (clamp (x + (int4) (0, 1, 2, 3), 0, in.width - 1) * STEP);
   global const Sample *samples = row + lane;
   uint4 values =
       (uint4) (samples[at.x], samples[at.y], samples[at.z], samples[at.w]);
 
-  return scale_to_floats (values >> SHIFT, scale);
+  return scale_to_floats (values >> SHIFT (in), scale);
 }
 
 #define EXP2_4(v) \
@@ -38,7 +38,7 @@ add_tap (float8 tap, float8 centre, float spatial, float8 *sum, float8 *weights)
 INLINE uint8
 weigh_window (INPUT (in), int x, int y, int lane, int2 radius, float4 falloff)
 {
-#define QUAD(row, dx) load_quad (row, x + (dx), in.width, lane, falloff.z)
+#define QUAD(row, dx) load_quad (row, x + (dx), in, lane, falloff.z)
 #define TAP(tap, i) \
   if (abs (dx + i) <= radius.x) \
   add_tap (tap, centre, spatial_exponent (falloff, across + i, down), &sum, \
@@ -71,7 +71,8 @@ weigh_window (INPUT (in), int x, int y, int lane, int2 radius, float4 falloff)
       b = c;
     }
   }
-  return convert_uint8 (WEIGHTED_MEAN (centre, sum, weights, falloff)) << SHIFT;
+  return convert_uint8 (WEIGHTED_MEAN (centre, sum, weights, falloff))
+      << SHIFT (in);
 }
 
 /* Common radii, as constants, unroll and lose their tests. The addresses of a
@@ -113,8 +114,8 @@ insert_lane (uint *words, int lane, uint8 vector)
   }
 }
 
-GRID_KERNEL
-bilateral (INPUT (in), OUTPUT (out), int2 radius, float4 falloff,
+INLINE void
+filter_plane (INPUT (in), OUTPUT (out), int2 radius, float4 falloff,
     global float *unused, Part part)
 {
   int x = get_global_id (0) * ITEM_PIXELS, y = part_row (part);

@@ -23,3 +23,19 @@ spatial_exponent (float4 falloff, float dx, float dy)
  * it has 0.5 added, for conversions that round down. */
 #define WEIGHTED_MEAN(centre, sum, weights, falloff) \
   (((centre) + (sum) / (weights)) * (falloff).w + 0.5f)
+
+/* Each shape has its own. Only a CPU has @lines. */
+INLINE void filter_plane (INPUT (in), OUTPUT (out), int2 radius, float4 falloff,
+    global float *lines, Part part);
+
+/* A band's lines last from part to part, so then each plane has its own. */
+SHAPED_KERNEL
+bilateral (PICTURE_IN (in), PICTURE_OUT (out), EACH (int2) radii,
+    EACH (float4) falloffs, global float *lines, Part part)
+{
+  FILTER_PLANES (in, out, filter_plane,
+      (PLANE (in), PLANE (out), OF_PLANE (radii), OF_PLANE (falloffs),
+          lines + BAND_LINES * LINE_FLOATS *
+              (get_global_id (0) * in.n_planes + (part.y > 1) * plane_index),
+          part));
+}

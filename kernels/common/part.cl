@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "plane.cl"
+#include "picture.cl"
 
 /* Which part this launch is, and of how many. They run one after another. */
 typedef int2 Part;

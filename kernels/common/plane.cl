@@ -1,55 +1,38 @@
-/* Samples, planes and kernels, as every program sees them.
+/* Samples and planes, as the functions of every program see them.
  *
- * A program is built for one GstClSampleType: STEP, DEPTH and SHIFT. Every
- * kernel must do nothing when all its arguments are zero, because that is how
- * it is warmed up.
+ * They are compiled for one STEP and one size of sample, SAMPLE_BYTES.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
-#include "plane.h"
+#include "picture.h"
 #include "portability.cl"
 
-/* The host defines these; the defaults let a tool open any file alone. */
-#ifndef STEP
-#define STEP 1
-#define DEPTH 8
-#define SHIFT 0
-#define GROUP_ROWS 4
-#endif
-
-#if DEPTH > 8
+#if SAMPLE_BYTES == 2
 #define SAMPLE_TYPE ushort
-#define SAMPLE_BYTES 2
 #else
 #define SAMPLE_TYPE uchar
-#define SAMPLE_BYTES 1
 #endif
 
 typedef SAMPLE_TYPE Sample;
 
 #define SAMPLE_BITS (8 * SAMPLE_BYTES)
 #define SAMPLE_MASK ((1u << SAMPLE_BITS) - 1)
-#define MAX_VALUE ((1 << DEPTH) - 1)
 #define PIXEL_BYTES (STEP * SAMPLE_BYTES)
 #define WORD_SAMPLES (4 / SAMPLE_BYTES)
 
-typedef GstClPlaneLayout Plane;
+typedef GstClPlane Plane;
+
+/* A sample holds DEPTH bits, SHIFT bits up. For bytes, these are constants. */
+#define DEPTH(plane) (SAMPLE_BYTES == 1 ? 8 : (int) (plane).depth)
+#define SHIFT(plane) (SAMPLE_BYTES == 1 ? 0 : (int) (plane).shift)
+#define MAX_VALUE(plane) ((1 << DEPTH (plane)) - 1)
 
 #define GUARD GST_CL_GUARD
 #define GROUP_COLUMNS GST_CL_GROUP_COLUMNS
-
-/* One work-item for each cell of the grid that the host asks for, and more. */
-#define GRID_KERNEL \
-  kernel __attribute__ (( \
-      reqd_work_group_size (GROUP_COLUMNS, GROUP_ROWS, 1))) void
 #define GROUP_ITEMS (GROUP_COLUMNS * GROUP_ROWS)
 
-/* A few work-items, each alone in its group, that share out the rows. */
-#define BAND_KERNEL kernel __attribute__ ((reqd_work_group_size (1, 1, 1))) void
-
-/* The parameters for GST_CL_IN () and GST_CL_OUT (), and the arguments that
- * hand them on to a function. */
+/* The parameters for a plane, and the arguments that hand them on. */
 #define INPUT(plane) global const uchar *restrict plane##_bytes, Plane plane
 #define OUTPUT(plane) global uchar *restrict plane##_bytes, Plane plane
 #define PASS(plane) plane##_bytes, plane

@@ -3,8 +3,18 @@
 
 #pragma once
 
-#ifndef NVIDIA_GENERATION
+/* The host defines these; the defaults let a tool open any file alone. */
+#ifndef STEP
+#define STEP 1
+#define SAMPLE_BYTES 1
+#define GROUP_ROWS 4
 #define NVIDIA_GENERATION 0
+#endif
+#ifndef CPU_SHAPE
+#define CPU_SHAPE 0
+#endif
+#ifndef PAIRED
+#define PAIRED 0
 #endif
 
 #define JOIN_(a, b) a##b
@@ -44,6 +54,14 @@ typedef ushort ushort32 __attribute__ ((ext_vector_type (32)));
   JOIN (vstore, length) (vector, 0, to)
 #define CONVERT_VECTOR(type, length, vector) \
   JOIN (convert_, JOIN (type, length)) (vector)
+#endif
+
+/* Ends a plane's function that has a barrier. Without it, PoCL sends all
+ * work-items after the last barrier the way of the first. */
+#if HAS_WIDE_VECTORS && !CPU_SHAPE
+#define END_OF_GROUP barrier (CLK_LOCAL_MEM_FENCE)
+#else
+#define END_OF_GROUP
 #endif
 
 /* The larger of each 16-bit half. */

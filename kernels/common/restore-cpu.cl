@@ -31,8 +31,8 @@ restore_row (global const uint *from, global uint *to, int words,
   }
 }
 
-BAND_KERNEL
-restore (
+INLINE void
+restore_plane (
     INPUT (in), OUTPUT (out), global const uint *masks, int start, int invert)
 {
   int2 band = band_rows (in.height);

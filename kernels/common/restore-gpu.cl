@@ -3,8 +3,8 @@
 
 #include "restore.cl"
 
-GRID_KERNEL
-restore (
+INLINE void
+restore_plane (
     INPUT (in), OUTPUT (out), global const uint *masks, int start, int invert)
 {
   int y = get_global_id (1);

@@ -7,7 +7,7 @@
 
 #pragma once
 
-#include "plane.cl"
+#include "picture.cl"
 
 INLINE global const uint *
 mask_line (global const uint *masks, int start, int y)
@@ -19,3 +19,15 @@ mask_line (global const uint *masks, int start, int y)
 
 /* Makes a byte of each of the lowest four bits, of a uint or a vector. */
 #define BITS_TO_BYTES(bits) (((15u & (bits)) * 0x204081u & 0x1010101u) * 255u)
+
+/* Each shape has its own. */
+INLINE void restore_plane (INPUT (in), OUTPUT (out), global const uint *masks,
+    int start, int invert);
+
+SHAPED_KERNEL
+restore (PICTURE_IN (in), PICTURE_OUT (out), global const uint *masks,
+    EACH (int) starts, int invert)
+{
+  FOR_EACH_PLANE (in, restore_plane,
+      (PLANE (in), PLANE (out), masks, OF_PLANE (starts), invert));
+}

@@ -3,12 +3,7 @@
 
 #pragma once
 
-#include "plane.cl"
-
-/* The host says so too; this is for a tool that opens a file alone. */
-#ifndef CPU_SHAPE
-#define CPU_SHAPE 1
-#endif
+#include "picture.cl"
 
 /* A file that keeps its samples narrow can ask for a cache line of them. */
 #if HAS_WIDE_VECTORS && defined(LINE_VECTORS) && SAMPLE_BYTES == 1

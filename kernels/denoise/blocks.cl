@@ -40,14 +40,14 @@ typedef struct {
 } Past;
 
 INLINE Past
-past_of (Plane sheet, Channels channels, int index, int is_known,
+past_of (Picture sheet, int index, int is_known,
     global const float2 *vectors, global const float *variances)
 {
-  Channel channel = channel_of (sheet, channels, index);
+  Channel channel = channel_of (sheet, index);
 
   return (Past){ is_known, CONTENTS (float2, vectors),
-    CONTENTS (float, variances) + map_start (sheet, channels, index),
-    cells_of ((int2) (sheet.width, sheet.height), TILE), blocks_of (channel),
+    CONTENTS (float, variances) + map_start (sheet, index),
+    cells_of (channel_of (sheet, 0).size, TILE), blocks_of (channel),
     channel.shift };
 }
 

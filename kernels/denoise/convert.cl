@@ -7,59 +7,57 @@
 #include "margins.cl"
 #include "polish.cl"
 
-#define COMPONENT_AT(frame, component, at) \
+/* Where a component lies in a frame, in bytes. */
+typedef struct {
+  int offset, stride, step;
+} Component;
+
+#define COMPONENT_AT(bytes, component, at) \
   CONTENTS (uchar, \
-      (frame) + \
+      (bytes) + \
           ((component).offset + (at).y * (component).stride + \
               (at).x * (component).step))
 
-INLINE Format
-as_format (int16 v)
+INLINE int
+sample_bytes (Picture frame)
 {
-  return (Format){ { { v.s0, v.s1, v.s2 }, { v.s3, v.s4, v.s5 },
-                       { v.s6, v.s7, v.s8 }, { v.s9, v.sa, v.sb } },
-    v.sc, v.sd, v.se, v.sf };
+  return frame.planes[0].depth > 8 ? 2 : 1;
 }
 
 INLINE int
-sample_bytes (Format format)
+max_value (Picture frame)
 {
-  return format.max_value > 255 ? 2 : 1;
+  return MAX_VALUE (frame.planes[0]);
+}
+
+INLINE Component
+component_of (Picture frame, int index)
+{
+  return (Component){ PICK (frame.planes, .offset, index) +
+        PICK (frame.lane_of, , index) * sample_bytes (frame),
+    PICK (frame.planes, .stride, index),
+    PICK (frame.planes, .step, index) * sample_bytes (frame) };
 }
 
 /* In the frame's code values. */
 INLINE Run
-read_component (global const uchar *frame, Format format, Component component,
-    int2 at, int width)
+read_component (PICTURE_IN (frame), Component component, int2 at, int width)
 {
-  IntRun samples = load_samples (COMPONENT_AT (frame, component, at),
-      width - at.x, component.step, sample_bytes (format));
+  IntRun samples = load_samples (COMPONENT_AT (frame_bytes, component, at),
+      width - at.x, component.step, sample_bytes (frame));
 
-  return TO_RUN (samples >> format.shift);
+  return TO_RUN (samples >> SHIFT (frame.planes[0]));
 }
 
 INLINE void
-write_component (Run values, global uchar *frame, Format format,
-    Component component, int2 at, int width)
+write_component (
+    Run values, PICTURE_OUT (frame), Component component, int2 at, int width)
 {
-  IntRun samples = TO_INT_RUN (clamp_run (values + 0.5f, 0, format.max_value));
+  IntRun samples = TO_INT_RUN (clamp_run (values + 0.5f, 0, max_value (frame)));
 
-  store_samples (samples << format.shift,
-      COMPONENT_AT (frame, component, at), width - at.x, component.step,
-      sample_bytes (format));
-}
-
-/* An index that is not constant would put the format in slow memory. */
-INLINE Component
-component_of (Format format, int index)
-{
-#define FIELD(name) \
-  (index == 0) * format.components[0].name + \
-      (index == 1) * format.components[1].name + \
-      (index == 2) * format.components[2].name + \
-      (index == 3) * format.components[3].name
-
-  return (Component){ FIELD (offset), FIELD (stride), FIELD (step) };
+  store_samples (samples << SHIFT (frame.planes[0]),
+      COMPONENT_AT (frame_bytes, component, at), width - at.x, component.step,
+      sample_bytes (frame));
 }
 
 #define FOR_EACH_RUN(at, channel) \
@@ -70,14 +68,13 @@ component_of (Format format, int index)
 
 /* Gives R, G and B in the frame's code values, and their channels' samples. */
 INLINE void
-read_rgb (global const uchar *frame, Format format, int2 at, int width,
-    Run *rgb, IntRun *samples)
+read_rgb (PICTURE_IN (frame), int2 at, int width, Run *rgb, IntRun *samples)
 {
-  float scale = 65535.0f / format.max_value;
+  float scale = 65535.0f / max_value (frame);
 
 #pragma unroll
   for (int i = 0; i < 3; i++)
-    rgb[i] = read_component (frame, format, format.components[i], at, width);
+    rgb[i] = read_component (PASS (frame), component_of (frame, i), at, width);
   samples[0] = round_run ((rgb[0] + rgb[1] + rgb[2]) * (scale / 3));
   samples[1] = round_run ((rgb[0] - rgb[2]) * (scale / 2) + 32767.75f);
   samples[2] =
@@ -85,43 +82,36 @@ read_rgb (global const uchar *frame, Format format, int2 at, int width,
 }
 
 INLINE void
-unpack_rgb (
-    OUTPUT (sheet), Channels channels, global const uchar *frame, Format format)
+unpack_rgb (PICTURE_OUT (sheet), PICTURE_IN (frame))
 {
-  Channel luma = channel_of (sheet, channels, 0);
+  Channel luma = channel_of (sheet, 0);
 
   FOR_EACH_RUN (at, luma) {
     Run rgb[3];
     IntRun samples[3];
 
-    read_rgb (frame, format, at, sheet.width, rgb, samples);
+    read_rgb (PASS (frame), at, luma.size.x, rgb, samples);
 #pragma unroll
     for (int i = 0; i < 3; i++) {
       store_run (samples[i],
-          SHEET_AT (sheet, channel_of (sheet, channels, i), at.x, at.y),
-          RUN_LENGTH);
+          SHEET_AT (sheet, channel_of (sheet, i), at.x, at.y), RUN_LENGTH);
     }
   }
 }
 
-RUN_KERNEL
-unpack (OUTPUT (sheet), int8 layout, global const uchar *restrict frame,
-    int16 numbers)
+SHAPED_KERNEL
+unpack (PICTURE_OUT (sheet), PICTURE_IN (frame))
 {
-  Channels channels = as_channels (layout);
-  Format format = as_format (numbers);
+  if (frame.is_rgb)
+    unpack_rgb (PASS (sheet), PASS (frame));
 
-  if (format.is_rgb)
-    unpack_rgb (PASS (sheet), channels, frame, format);
-
-  for (int i = format.is_rgb ? 3 : 0; i < channels.count; i++) {
-    float scale = 65535.0f / format.max_value;
-    Channel channel = channel_of (sheet, channels, i);
-    Component component = component_of (format, i);
+  for (int i = frame.is_rgb ? 3 : 0; i < sheet.n_planes; i++) {
+    float scale = 65535.0f / max_value (frame);
+    Channel channel = channel_of (sheet, i);
+    Component component = component_of (frame, i);
 
     FOR_EACH_RUN (at, channel) {
-      Run values =
-          read_component (frame, format, component, at, channel.size.x);
+      Run values = read_component (PASS (frame), component, at, channel.size.x);
 
       store_run (round_run (values * scale),
           SHEET_AT (sheet, channel, at.x, at.y), RUN_LENGTH);
@@ -132,59 +122,58 @@ unpack (OUTPUT (sheet), int8 layout, global const uchar *restrict frame,
 /* Adds to the input what has changed in each channel, so that the way there and
  * back rounds nothing off. */
 INLINE void
-pack_rgb (Filtered filtered,
-    global const uchar *in, Format from, global uchar *out, Format to)
+pack_rgb (Filtered filtered, PICTURE_IN (in), PICTURE_OUT (out))
 {
-  float scale = from.max_value / 65535.0f;
-  Channel luma = channel_of (filtered.sheet, filtered.channels, 0);
+  float scale = max_value (in) / 65535.0f;
+  Channel luma = channel_of (filtered.sheet, 0);
 
   FOR_EACH_RUN (at, luma) {
     Run rgb[3], changes[3];
     IntRun samples[3];
 
-    read_rgb (in, from, at, luma.size.x, rgb, samples);
+    read_rgb (PASS (in), at, luma.size.x, rgb, samples);
 #pragma unroll
-    for (int i = 0; i < 3; i++) {
-      changes[i] = scale *
-          (polish (filtered, i, at) -
-              TO_RUN (samples[i]));
-    }
+    for (int i = 0; i < 3; i++)
+      changes[i] = scale * (polish (filtered, i, at) - TO_RUN (samples[i]));
     rgb[0] += changes[0] + 2.0f / 3 * changes[2] + changes[1];
     rgb[1] += changes[0] - 4.0f / 3 * changes[2];
     rgb[2] += changes[0] + 2.0f / 3 * changes[2] - changes[1];
 #pragma unroll
-    for (int i = 0; i < 3; i++)
-      write_component (rgb[i], out, to, to.components[i], at, luma.size.x);
+    for (int i = 0; i < 3; i++) {
+      write_component (
+          rgb[i], PASS (out), component_of (out, i), at, luma.size.x);
+    }
   }
 }
 
-RUN_KERNEL
-polish_and_pack (INPUT (current), INPUT (history), INPUT (smooth), int8 layout,
-    global const float *restrict variances,
-    global const float *restrict residues, global const uchar *restrict in,
-    int16 from_numbers, global uchar *restrict out, int16 to_numbers)
+INLINE bool
+filters_component (Picture frame, int index)
 {
-  Channels channels = as_channels (layout);
-  Format from = as_format (from_numbers);
-  Format to = as_format (to_numbers);
+  return PICK (frame.planes, .lanes, index) >> PICK (frame.lane_of, , index) & 1;
+}
+
+SHAPED_KERNEL
+polish_and_pack (PICTURE_IN (current), SHEET_IN (history), SHEET_IN (smooth),
+    global const float *restrict variances,
+    global const float *restrict residues, PICTURE_IN (in), PICTURE_OUT (out))
+{
   Filtered filtered = { current_bytes, history_bytes, smooth_bytes, variances,
-    residues, smooth, channels };
+    residues, current };
 
-  if (to.is_rgb && to.filtered & 1)
-    pack_rgb (filtered, in, from, out, to);
+  if (in.is_rgb && filters_component (in, 0))
+    pack_rgb (filtered, PASS (in), PASS (out));
 
-  for (int i = to.is_rgb ? 3 : 0; i < channels.count; i++) {
-    float scale = to.max_value / 65535.0f;
-    Channel channel = channel_of (smooth, channels, i);
-    Component component = component_of (to, i);
+  for (int i = in.is_rgb ? 3 : 0; i < current.n_planes; i++) {
+    float scale = max_value (out) / 65535.0f;
+    Channel channel = channel_of (current, i);
+    Component component = component_of (out, i);
 
-    if (!(to.filtered >> i & 1))
+    if (!filters_component (in, i))
       continue;
 
     FOR_EACH_RUN (at, channel) {
-      write_component (
-          scale * polish (filtered, i, at), out, to,
-          component, at, channel.size.x);
+      write_component (scale * polish (filtered, i, at), PASS (out), component,
+          at, channel.size.x);
     }
   }
 }

@@ -1,7 +1,7 @@
 /* What cldenoise's host code and kernels agree on.
  *
  * The kernels work on sheets: pictures of 16-bit samples in which each channel
- * (luma, two of chroma, alpha) lies below the one before, whatever the format.
+ * (luma, two of chroma, alpha) is a plane, whatever the format.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -23,30 +23,6 @@
 #define MARGIN_RUNS ((LEFT_MARGIN + RIGHT_MARGIN) / RUN_LENGTH)
 /* The rows above and below, in layers of MARGIN_RUNS. */
 #define MARGIN_LAYERS ((2 * MARGIN_ROWS + MARGIN_RUNS - 1) / MARGIN_RUNS)
-
-/* A sheet's plane describes its luma and alpha; this adds the chroma. Kernels
- * take it as an int8, since a warm-up launch knows the size of no struct. */
-typedef struct {
-  int count;
-  /* Log2 of the subsampling: 0 or 1. */
-  int shift_x, shift_y;
-  int width, height, stride;
-  int unused[2];
-} Channels;
-
-/* Where a component lies in a frame, in bytes. */
-typedef struct {
-  int offset, stride, step;
-} Component;
-
-/* Kernels take it as an int16. */
-typedef struct {
-  Component components[MAX_CHANNELS];
-  int shift, max_value;
-  int is_rgb;
-  /* A bit for each component to write. */
-  int filtered;
-} Format;
 
 /* Motion is searched for each area, in thumbnails, and refined for each tile.
  */

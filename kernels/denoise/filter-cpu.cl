@@ -35,7 +35,7 @@ load_row (global const ushort *from, Run *samples)
 
 /* Transforms the 4 rows from @at on. */
 INLINE void
-take_rows (Strip *strip, INPUT (current), INPUT (predicted), Channel channel,
+take_rows (Strip *strip, SHEET_IN (current), SHEET_IN (predicted), Channel channel,
     int2 at)
 {
 #pragma unroll 1
@@ -195,15 +195,14 @@ store_entries (Run run, global float *map, int2 block, int2 blocks)
 BAND_KERNEL
 filter (FILTER_PARAMETERS)
 {
-  Channels channels = as_channels (layout);
   Strip strip = { 0 };
 
 #pragma unroll 1
-  for (int index = 0; index < channels.count; index++) {
-    Channel channel = channel_of (current, channels, index);
+  for (int index = 0; index < current.n_planes; index++) {
+    Channel channel = channel_of (current, index);
     Past past =
-        past_of (current, channels, index, has_history, vectors, old_variances);
-    int map = map_start (current, channels, index);
+        past_of (current, index, has_history, vectors, old_variances);
+    int map = map_start (current, index);
     /* The rows between the centres of these two rows of blocks. */
     int2 band = band_rows (past.blocks.y - 1);
 
@@ -212,7 +211,7 @@ filter (FILTER_PARAMETERS)
       for (int2 block = (int2) (x, band.x - 1); block.y <= band.y; block.y++) {
         int2 at = (block - 1) * BLOCK_STEP;
 
-        take_rows (&strip, PASS (current), PASS (predicted), channel,
+        take_rows (&strip, current_bytes, predicted_bytes, channel,
             (int2) (at.x, at.y + BLOCK_STEP));
         if (block.y < band.x)
           continue;

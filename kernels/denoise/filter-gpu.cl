@@ -110,13 +110,13 @@ finish_row (local Exchange *exchange, int item)
 /* The grid's rows of groups are the segments of one channel after another.
  * Returns this group's channel. */
 INLINE int
-find_segment (Plane sheet, Channels channels, int *segment)
+find_segment (Picture sheet, int *segment)
 {
   int index = 0;
 
-  for (*segment = get_group_id (1); index < channels.count; index++) {
+  for (*segment = get_group_id (1); index < sheet.n_planes; index++) {
     int segments =
-        div_up (channel_of (sheet, channels, index).size.y, SEGMENT_ROWS);
+        div_up (channel_of (sheet, index).size.y, SEGMENT_ROWS);
 
     if (*segment < segments)
       break;
@@ -128,21 +128,20 @@ find_segment (Plane sheet, Channels channels, int *segment)
 GRID_KERNEL
 filter (FILTER_PARAMETERS)
 {
-  Channels channels = as_channels (layout);
   local Exchange exchanges[GROUP_BLOCKS];
-  int segment, index = find_segment (current, channels, &segment);
-  Channel channel = channel_of (current, channels, index);
+  int segment, index = find_segment (current, &segment);
+  Channel channel = channel_of (current, index);
   Past past =
-      past_of (current, channels, index, has_history, vectors, old_variances);
+      past_of (current, index, has_history, vectors, old_variances);
   int2 first = (int2) ((int) get_group_id (0) * STRIP_BLOCKS,
       segment * (SEGMENT_ROWS / BLOCK_STEP));
 
-  if (index == channels.count || first.x >= past.blocks.x - 1)
+  if (index == current.n_planes || first.x >= past.blocks.x - 1)
     return;
 
   int place = (uint) group_index () / 8, item = group_index () & 7;
   int last = min (first.y + SEGMENT_ROWS / BLOCK_STEP, past.blocks.y - 1);
-  int map = map_start (current, channels, index);
+  int map = map_start (current, index);
   local Exchange *exchange = &exchanges[place];
   global const uchar *in_bytes = item < 4 ? current_bytes : predicted_bytes;
   global uchar *out_bytes = item < 4 ? history_bytes : smooth_bytes;

@@ -224,8 +224,8 @@ overlap_rows (Run *column, Run *overlap)
  * @variances, the @smooth picture, and the low band's @residues: 1 / the
  * variance that is left in it. */
 #define FILTER_PARAMETERS \
-  INPUT (current), INPUT (predicted), OUTPUT (history), OUTPUT (smooth), \
-      int8 layout, int has_history, \
+  PICTURE_IN (current), SHEET_IN (predicted), SHEET_OUT (history), \
+      SHEET_OUT (smooth), int has_history, \
       global const float2 *restrict vectors, \
       global const float *restrict old_variances, \
       global const float4 *restrict precisions, \

@@ -6,20 +6,18 @@
 #include "run.cl"
 
 INLINE void
-mirror_at (OUTPUT (sheet), Channel channel, int x, int y, int columns)
+mirror_at (SHEET_OUT (sheet), Channel channel, int x, int y, int columns)
 {
   mirror_run (SHEET_AT (sheet, channel, 0, mirror_index (y, channel.size.y)),
       SHEET_AT (sheet, channel, 0, y), x, columns, channel.size.x);
 }
 
 /* One grid serves the ends of all rows, and then the rows above and below. */
-RUN_KERNEL
-mirror_margins (OUTPUT (sheet), int8 layout)
+SHAPED_KERNEL
+mirror_margins (PICTURE_OUT (sheet))
 {
-  Channels channels = as_channels (layout);
-
-  for (int i = 0; i < channels.count; i++) {
-    Channel channel = channel_of (sheet, channels, i);
+  for (int i = 0; i < sheet.n_planes; i++) {
+    Channel channel = channel_of (sheet, i);
     int width = channel.size.x, height = channel.size.y;
     int runs = div_up (width, RUN_LENGTH);
     int2 sides = (int2) (MARGIN_RUNS, height + 2 * MARGIN_ROWS);
@@ -28,7 +26,7 @@ mirror_margins (OUTPUT (sheet), int8 layout)
     FOR_EACH_CELL (cell, sides) {
       int x = cell.x * RUN_LENGTH - LEFT_MARGIN;
 
-      mirror_at (PASS (sheet), channel, x < 0 ? x : width + x,
+      mirror_at (sheet_bytes, channel, x < 0 ? x : width + x,
           cell.y - MARGIN_ROWS, RUN_LENGTH);
     }
     FOR_EACH_CELL (cell, ends) {
@@ -36,7 +34,7 @@ mirror_margins (OUTPUT (sheet), int8 layout)
       int y = cell.y / runs * MARGIN_RUNS + cell.x - MARGIN_ROWS;
 
       if (y < MARGIN_ROWS) {
-        mirror_at (PASS (sheet), channel, x, y < 0 ? y : height + y,
+        mirror_at (sheet_bytes, channel, x, y < 0 ? y : height + y,
             LESSER (width - x, RUN_LENGTH));
       }
     }

@@ -23,12 +23,11 @@
 #define MEAN_IGNORED 0.8f
 
 /* Makes two thumbnails of @size, one after the other. */
-RUN_KERNEL
-make_thumbnails (INPUT (current), INPUT (previous), int8 layout,
+SHAPED_KERNEL
+make_thumbnails (PICTURE_IN (current), SHEET_IN (previous),
     global float *restrict thumbnails, int2 size)
 {
-  Channels channels = as_channels (layout);
-  Channel luma = channel_of (current, channels, 0);
+  Channel luma = channel_of (current, 0);
   int2 cells = (int2) (size.x / RUN_LENGTH, 2 * size.y);
 
   FOR_EACH_CELL (cell, cells) {
@@ -113,13 +112,13 @@ find_best_shift (local const float *costs)
       find_vertex (costs + best, best / RUN_LENGTH, RUN_LENGTH));
 }
 
-RUN_KERNEL
-search_areas (INPUT (current), global const float *restrict thumbnails,
+SHAPED_KERNEL
+search_areas (PICTURE_IN (current), global const float *restrict thumbnails,
     int2 size, global float2 *restrict guesses)
 {
   local float all_costs[TEAMS][RUN_LENGTH * RUN_LENGTH];
   local float *costs = all_costs[TEAM_INDEX];
-  int2 pixels = (int2) (current.width, current.height);
+  int2 pixels = channel_of (current, 0).size;
   int2 areas = cells_of (pixels, AREA);
 
   FOR_EACH_CELL_IN_STEP (cell, areas) {
@@ -285,15 +284,14 @@ candidate_of (
 }
 
 /* @vectors are the last frame's if @has_vectors, and become this one's. */
-RUN_KERNEL
-refine_tiles (INPUT (current), INPUT (previous), int8 layout,
+SHAPED_KERNEL
+refine_tiles (PICTURE_IN (current), SHEET_IN (previous),
     global const float2 *restrict guesses, global float2 *restrict vectors,
     int has_vectors)
 {
-  Channels channels = as_channels (layout);
   local float all_rows[TEAMS][GREATER (N_SUMS, 2 * CANDIDATES)][RUN_LENGTH];
   local float (*rows)[RUN_LENGTH] = all_rows[TEAM_INDEX];
-  Channel luma = channel_of (current, channels, 0);
+  Channel luma = channel_of (current, 0);
   int2 tiles = cells_of (luma.size, TILE), areas = cells_of (luma.size, AREA);
 
   FOR_EACH_CELL_IN_STEP (cell, tiles) {

@@ -46,24 +46,23 @@ total_variance (local const Tally *tally, global const float2 *noise)
 /* A group for each channel. The filter is to assume @given variances, if they
  * are not 0, times @gain. */
 GRID_KERNEL
-estimate_noise (INPUT (current), int8 layout, int has_history,
+estimate_noise (PICTURE_IN (current), int has_history,
     global const Reading *restrict all_readings,
     global Record *restrict records, float4 given, float gain,
     global float4 *restrict precisions, global float *restrict measured,
     int measured_start)
 {
-  Channels channels = as_channels (layout);
   local Tally tally;
   local Ridge ridges[BANDS][LEVELS];
   int index = get_group_id (0), item = group_index ();
 
-  if (index >= channels.count)
+  if (index >= current.n_planes)
     return;
 
   global const Reading *readings =
       CONTENTS (Reading, all_readings) + index * MAX_PATCHES;
   global Record *record = CONTENTS (Record, records) + index;
-  int patches = patches_of (channel_of (current, channels, index));
+  int patches = patches_of (channel_of (current, index));
 
   for (int i = item; i < sizeof tally / sizeof (uint); i += GROUP_ITEMS)
     ((local uint *) &tally)[i] = 0;

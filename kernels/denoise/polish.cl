@@ -27,8 +27,7 @@
 typedef struct {
   global const uchar *current_bytes, *history_bytes, *smooth_bytes;
   global const float *variances, *residues;
-  Plane sheet;
-  Channels channels;
+  Picture sheet;
 } Filtered;
 
 INLINE void
@@ -74,8 +73,8 @@ restore_points (Run smooth, global const ushort *source, Run precision)
 INLINE Run
 polish (Filtered from, int index, int2 at)
 {
-  Channel channel = channel_of (from.sheet, from.channels, index);
-  int entry = map_start (from.sheet, from.channels, index) +
+  Channel channel = channel_of (from.sheet, index);
+  int entry = map_start (from.sheet, index) +
       (at.y >> 2) * blocks_of (channel).x + (at.x >> 2);
   Run residue = load_map (CONTENTS (float, from.residues) + entry);
   Run variance = load_map (CONTENTS (float, from.variances) + entry);

@@ -16,7 +16,7 @@
 
 /* Interpolates the rows from @at + @vector on. */
 INLINE void
-move_rows (INPUT (history), Channel channel, int2 at, float2 vector,
+move_rows (SHEET_IN (history), Channel channel, int2 at, float2 vector,
     global const float *kernels, Run *moved)
 {
   int2 steps = CONVERT_VECTOR (int, 2, (vector + 256) * PHASES + 0.5f);
@@ -92,19 +92,19 @@ merge_vectors (global const float2 *vectors, int2 tiles, int2 tile)
 
 /* Predicts the rows from @at on, which are @top rows down in their cell. */
 INLINE void
-predict_rows (INPUT (history), Channel channel, int2 at, int top, Motion motion,
+predict_rows (SHEET_IN (history), Channel channel, int2 at, int top, Motion motion,
     global const float *kernels, Run *rows)
 {
   float2 scale =
       (float2) (channel.shift.x ? 0.5f : 1, channel.shift.y ? 0.5f : 1);
   Run second[PREDICTED_ROWS];
 
-  move_rows (PASS (history), channel, at, motion.first * scale, kernels, rows);
+  move_rows (history_bytes, channel, at, motion.first * scale, kernels, rows);
   if (!motion.has_second)
     return;
 
   move_rows (
-      PASS (history), channel, at, motion.second * scale, kernels, second);
+      history_bytes, channel, at, motion.second * scale, kernels, second);
 
   float4 corners = motion.is_second;
   Run right = clamp_run (FADE (RUN_COLUMNS, channel.shift.x), 0, 1);
@@ -119,16 +119,15 @@ predict_rows (INPUT (history), Channel channel, int2 at, int top, Motion motion,
   }
 }
 
-RUN_KERNEL
-predict (INPUT (history), OUTPUT (predicted), int8 layout,
+SHAPED_KERNEL
+predict (PICTURE_IN (history), SHEET_OUT (predicted),
     global const float2 *restrict vectors, global const float *restrict kernels)
 {
-  Channels channels = as_channels (layout);
-  int2 tiles = cells_of ((int2) (history.width, history.height), TILE);
+  int2 tiles = cells_of (channel_of (history, 0).size, TILE);
 
 #pragma unroll 1
-  for (int i = 0; i < channels.count; i++) {
-    Channel channel = channel_of (history, channels, i);
+  for (int i = 0; i < history.n_planes; i++) {
+    Channel channel = channel_of (history, i);
     int2 size = (int2) TILE >> channel.shift,
          step = (int2) (size.x, PREDICTED_ROWS);
     int2 cells = (int2) (tiles.x + 1,
@@ -139,7 +138,7 @@ predict (INPUT (history), OUTPUT (predicted), int8 layout,
       int2 tile = (int2) (cell.x, (corner.y << channel.shift.y) / TILE);
       Run rows[PREDICTED_ROWS];
 
-      predict_rows (PASS (history), channel, at, corner.y & (size.y - 1),
+      predict_rows (history_bytes, channel, at, corner.y & (size.y - 1),
           merge_vectors (CONTENTS (float2, vectors), tiles, tile),
           CONTENTS (float, kernels), rows);
 #pragma unroll

@@ -70,7 +70,7 @@ load_eight (global const ushort *from)
 
 /* One work-item's share of the block at @at: one row, and one frequency. */
 INLINE Share
-read_share (INPUT (current), INPUT (predicted), INPUT (last), Channel channel,
+read_share (SHEET_IN (current), SHEET_IN (predicted), SHEET_IN (last), Channel channel,
     int2 at, int v)
 {
   float8 detail = 0, prediction = 0;
@@ -155,23 +155,21 @@ place_patch (Channel channel, uint index, uint frame)
 /* A row of the grid reads one patch, and each channel has the same number of
  * groups. @frame counts the frames before this one, and @last is the latest. */
 GRID_KERNEL
-read_patches (INPUT (current), INPUT (predicted), INPUT (last),
-    int8 layout, int frame, global const float2 *restrict vectors,
+read_patches (PICTURE_IN (current), SHEET_IN (predicted), SHEET_IN (last), int frame, global const float2 *restrict vectors,
     global const float *restrict variances, global Reading *restrict readings)
 {
-  Channels channels = as_channels (layout);
   local Share shares[GROUP_ROWS][GROUP_COLUMNS];
   int index = get_group_id (0), patch = get_global_id (1);
   int item = get_local_id (0);
-  Channel channel = channel_of (current, channels, index);
-  bool is_wanted = index < channels.count && patch < patches_of (channel);
+  Channel channel = channel_of (current, index);
+  bool is_wanted = index < current.n_planes && patch < patches_of (channel);
 
   if (is_wanted) {
     int2 at = place_patch (channel, patch, frame) +
         8 * (int2) (item >> 3 & 1, item >> 4);
-    Past past = past_of (current, channels, index, frame, vectors, variances);
+    Past past = past_of (current, index, frame, vectors, variances);
     Share share = read_share (
-        PASS (current), PASS (predicted), PASS (last), channel, at, item & 7);
+        current_bytes, predicted_bytes, last_bytes, channel, at, item & 7);
 
     share.change /= 1 + recall_variance (past, at / BLOCK_STEP + 1);
     shares[get_local_id (1)][item] = share;

@@ -13,7 +13,6 @@ typedef int16 IntRun;
 #define RUN_COLUMNS \
   ((Run) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 
-#define RUN_KERNEL BAND_KERNEL
 
 #define FOR_EACH_CELL(cell, cells) \
   for (int2 band_ = band_rows ((cells).y), cell = (int2) (0, band_.x); \

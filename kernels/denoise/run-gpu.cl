@@ -16,7 +16,6 @@ typedef int IntRun;
 #define TO_INT_RUN(run) ((int) (run))
 #define RUN_COLUMNS ((Run) OWN_COLUMN)
 
-#define RUN_KERNEL GRID_KERNEL
 
 #define FOR_EACH_CELL(cell, cells) \
   for (int2 cell = OWN_CELL; cell.x < (cells).x && cell.y < (cells).y; \

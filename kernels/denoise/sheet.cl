@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "../common/plane.cl"
+#include "../common/picture.cl"
 #include "denoise.h"
 
 /* Unlike min () and max (), these are inlined by every driver. */
@@ -11,11 +11,16 @@
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 #define LERP(a, b, share) ((a) + ((b) - (a)) * (share))
 
-INLINE Channels
-as_channels (int8 v)
-{
-  return (Channels){ v.s0, v.s1, v.s2, v.s3, v.s4, v.s5 };
-}
+/* All sheets of a frame are laid out alike, so a kernel takes the first as a
+ * picture, and of the others only the bytes. */
+#define SHEET_IN(sheet) global const uchar *restrict sheet##_bytes
+#define SHEET_OUT(sheet) global uchar *restrict sheet##_bytes
+
+/* One of four values. An index that is not constant would put them all in slow
+ * memory. */
+#define PICK(values, field, index) \
+  (((index) == 0) * values[0] field + ((index) == 1) * values[1] field + \
+      ((index) == 2) * values[2] field + ((index) == 3) * values[3] field)
 
 typedef struct {
   /* In bytes. */
@@ -24,18 +29,16 @@ typedef struct {
 } Channel;
 
 INLINE Channel
-channel_of (Plane sheet, Channels channels, int index)
+channel_of (Picture sheet, int index)
 {
   bool is_chroma = index == 1 || index == 2;
-  int above = index == 0 ? 0
-                         : sheet.stride * (sheet.height + 2 * MARGIN_ROWS) +
-          (index - 1) * channels.stride * (channels.height + 2 * MARGIN_ROWS);
-  int stride = is_chroma ? channels.stride : sheet.stride;
+  Plane luma = sheet.planes[0], chroma = sheet.planes[1];
 
-  return (Channel){ above + MARGIN_ROWS * stride + 2 * LEFT_MARGIN, stride,
-    is_chroma ? (int2) (channels.width, channels.height)
-              : (int2) (sheet.width, sheet.height),
-    is_chroma ? (int2) (channels.shift_x, channels.shift_y) : (int2) 0 };
+  return (Channel){ PICK (sheet.planes, .offset, index),
+    is_chroma ? chroma.stride : luma.stride,
+    is_chroma ? (int2) (chroma.width, chroma.height)
+              : (int2) (luma.width, luma.height),
+    is_chroma ? (int2) (chroma.sub_x, chroma.sub_y) / 2 : (int2) 0 };
 }
 
 /* Replicating the border would turn its noise into streaks. */
@@ -78,10 +81,10 @@ blocks_of (Channel channel)
 
 /* A map has a float for each block of each channel. */
 INLINE int
-map_start (Plane sheet, Channels channels, int index)
+map_start (Picture sheet, int index)
 {
-  int2 luma = blocks_of (channel_of (sheet, channels, 0));
-  int2 chroma = blocks_of (channel_of (sheet, channels, 1));
+  int2 luma = blocks_of (channel_of (sheet, 0));
+  int2 chroma = blocks_of (channel_of (sheet, 1));
 
   return index == 0 ? 0 : luma.x * luma.y + (index - 1) * chroma.x * chroma.y;
 }

@@ -54,8 +54,7 @@ INLINE void
 store_vector (OUTPUT (out), INPUT (original), const LanePattern *pattern, int x,
     int y, Vector vector)
 {
-  if (SHIFT > 0)
-    vector &= EVERY_SAMPLE (VALUE_BITS);
+  vector &= EVERY_SAMPLE (HIGH_BITS (out));
   if (!filters_all_lanes (out))
     vector = merge_lanes (vector, ROW (original, y), x, pattern);
   store_clipped (vector, ROW (out, y), x, row_samples (out));
@@ -155,8 +154,8 @@ gather_band_3x3 (
   }
 }
 
-BAND_KERNEL
-gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
+INLINE void
+gather_plane_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
 {
   gather_band_3x3 (
       PASS (out), PASS (in), PASS (original), mode, band_rows (out.height));
@@ -275,23 +274,29 @@ gather_band_of_windows (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
 WINDOW_STAGE (gather_band_of_rectangles, false)
 WINDOW_STAGE (gather_band_of_crosses, true)
 
+INLINE void
+gather_band_of_either (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
+    int4 extent, bool cross, global Sample *running, global Sample *line)
+{
+  if (cross) {
+    gather_band_of_crosses (PASS (out), PASS (in), PASS (original), mode,
+        extent, running, line, band_rows (out.height));
+  } else {
+    gather_band_of_rectangles (PASS (out), PASS (in), PASS (original), mode,
+        extent, running, line, band_rows (out.height));
+  }
+}
+
 /* A rectangle or a @cross in one pass over memory; @extent is left, right, top,
  * bottom. Each band has two @lines, for the running maximum and for the work
  * along a row. */
 BAND_KERNEL
-gather_window (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
-    int4 extent, int cross, global Sample *lines, int line_samples)
+gather_window (PICTURES, int2 mode, int4 extent, int cross,
+    global Sample *lines, int line_samples)
 {
-  int2 band = band_rows (out.height);
-
   lines = CONTENTS (Sample, lines) + 2 * get_global_id (0) * line_samples;
-  if (cross) {
-    gather_band_of_crosses (PASS (out), PASS (in), PASS (original), mode,
-        extent, lines, lines + line_samples, band);
-  } else {
-    gather_band_of_rectangles (PASS (out), PASS (in), PASS (original), mode,
-        extent, lines, lines + line_samples, band);
-  }
+  FILTER_PLANES (original, out, gather_band_of_either,
+      (PLANES, mode, extent, cross, lines, lines + line_samples));
 }
 
 /* Adds the first cell of each stroke to a line, the longest strokes first.
@@ -357,28 +362,27 @@ gather_band_of_strokes (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
 
 /* Any mask in one pass over memory. Each band has one of @lines. */
 BAND_KERNEL
-gather_strokes (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
-    global const GstClStrokeTap *strokes, int count, global Sample *lines,
-    int line_samples, Part part)
+gather_strokes (PICTURES, int2 mode, global const GstClStrokeTap *strokes,
+    int count, global Sample *lines, int line_samples, Part part)
 {
-  gather_band_of_strokes (PASS (out), PASS (in), PASS (original), mode,
-      CONTENTS (GstClStrokeTap, strokes), count,
-      CONTENTS (Sample, lines) + get_global_id (0) * line_samples,
-      part_of (band_rows (out.height), part));
+  FILTER_PLANES (original, out, gather_band_of_strokes,
+      (PLANES, mode, CONTENTS (GstClStrokeTap, strokes), count,
+          CONTENTS (Sample, lines) + get_global_id (0) * line_samples,
+          part_of (band_rows (OF_PLANE (out).height), part)));
 }
 
-/* Takes @in from @out, or if @reversed, @out from @in. */
-BAND_KERNEL
-subtract (OUTPUT (out), INPUT (in), INPUT (original), int reversed)
+INLINE void
+subtract_plane (OUTPUT (out), INPUT (in), INPUT (original), int reversed)
 {
+  Vector value_bits = EVERY_SAMPLE (VALUE_BITS (out));
   int2 band = band_rows (out.height);
   LanePattern pattern;
 
   find_lanes (&pattern, out);
   for (int y = band.x; y < band.y; y++) {
     for (int x = 0; x < row_samples (out); x += VECTOR_SAMPLES) {
-      Vector a = load_output (PASS (out), x, y) & EVERY_SAMPLE (VALUE_BITS);
-      Vector b = LOAD (ROW (in, y) + x) & EVERY_SAMPLE (VALUE_BITS);
+      Vector a = load_output (PASS (out), x, y) & value_bits;
+      Vector b = LOAD (ROW (in, y) + x) & value_bits;
 
       store_vector (PASS (out), PASS (original), &pattern, x, y,
           larger (a, b) - (reversed ? a : b));

@@ -14,8 +14,8 @@ tap_offset (int tap, int origin, int4 taps, global const int2 *table)
   return table ? CONTENTS (int2, table)[tap] : (int2) (origin + distance, 0);
 }
 
-GRID_KERNEL
-gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int origin,
+INLINE void
+gather_plane (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int origin,
     int4 taps, global const int2 *table, int accumulate, Part part)
 {
   int x = get_global_id (0), top = part_row (part) * ITEM_ROWS;
@@ -71,7 +71,15 @@ gather (OUTPUT (out), INPUT (in), INPUT (original), int2 mode, int origin,
 }
 
 GRID_KERNEL
-gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
+gather (PICTURES, int2 mode, int origin, int4 taps, global const int2 *table,
+    int accumulate, Part part)
+{
+  FILTER_PLANES (original, out, gather_plane,
+      (PLANES, mode, origin, taps, table, accumulate, part));
+}
+
+INLINE void
+gather_plane_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
 {
   int x = get_global_id (0), top = get_global_id (1) * ITEM_ROWS;
   uint invert = EVERY_SAMPLE (mode.x), outside = EVERY_SAMPLE (mode.y);
@@ -107,9 +115,8 @@ gather_3x3 (OUTPUT (out), INPUT (in), INPUT (original), int2 mode)
   }
 }
 
-/* Takes @in from @out, or if @reversed, @out from @in. */
-GRID_KERNEL
-subtract (OUTPUT (out), INPUT (in), INPUT (original), int reversed)
+INLINE void
+subtract_plane (OUTPUT (out), INPUT (in), INPUT (original), int reversed)
 {
   int x = get_global_id (0), top = get_global_id (1) * ITEM_ROWS;
 
@@ -117,8 +124,8 @@ subtract (OUTPUT (out), INPUT (in), INPUT (original), int reversed)
     return;
 
   for (int y = top; y < min (top + ITEM_ROWS, out.height); y++) {
-    uint a = ROW_AS_WORDS (out, y)[x] & EVERY_SAMPLE (VALUE_BITS);
-    uint b = ROW_AS_WORDS (in, y)[x] & EVERY_SAMPLE (VALUE_BITS);
+    uint a = ROW_AS_WORDS (out, y)[x] & EVERY_SAMPLE (VALUE_BITS (out));
+    uint b = ROW_AS_WORDS (in, y)[x] & EVERY_SAMPLE (VALUE_BITS (out));
 
     /* No sample of the larger is below either's, so nothing is borrowed. */
     store_word (PASS (out), PASS (original), x, y,

@@ -10,10 +10,35 @@
 #include "../common/part.cl"
 #include "dilate.h"
 
-#define VALUE_BITS (MAX_VALUE << SHIFT)
+#define VALUE_BITS(plane) (MAX_VALUE (plane) << SHIFT (plane))
+/* All but those below the value. */
+#define HIGH_BITS(plane) (SAMPLE_MASK << SHIFT (plane) & SAMPLE_MASK)
+
+/* What all kernels take first, and what they give a plane's function. */
+#define PICTURES PICTURE_OUT (out), PICTURE_IN (in), PICTURE_IN (original)
+#define PLANES PLANE (out), PLANE (in), PLANE (original)
 
 INLINE bool
 is_edge_row (Plane plane, int y)
 {
   return y == 0 || y == plane.height - 1;
+}
+
+/* Each shape has its own. */
+INLINE void gather_plane_3x3 (
+    OUTPUT (out), INPUT (in), INPUT (original), int2 mode);
+INLINE void subtract_plane (
+    OUTPUT (out), INPUT (in), INPUT (original), int reversed);
+
+SHAPED_KERNEL
+gather_3x3 (PICTURES, int2 mode)
+{
+  FILTER_PLANES (original, out, gather_plane_3x3, (PLANES, mode));
+}
+
+/* Takes @in from @out, or if @reversed, @out from @in. */
+SHAPED_KERNEL
+subtract (PICTURES, int reversed)
+{
+  FOR_EACH_PLANE (out, subtract_plane, (PLANES, reversed));
 }

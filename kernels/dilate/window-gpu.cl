@@ -81,14 +81,38 @@ take_beside (Halves *best, local Lines lines, int item, int bytes, bool replace)
   }
 }
 
+INLINE void
+store_column (OUTPUT (out), INPUT (original), Halves *best, int x, int top,
+    int spacing, int2 mode, int accumulate)
+{
+  /* Apart from the stores, which would hold up each load. */
+  if (accumulate) {
+#pragma unroll
+    for (int i = 0; i < ITEM_ROWS; i++) {
+      int y = top + i * spacing;
+      uint word = y < out.height ? ROW_AS_WORDS (out, y)[x] : 0;
+
+      best[i] = larger (best[i], split (word ^ EVERY_SAMPLE (mode.x)));
+    }
+  }
+
+#pragma unroll
+  for (int i = 0; i < ITEM_ROWS; i++) {
+    if (top + i * spacing < out.height) {
+      store_word (PASS (out), PASS (original), x, top + i * spacing,
+          join (best[i]) ^ EVERY_SAMPLE (mode.x));
+    }
+  }
+}
+
 /* @columns and @rows are the window's first offset and its number of taps. Its
  * rows lie @spacing apart, and so do an item's. A group makes @words a row.
  * With @accumulate, what @out holds counts as one more tap. */
-GRID_KERNEL
-gather_window (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
-    int2 columns, int2 rows, int spacing, int words, int accumulate)
+INLINE void
+gather_windows (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
+    int2 columns, int2 rows, int spacing, int words, int accumulate,
+    local Lines lines)
 {
-  local Lines lines;
   int item = group_index (), x = get_group_id (0) * words + item;
   int first_byte = columns.x * PIXEL_BYTES, from = x + (first_byte >> 2);
   int line = get_group_id (1), stride = max (spacing, 1);
@@ -96,6 +120,9 @@ gather_window (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
   int above = top + rows.x, skew = first_byte & 3;
   uint inside = bytes_inside (in, 4 * from);
   Halves best[ITEM_ROWS] = { 0 };
+
+  if (get_group_id (0) * words >= row_words (out) || top >= out.height)
+    return;
 
   if (inside && rows.y <= ITEM_ROWS)
     gather_short_column (best, PASS (in), from, above, rows.y, spacing, mode);
@@ -117,25 +144,19 @@ gather_window (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
     barrier (CLK_LOCAL_MEM_FENCE);
   }
 
-  if (item >= words || x >= row_words (out))
-    return;
-
-  /* Apart from the stores, which would hold up each load. */
-  if (accumulate) {
-#pragma unroll
-    for (int i = 0; i < ITEM_ROWS; i++) {
-      int y = top + i * spacing;
-      uint word = y < out.height ? ROW_AS_WORDS (out, y)[x] : 0;
-
-      best[i] = larger (best[i], split (word ^ EVERY_SAMPLE (mode.x)));
-    }
+  if (item < words && x < row_words (out)) {
+    store_column (
+        PASS (out), PASS (original), best, x, top, spacing, mode, accumulate);
   }
+  END_OF_GROUP;
+}
 
-#pragma unroll
-  for (int i = 0; i < ITEM_ROWS; i++) {
-    if (top + i * spacing < out.height) {
-      store_word (PASS (out), PASS (original), x, top + i * spacing,
-          join (best[i]) ^ EVERY_SAMPLE (mode.x));
-    }
-  }
+GRID_KERNEL
+gather_window (PICTURES, int2 mode, int2 columns, int2 rows, int spacing,
+    int words, int accumulate)
+{
+  local Lines lines;
+
+  FILTER_PLANES (original, out, gather_windows,
+      (PLANES, mode, columns, rows, spacing, words, accumulate, lines));
 }

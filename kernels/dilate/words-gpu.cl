@@ -60,8 +60,7 @@ word_beside (global const uint *at, int bytes)
 INLINE void
 store_word (OUTPUT (out), INPUT (original), int x, int y, uint word)
 {
-  if (SHIFT > 0)
-    word &= EVERY_SAMPLE (VALUE_BITS);
+  word &= EVERY_SAMPLE (HIGH_BITS (out));
   if (!filters_all_lanes (out))
     word = bitselect (ROW_AS_WORDS (original, y)[x], word, word_lanes (out, x));
   ROW_AS_WORDS (out, y)[x] = word;

@@ -10,12 +10,12 @@
  * of those that matter. */
 #pragma clang diagnostic ignored "-Weverything"
 
-#include "../common/plane.h"
+#include "../common/picture.h"
 
 /* The host defines these; the defaults let a tool open any file alone. */
 #ifndef STEP
 #define STEP 1
-#define DEPTH 8
+#define SAMPLE_BYTES 1
 #define CPU_SHAPE 1
 #define GROUP_ROWS 4
 #endif
@@ -33,20 +33,19 @@
  * STEP is that of components 1 and 2. */
 enum {
   GST_CL_CHROMA_STEP = STEP,
-  GST_CL_IS_DEEP = DEPTH > 8,
+  GST_CL_IS_DEEP = SAMPLE_BYTES > 1,
   GST_CL_IS_CPU = CPU_SHAPE,
   GST_CL_GROUP_ROWS = GROUP_ROWS,
 };
 
-#if DEPTH > 8
+#if SAMPLE_BYTES > 1
 typedef ushort GstClSample;
 #else
 typedef uchar GstClSample;
 #endif
 
 #undef STEP
-#undef DEPTH
-#undef SHIFT
+#undef SAMPLE_BYTES
 #undef CPU_SHAPE
 #undef GROUP_ROWS
 #undef NVIDIA_GENERATION
@@ -133,28 +132,39 @@ at (Frame in, int c, int x, int y)
       : c == 3;
 }
 
-/* The parameters of both shapes' kernels. @lanes has the component to make in
- * each lane of @out, or -1. @format is the count of components, their depth,
- * their shift, and whether they are YUV. @part is a Part of common/part.cl. */
+/* The parameters of both shapes' kernels. @made has a bit for each component to
+ * make. @part is a Part of common/part.cl. */
 #define GST_CL_PARAMETERS \
-  global const uchar *restrict in_bytes, global uchar *restrict out_bytes, \
-      GstClPlaneLayout out, int4 lanes, int4 offsets, int4 strides, \
-      int4 widths, int4 heights, int4 format, float8 p, float time, int days, \
-      int2 part
+  global const uchar *restrict in_bytes, GstClPicture from, \
+      global uchar *restrict out_bytes, GstClPicture to, int made, float8 p, \
+      float time, int days, int2 part
+
+/* A value of each component's plane, and where the components start. */
+#define GST_CL_FOUR(picture, field) \
+  (int4) (picture.planes[0].field, picture.planes[1].field, \
+      picture.planes[2].field, \
+      picture.n_components > 3 ? picture.planes[3].field \
+                               : picture.planes[0].field)
+#define GST_CL_OFFSETS(picture) \
+  (GST_CL_FOUR (picture, offset) + \
+      (int) sizeof (GstClSample) * \
+          (int4) (picture.lane_of[0], picture.lane_of[1], picture.lane_of[2], \
+              picture.lane_of[3]))
 
 #define GST_CL_FRAME_FROM_PARAMETERS \
-  { { p.s0, p.s1, p.s2, p.s3, p.s4, p.s5, p.s6, p.s7 }, time, days, format.w, \
-    (1 << format.y) / 2 * GST_CL_UNIT, in_bytes + GST_CL_GUARD, offsets, \
-    strides, widths, heights, format.x, format.z, (1 << format.y) - 1, \
-    GST_CL_UNIT }
-#define GST_CL_UNIT (1.0f / ((1 << format.y) - 1))
+  { { p.s0, p.s1, p.s2, p.s3, p.s4, p.s5, p.s6, p.s7 }, time, days, \
+    from.is_yuv, (GST_CL_MAX + 1) / 2 * (1.0f / GST_CL_MAX), \
+    in_bytes + GST_CL_GUARD, GST_CL_OFFSETS (from), \
+    GST_CL_FOUR (from, stride), GST_CL_FOUR (from, width), \
+    GST_CL_FOUR (from, height), from.n_components, from.planes[0].shift, \
+    GST_CL_MAX, 1.0f / GST_CL_MAX }
+#define GST_CL_MAX ((1 << (GST_CL_IS_DEEP ? from.planes[0].depth : 8)) - 1)
 
-GST_CL_INLINE global GstClSample *
-gst_cl_row (global uchar *bytes, GstClPlaneLayout plane, int y)
-{
-  return (global GstClSample *) (bytes + GST_CL_GUARD +
-      (plane.offset + y * plane.stride));
-}
+/* Row @y of the output's component @c. */
+#define GST_CL_ROW(c, y) \
+  ((global GstClSample *) (out_bytes + GST_CL_GUARD + \
+      (gst_cl_pick (GST_CL_OFFSETS (to), c) + \
+          (y) * gst_cl_pick (GST_CL_FOUR (to, stride), c))))
 
 GST_CL_INLINE GstClSample
 gst_cl_make (Frame in, int c, int x, int y, bool inside)

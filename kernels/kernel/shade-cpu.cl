@@ -47,17 +47,16 @@ gst_cl_shade (GST_CL_PARAMETERS)
   int band = part.x * get_global_size (0) + get_global_id (0);
   int bands = max (part.y, 1) * get_global_size (0);
   Frame in = GST_CL_FRAME_FROM_PARAMETERS;
-  int end = (long) out.height * (band + 1) / bands;
+  int rows = height (in, 0), end = (long) rows * (band + 1) / bands;
 
-  for (int y = (long) out.height * band / bands; y < end; y++) {
+  /* Row by row, since components can share bytes. */
+  for (int y = (long) rows * band / bands; y < end; y++) {
 #pragma unroll 1
-    for (int lane = 0; lane < GST_CL_CHROMA_STEP; lane++) {
-      int c = gst_cl_pick (lanes, lane);
+    for (int c = 0; made >> c; c++) {
+      int row = y * height (in, c) / rows;
 
-      if (c >= 0) {
-        gst_cl_shade_row (
-            in, c, y, out.width, gst_cl_row (out_bytes, out, y) + lane);
-      }
+      if ((made >> c & 1) && row < (y + 1) * height (in, c) / rows)
+        gst_cl_shade_row (in, c, row, width (in, c), GST_CL_ROW (c, row));
     }
   }
 }

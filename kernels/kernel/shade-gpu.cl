@@ -1,4 +1,5 @@
-/* Calls a user's shade () on a GPU: one pixel a work-item.
+/* Calls a user's shade () on a GPU: a work-item makes one sample of each
+ * component.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "frame.cl"
@@ -9,23 +10,17 @@ gst_cl_shade (GST_CL_PARAMETERS)
 {
   int x = get_global_id (0);
   int y = part.x * get_global_size (1) + get_global_id (1);
-
-  if (x >= out.width || y >= out.height)
-    return;
-
-  Frame in = GST_CL_FRAME_FROM_PARAMETERS;
-  global GstClSample *row = gst_cl_row (out_bytes, out, y);
-  /* The same for a whole group, which would otherwise take both paths. */
   int left = x - x % GST_CL_GROUP_COLUMNS;
-  bool inside = left >= GST_CL_REACH &&
-      left + GST_CL_GROUP_COLUMNS + GST_CL_REACH <= out.width;
+  Frame in = GST_CL_FRAME_FROM_PARAMETERS;
 
 #pragma unroll 1
-  for (int lane = 0; lane < GST_CL_CHROMA_STEP; lane++) {
-    int c = gst_cl_pick (lanes, lane);
+  for (int c = 0; made >> c; c++) {
+    /* The same for a whole group, which would otherwise take both paths. */
+    bool inside = left >= GST_CL_REACH &&
+        left + GST_CL_GROUP_COLUMNS + GST_CL_REACH <= width (in, c);
 
-    if (c >= 0) {
-      row[x * gst_cl_step (c) + lane] = inside
+    if ((made >> c & 1) && x < width (in, c) && y < height (in, c)) {
+      GST_CL_ROW (c, y)[x * gst_cl_step (c)] = inside
           ? gst_cl_make (in, c, x, y, true)
           : gst_cl_make (in, c, x, y, false);
     }

@@ -5,26 +5,31 @@
 
 #include "packs.cl"
 
-/* The parameters for it. @source.x is its lane in @alpha, or -1 if it does not
- * weigh. With @source.y, @alpha has two pixels each way to each weighted one,
+/* Alpha weighs in a program that defines this as 1. */
+#ifndef BY_ALPHA
+#define BY_ALPHA 0
+#endif
+
+/* The parameters for it. @source.x is its lane in @alpha, or -1 in its own
+ * plane. With @source.y, @alpha has two pixels each way to each weighted one,
  * whose weight is their sum. Their rows are that far apart: 2 among fields. */
 #define ALPHA INPUT (alpha), int2 source
 #define PASS_ALPHA PASS (alpha), source
-
-INLINE bool
-has_alpha (int2 source)
-{
-  return (STEP == 1 || STEP == 4) && source.x >= 0;
-}
+#define ALPHA_OF(picture) \
+  picture##_bytes, picture.planes[3], \
+      (int2) (plane_index == 3 ? -1 : picture.lane_of[3], \
+          OF_PLANE (picture).sub_x == 1 \
+              ? 0 \
+              : 1 + (picture.is_interlaced && OF_PLANE (picture).height > 1))
 
 INLINE Ints
 load_two_rows (INPUT (alpha), int top, int bottom, int pack)
 {
-  return values_of (load_pack (PASS (alpha), top, pack)) +
-      values_of (load_pack (PASS (alpha), bottom, pack));
+  return load_values (PASS (alpha), top, pack) +
+      load_values (PASS (alpha), bottom, pack);
 }
 
-/* The weight of each sample in the pack that has @values. */
+/* The alpha of each sample in the pack that has @values. */
 INLINE Ints
 load_alphas (ALPHA, int y, int pack, Ints values)
 {
@@ -32,7 +37,7 @@ load_alphas (ALPHA, int y, int pack, Ints values)
   return source.x == 0 ? FIRST_LANE (values) : FOURTH_LANE (values);
 #else
   if (!source.y)
-    return values_of (load_pack (PASS (alpha), y, pack));
+    return load_values (PASS (alpha), y, pack);
 
   int top = clamp_index (2 * y - (y & (source.y - 1)), alpha.height);
   int bottom = top + source.y < alpha.height ? top + source.y : top;
@@ -44,4 +49,15 @@ load_alphas (ALPHA, int y, int pack, Ints values)
   return left +
       (2 * (pack * PACK_WIDTH + PACK_INDICES) + 1 < alpha.width ? right : left);
 #endif
+}
+
+/* Their weights. Alpha itself gets the plain mean. */
+INLINE Ints
+load_weights (ALPHA, int y, int pack, Ints values)
+{
+  if (!BY_ALPHA || (STEP == 1 && source.x < 0))
+    return 1;
+
+  Ints alphas = load_alphas (PASS_ALPHA, y, pack, values);
+  return STEP == 4 ? (PACK_INDICES % STEP == source.x ? 1 : alphas) : alphas;
 }

@@ -2,7 +2,6 @@
  * of column sums move down a band.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "../common/vectors-cpu.cl"
 #include "box-alpha.cl"
 
 #define COLUMN_TYPE WIDE_TYPE
@@ -16,7 +15,7 @@
 INLINE void
 change_sums (Totals sums[LINES], INPUT (in), ALPHA, int y, int pack, bool add)
 {
-  Ints values = values_of (load_pack (PASS (in), y, pack));
+  Ints values = load_values (PASS (in), y, pack);
   Ints alphas = load_alphas (PASS_ALPHA, y, pack, values);
   Totals terms[2] = { CONVERT_PACK (WIDE_TYPE, weigh (values, alphas, source)),
     CONVERT_PACK (WIDE_TYPE, as_uint16 (alphas)) };
@@ -67,7 +66,7 @@ correct_row (
       global const Column *leaving =
           lines[i] + 16 * pack - (width / 2 + 1) * STEP;
 
-      sums[i] = floats_of (accumulate (
+      sums[i] = floats_of_wide (accumulate (
           LOAD_WIDENED (leaving + width * STEP) - LOAD_WIDENED (leaving),
           &carries[i]));
     }
@@ -78,8 +77,8 @@ correct_row (
 
 /* Each band has two lines of @line_bytes in @scratch, of which LINE_MARGIN at
  * either end are for the border. */
-BAND_KERNEL
-box_by_alpha (INPUT (in), OUTPUT (out), ALPHA, int2 size, global uchar *scratch,
+INLINE void
+correct_band (INPUT (in), OUTPUT (out), int2 size, ALPHA, global uchar *scratch,
     int line_bytes)
 {
   int2 band = band_rows (in.height);
@@ -104,4 +103,11 @@ box_by_alpha (INPUT (in), OUTPUT (out), ALPHA, int2 size, global uchar *scratch,
     if (y >= band.x)
       correct_row (lines, PASS (out), y, size.x, source);
   }
+}
+
+BAND_KERNEL
+box_by_alpha (BOXES, global uchar *scratch, int line_bytes)
+{
+  FOR_EACH_PLANE (
+      in, correct_band, (BOX_OF_PLANE, ALPHA_OF (in), scratch, line_bytes));
 }

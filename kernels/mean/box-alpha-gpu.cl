@@ -39,7 +39,7 @@ change_columns (Sums *columns, INPUT (in), ALPHA, int x, int y, bool add)
 #pragma unroll
   for (int i = 0; i < SLOT; i += PACK_PIXELS) {
     int pack = clamp_index (x + i, in.width) / PACK_PIXELS;
-    Ints values = values_of (load_pack (PASS (in), y, pack));
+    Ints values = load_values (PASS (in), y, pack);
     Ints alphas = load_alphas (PASS_ALPHA, y, pack, values);
     Products products = weigh (values, alphas, source);
 
@@ -110,11 +110,11 @@ correct_slot (local Prefixes prefixes, int item, OUTPUT (out), int x, int y,
     }
 
 #if STEP == 4
-    Floats colours = floats_of (sums[0]);
+    Floats colours = floats_of_wide (sums[0]);
     Floats weights = alpha_lane (colours, source);
 #else
     ulong8 both = (ulong8) (sums[0], sums[1], sums[2], sums[3]);
-    Floats colours = floats_of (both.even), weights = floats_of (both.odd);
+    Floats colours = floats_of_wide (both.even), weights = floats_of_wide (both.odd);
 #endif
     correct_pack (PASS (out), y, x / PACK_PIXELS + i, colours, weights);
   }
@@ -122,15 +122,19 @@ correct_slot (local Prefixes prefixes, int item, OUTPUT (out), int x, int y,
 
 /* A group makes @rows rows of its span but for @margin pixels at either end,
  * which are whole slots and more than half a window. */
-GRID_KERNEL
-box_by_alpha (INPUT (in), OUTPUT (out), ALPHA, int2 size, int margin, int rows)
+INLINE void
+correct_span (INPUT (in), OUTPUT (out), int2 size, ALPHA, int margin, int rows,
+    local Prefixes prefixes)
 {
-  local Prefixes prefixes;
   int item = group_index (), first = (int) get_group_id (1) * rows;
   int x =
       (int) get_group_id (0) * (ALPHA_SPAN - 2 * margin) - margin + item * SLOT;
   bool in_margin = item * SLOT < margin || item * SLOT >= ALPHA_SPAN - margin;
   Sums columns[SLOT] = { 0 };
+
+  if (get_group_id (0) * (ALPHA_SPAN - 2 * margin) >= in.width ||
+      first >= in.height)
+    return;
 
   add_window (columns, PASS (in), PASS_ALPHA, x, first - size.y / 2, size.y);
   for (int y = first; y < min (first + rows, in.height); y++) {
@@ -143,4 +147,13 @@ box_by_alpha (INPUT (in), OUTPUT (out), ALPHA, int2 size, int margin, int rows)
       correct_slot (prefixes, item, PASS (out), x, y, size.x, source);
     barrier (CLK_LOCAL_MEM_FENCE);
   }
+}
+
+GRID_KERNEL
+box_by_alpha (BOXES, int margin, int rows)
+{
+  local Prefixes prefixes;
+
+  FOR_EACH_PLANE (
+      in, correct_span, (BOX_OF_PLANE, ALPHA_OF (in), margin, rows, prefixes));
 }

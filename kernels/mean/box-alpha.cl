@@ -7,10 +7,12 @@
 
 #pragma once
 
+#define BY_ALPHA 1
+
 #include "alpha.cl"
 #include "box.cl"
 
-#if STEP == 4 && DEPTH == 8
+#if STEP == 4 && SAMPLE_BYTES == 1
 #define WIDE_TYPE uint
 #else
 #define WIDE_TYPE ulong
@@ -29,7 +31,7 @@ weigh (Ints values, Ints alphas, int2 source)
 
 /* In two halves, because few devices convert 64 bits quickly. */
 INLINE Floats
-floats_of (PACK_OF (WIDE_TYPE) sums)
+floats_of_wide (PACK_OF (WIDE_TYPE) sums)
 {
   if (sizeof (WIDE_TYPE) == 4)
     return CONVERT_PACK (float, sums);
@@ -43,7 +45,7 @@ correct_pack (OUTPUT (out), int y, int pack, Floats sums, Floats weights)
 {
   Samples lanes = pack_lanes (out) & CONVERT_PACK (SAMPLE_TYPE, weights > 0);
 
-  store_pack (blend (samples_of (sums / (weights > 0 ? weights : 1)),
+  store_pack (blend (samples_of (out, sums / (weights > 0 ? weights : 1)),
                   reload_pack (PASS (out), y, pack), lanes),
       PASS (out), y, pack);
 }

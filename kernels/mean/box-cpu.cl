@@ -23,7 +23,7 @@ typedef JOIN (COLUMN_TYPE, VECTOR_SAMPLES) Columns;
 /* Up to this width, adding every tap beats a running sum. */
 #define MAX_TAPS 8
 /* The taps are added in a Column. */
-#define MAX_TAPS_AREA ((Column) ~0 / MAX_VALUE)
+#define MAX_TAPS_AREA ((Column) ~0 / MAX_VALUE (in))
 
 typedef enum {
   /* For a constant size, which lets the compiler unroll and divide cheaply. */
@@ -33,9 +33,10 @@ typedef enum {
 } Method;
 
 INLINE Columns
-load_samples (global const Sample *from)
+load_samples (Plane in, global const Sample *from)
 {
-  return CONVERT_VECTOR (COLUMN_TYPE, VECTOR_SAMPLES, LOAD (from) >> SHIFT);
+  return CONVERT_VECTOR (
+      COLUMN_TYPE, VECTOR_SAMPLES, LOAD (from) >> (Vector) (Sample) SHIFT (in));
 }
 
 INLINE void
@@ -49,7 +50,7 @@ sum_columns (INPUT (in), int y, int2 size, global Column *line)
 
     for (int x = 0; x < row_samples (in); x += VECTOR_SAMPLES) {
       STORE_COLUMNS (
-          LOAD_COLUMNS (line + x) + load_samples (row + x), line + x);
+          LOAD_COLUMNS (line + x) + load_samples (in, row + x), line + x);
     }
   }
 }
@@ -62,7 +63,8 @@ advance_columns (INPUT (in), int y, int2 size, global Column *line)
   global const Sample *leaving = WINDOW_ROW (in, y, size, -1);
 
   for (int x = 0; x < row_samples (in); x += VECTOR_SAMPLES) {
-    Columns change = load_samples (entering + x) - load_samples (leaving + x);
+    Columns change =
+        load_samples (in, entering + x) - load_samples (in, leaving + x);
 
     STORE_COLUMNS (LOAD_COLUMNS (line + x) + change, line + x);
   }
@@ -83,7 +85,8 @@ sum_taps (global const Column *first, int width)
 
 /* The means of the windows that start at @first and at the samples after it. */
 INLINE Vector
-average (global const Column *first, int2 size, Method method, uint16 *carry)
+average (Plane in, global const Column *first, int2 size, Method method,
+    uint16 *carry)
 {
   Column taps[VECTOR_SAMPLES];
   Sample means[VECTOR_SAMPLES];
@@ -91,8 +94,8 @@ average (global const Column *first, int2 size, Method method, uint16 *carry)
   if (method == FIXED_TAPS) {
     Columns sums = sum_taps (first, size.x) + (Column) half_area (size);
 
-    return CONVERT_VECTOR (
-        SAMPLE_TYPE, VECTOR_SAMPLES, sums / (Column) area_of (size) << SHIFT);
+    return CONVERT_VECTOR (SAMPLE_TYPE, VECTOR_SAMPLES,
+        sums / (Column) area_of (size) << (Columns) (Column) SHIFT (in));
   }
 
   if (method == TAPS)
@@ -106,13 +109,14 @@ average (global const Column *first, int2 size, Method method, uint16 *carry)
         ? LOAD_WIDENED (taps + i)
         : accumulate (LOAD_WIDENED (entering) - LOAD_WIDENED (leaving), carry);
     /* Signed numbers convert faster. */
-    float16 totals = DEPTH < 16 ? CONVERT_VECTOR (float, 16, as_int16 (sums))
-                                : CONVERT_VECTOR (float, 16, sums);
+    float16 totals = DEPTH (in) < 16
+        ? CONVERT_VECTOR (float, 16, as_int16 (sums))
+        : CONVERT_VECTOR (float, 16, sums);
     int16 rounded =
         CONVERT_VECTOR (int, 16, totals * (1.0f / area_of (size)) + 0.5f);
 
     STORE_VECTOR (SAMPLE_TYPE, 16,
-        CONVERT_VECTOR (SAMPLE_TYPE, 16, rounded << SHIFT), means + i);
+        CONVERT_VECTOR (SAMPLE_TYPE, 16, rounded << SHIFT (in)), means + i);
   }
   return LOAD (means);
 }
@@ -129,7 +133,7 @@ make_row (INPUT (in), OUTPUT (out), int y, global const Column *line,
   int x = 0, length = row_samples (in);
 
   for (; x + VECTOR_SAMPLES <= length; x += VECTOR_SAMPLES) {
-    Vector means = average (first + x, size, method, &carry);
+    Vector means = average (in, first + x, size, method, &carry);
 
     /* Memory would otherwise be idle here, and hold up the next row. */
     PREFETCH (next_in + x);
@@ -137,7 +141,7 @@ make_row (INPUT (in), OUTPUT (out), int y, global const Column *line,
     STORE (merge_lanes (means, from, x, lanes), to + x);
   }
   if (x < length) {
-    Vector means = average (first + x, size, method, &carry);
+    Vector means = average (in, first + x, size, method, &carry);
 
     store_clipped (merge_lanes (means, from, x, lanes), to, x, length);
   }
@@ -171,9 +175,11 @@ make_band (INPUT (in), OUTPUT (out), int2 size, global Column *line, int2 band)
 /* Each band has @line_bytes of @lines, of which LINE_MARGIN at either end are
  * for the border. */
 BAND_KERNEL
-box (INPUT (in), OUTPUT (out), int2 size, global uchar *lines, int line_bytes)
+box (BOXES, global uchar *lines, int line_bytes)
 {
-  make_band (PASS (in), PASS (out), size,
-      CONTENTS (Column, lines + get_global_id (0) * line_bytes + LINE_MARGIN),
-      band_rows (in.height));
+  FILTER_PLANES (in, out, make_band,
+      (BOX_OF_PLANE,
+          CONTENTS (
+              Column, lines + get_global_id (0) * line_bytes + LINE_MARGIN),
+          band_rows (OF_PLANE (in).height)));
 }

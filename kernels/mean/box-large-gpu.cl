@@ -83,7 +83,7 @@ add_slots (WordSums *columns, INPUT (in), int index, int first, int end,
 
 #pragma unroll
     for (int i = 0; i < SLOT_WORDS; i++)
-      columns[i] += spread (slot.words[i]);
+      columns[i] += spread (in, slot.words[i]);
   }
 }
 
@@ -173,7 +173,7 @@ average_slot (local Prefixes prefixes, int item, int2 size, uint2 divisor,
 
       slot.words[sample / WORD_SAMPLES] =
           (slot.words[sample / WORD_SAMPLES] & ~place) |
-          place_mean (between + last - before, divisor, sample);
+          place_mean (in, between + last - before, divisor, sample);
     }
   }
   return slot;
@@ -184,13 +184,14 @@ average_slot (local Prefixes prefixes, int item, int2 size, uint2 divisor,
   CONTENTS (WordSums, band_sums) \
   [((band) * SLOT_WORDS + (word)) * div_up (in.width, SLOT) + (index)]
 
-/* Sums bands of @rows rows, the first of which starts at @top, so that a tall
+/* Sums bands of @rows rows, from the top of the first window on, so that a tall
  * window can start from a few of those. */
-GRID_KERNEL
-sum_bands (INPUT (in), global WordSums *band_sums, int top, int rows, int bands)
+INLINE void
+sum_plane_bands (INPUT (in), int height, global uchar *band_sums, int rows)
 {
   int index = get_global_id (0), band = get_global_id (1);
-  int first = top + band * rows;
+  int first = band * rows - height / 2;
+  int bands = div_up (in.height, rows) + height / rows - 1;
   WordSums columns[SLOT_WORDS] = { 0 };
 
   if (index * SLOT >= in.width || band >= bands)
@@ -202,13 +203,20 @@ sum_bands (INPUT (in), global WordSums *band_sums, int top, int rows, int bands)
     BAND_SUMS (band, i, index) = columns[i];
 }
 
+GRID_KERNEL
+sum_bands (PICTURE_IN (in), EACH (int4) windows, global uchar *band_sums,
+    EACH (int) starts, int rows)
+{
+  FOR_EACH_PLANE (in, sum_plane_bands,
+      (PLANE (in), OF_PLANE (windows).y, band_sums + OF_PLANE (starts), rows));
+}
+
 /* A group makes @rows rows of its span but for @margin pixels at either end.
  * The first @summed bands of each window come from sum_bands (). */
-GRID_KERNEL
-box (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int margin, int rows,
-    global const WordSums *band_sums, int summed)
+INLINE void
+filter_span (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int margin,
+    int rows, global const uchar *band_sums, int summed, local Prefixes prefixes)
 {
-  local Prefixes prefixes;
   int item = group_index ();
   int x = (int) get_group_id (0) * (SPAN - 2 * margin) - margin + item * SLOT;
   int band = get_group_id (1), top = band * rows - size.y / 2;
@@ -216,6 +224,10 @@ box (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int margin, int rows,
   bool in_margin = item * SLOT < margin || item * SLOT >= SPAN - margin;
   bool chunked = has_chunks (in);
   WordSums columns[SLOT_WORDS] = { 0 };
+
+  if (get_group_id (0) * (SPAN - 2 * margin) >= in.width ||
+      band * rows >= in.height)
+    return;
 
 #pragma unroll 4
   for (int j = 0; j < summed; j++) {
@@ -254,6 +266,19 @@ box (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int margin, int rows,
     }
 #pragma unroll
     for (int i = 0; i < SLOT_WORDS; i++)
-      columns[i] += spread (entering.words[i]) - spread (leaving.words[i]);
+      columns[i] +=
+          spread (in, entering.words[i]) - spread (in, leaving.words[i]);
   }
+}
+
+GRID_KERNEL
+box (BOXES, int margin, int rows, global const uchar *band_sums,
+    EACH (int) starts)
+{
+  local Prefixes prefixes;
+
+  FILTER_PLANES (in, out, filter_span,
+      (BOX_OF_PLANE, DIVISOR_OF_PLANE, margin, rows,
+          band_sums + OF_PLANE (starts),
+          band_sums ? OF_PLANE (windows).y / rows : 0, prefixes));
 }

@@ -45,14 +45,14 @@ replicate_ends (uint words[ROWS][ROW_WORDS], int first, int length)
 
 /* The .x of spread () for a word that would start at @sample of @words. */
 INLINE uint
-pair_at (const uint *words, int sample)
+pair_at (Plane in, const uint *words, int sample)
 {
   int index = sample / WORD_SAMPLES, skip = sample % 2 * SAMPLE_BITS;
-  uint pair = spread (words[index] >> skip).x;
+  uint pair = spread (in, words[index] >> skip).x;
 
   if (sample % WORD_SAMPLES < 2)
     return pair;
-  return pair >> 16 | spread (words[index + 1] >> skip).x << 16;
+  return pair >> 16 | spread (in, words[index + 1] >> skip).x << 16;
 }
 
 /* 1 if a window of @size has a tap at @offset, and else 0. To multiply by this
@@ -66,12 +66,12 @@ has_tap (int size, int offset, int reach)
 }
 
 INLINE WordSums
-tap_at (const uint *words, int width, int offset, int reach)
+tap_at (Plane in, const uint *words, int width, int offset, int reach)
 {
   int at = OWN + offset * STEP;
 
   return has_tap (width, offset, reach) *
-      (WordSums) (pair_at (words, at), pair_at (words, at + 1));
+      (WordSums) (pair_at (in, words, at), pair_at (in, words, at + 1));
 }
 
 #if MAX_REACH != 2
@@ -81,15 +81,14 @@ tap_at (const uint *words, int width, int offset, int reach)
 /* Written out, because around a loop Intel's compiler would not unroll the one
  * over rows, and would then keep them in scratch memory. */
 INLINE WordSums
-sum_taps (const uint *words, int width, int reach)
+sum_taps (Plane in, const uint *words, int width, int reach)
 {
-  return tap_at (words, width, -2, reach) + tap_at (words, width, -1, reach) +
-      tap_at (words, width, 0, reach) + tap_at (words, width, 1, reach) +
-      tap_at (words, width, 2, reach);
+#define TAP(offset) tap_at (in, words, width, offset, reach)
+  return TAP (-2) + TAP (-1) + TAP (0) + TAP (1) + TAP (2);
 }
 
 INLINE uint
-average_word (WordSums sums, uint2 divisor)
+average_word (Plane in, WordSums sums, uint2 divisor)
 {
   /* Small sums of bytes need no more precision than this. */
   uint factor = (divisor.x >> 8 >> divisor.y) + 1;
@@ -100,7 +99,7 @@ average_word (WordSums sums, uint2 divisor)
     uint sum = sum_at (&sums, i);
 
     word |= SAMPLE_BYTES == 1 ? sum * factor >> 24 << (8 * i)
-                              : place_mean (sum, divisor, i);
+                              : place_mean (in, sum, divisor, i);
   }
   return word;
 }
@@ -134,7 +133,7 @@ filter_tile (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int reach)
 
 #pragma unroll
   for (int j = 0; j < ROWS; j++)
-    row_sums[j] = sum_taps (words[j], size.x, reach);
+    row_sums[j] = sum_taps (in, words[j], size.x, reach);
 
   uint lanes = STEP == 1 ? ~0u : word_lanes (in, x);
 
@@ -147,19 +146,20 @@ filter_tile (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int reach)
       sums += has_tap (size.y, dy, reach) * row_sums[MAX_REACH + j + dy];
     if (y + j < in.height) {
       ROW_AS_WORDS (out, y + j)[x] =
-          (average_word (sums, divisor) & lanes) | (own[j] & ~lanes);
+          (average_word (in, sums, divisor) & lanes) | (own[j] & ~lanes);
     }
   }
 }
 
 GRID_KERNEL
-box_up_to_3 (INPUT (in), OUTPUT (out), int2 size, uint2 divisor)
+box_up_to_3 (BOXES)
 {
-  filter_tile (PASS (in), PASS (out), size, divisor, 1);
+  FILTER_PLANES (in, out, filter_tile, (BOX_OF_PLANE, DIVISOR_OF_PLANE, 1));
 }
 
 GRID_KERNEL
-box_small (INPUT (in), OUTPUT (out), int2 size, uint2 divisor)
+box_small (BOXES)
 {
-  filter_tile (PASS (in), PASS (out), size, divisor, MAX_REACH);
+  FILTER_PLANES (
+      in, out, filter_tile, (BOX_OF_PLANE, DIVISOR_OF_PLANE, MAX_REACH));
 }

@@ -10,11 +10,11 @@
 typedef uint2 WordSums;
 
 INLINE WordSums
-spread (uint word)
+spread (Plane in, uint word)
 {
   if (SAMPLE_BYTES == 1)
     return (WordSums) (word, word >> 8) & 0x00ff00ff;
-  return (WordSums) (word & 0xffff, word >> 16) >> SHIFT;
+  return (WordSums) (word & 0xffff, word >> 16) >> SHIFT (in);
 }
 
 INLINE uint
@@ -31,8 +31,8 @@ sum_at (const WordSums *sums, int sample)
 /* The mean, in its place in a word, of a @sum that includes half_area ().
  * @divisor.x is 2 ^ (32 + @divisor.y) / area, rounded up. */
 INLINE uint
-place_mean (uint sum, uint2 divisor, int sample)
+place_mean (Plane in, uint sum, uint2 divisor, int sample)
 {
   return mul_hi (sum, divisor.x) >> divisor.y
-      << (SHIFT + sample % WORD_SAMPLES * SAMPLE_BITS);
+      << (SHIFT (in) + sample % WORD_SAMPLES * SAMPLE_BITS);
 }

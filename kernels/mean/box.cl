@@ -7,8 +7,13 @@
 
 #pragma once
 
-#include "../common/plane.cl"
+#include "../common/picture.cl"
 #include "mean.h"
+
+/* What all kernels take first: see GstClMeanBox. */
+#define BOXES PICTURE_IN (in), PICTURE_OUT (out), EACH (int4) windows
+#define BOX_OF_PLANE PLANE (in), PLANE (out), OF_PLANE (windows).lo
+#define DIVISOR_OF_PLANE as_uint2 (OF_PLANE (windows).hi)
 
 /* The row @index of the window of @size around row @y. */
 #define WINDOW_ROW(plane, y, size, index) \

@@ -1,14 +1,27 @@
-/* The means of lines, which are rows or columns: from totals to paint.
+/* The zones' table, and the means of their lines, which are rows or columns.
  *
- * Sums are of differences from the picture's first pixel, the pivot, so that a
- * flat picture has exactly its own mean whatever the weights.
+ * Sums are of differences from a zone's first pixel, the pivot, so that a flat
+ * picture has exactly its own mean whatever the weights.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
 #include "packs.cl"
 
-/* The parameters for a plane's results, which the host reads too. From @place.x
+typedef GstClMeanZone Zone;
+
+/* A kernel's parameters for a table with @count zones for each plane, and then
+ * weights; and for results, whose places count from @origin. */
+#define ZONES \
+  global const uchar *restrict table, int count, \
+      global float *restrict results, int origin
+#define PLANE_ZONES ZONES, int first_zone
+#define ZONES_OF_PLANE table, count, results, origin, plane_index * count
+#define ZONE(index) CONTENTS (Zone, table)[first_zone + (index)]
+#define PLACE(zone) (origin + (int2) ((zone).means, (zone).weights))
+#define PARTIALS(zone) CONTENTS (Total, partials + (zone).partials)
+
+/* The parameters for a zone's results, which the host reads too. From @place.x
  * on, each line has a mean for each lane, and from @place.y on their weights.
  * A line without weight has the pivot as its mean. */
 #define RESULTS global float *restrict results, int2 place
@@ -28,16 +41,24 @@ typedef float Weight;
 #define WEIGHT_OF(four) (four).x
 #endif
 
-/* What is transparent weighs this much, which tells only where all is. */
-#define FAINTEST_ALPHA 0x1p-110f
-
-/* Makes weights of biased @alphas. Alpha's own @lane gets the plain mean. */
-INLINE Floats
-weights_of_alphas (Floats alphas, int lane)
+INLINE int
+first_pack (Zone zone)
 {
-  Floats weights = alphas > BIAS ? alphas - BIAS : FAINTEST_ALPHA;
+  return zone.x * STEP / PACK_SAMPLES;
+}
 
-  return STEP == 4 ? (PACK_INDICES % 4 == lane ? 1 : weights) : weights;
+INLINE int
+zone_packs (Zone zone)
+{
+  return div_up ((zone.x + zone.width) * STEP, PACK_SAMPLES) -
+      first_pack (zone);
+}
+
+/* Or, along columns, its slices. */
+INLINE int
+zone_lines (Zone zone)
+{
+  return div_up (zone.height, zone.line_rows);
 }
 
 /* Both add up elements of the same lane: those of a pack into four, and those
@@ -68,7 +89,6 @@ fold_pack (Floats pack)
   return FOLD_FOUR (four);
 }
 
-/* @pivot is not biased. */
 INLINE void
 store_line (RESULTS, int line, float4 pivot, float4 sum, Weight weight)
 {
@@ -106,48 +126,4 @@ add_line (RESULTS, int line, float4 *sum, Weight *weight)
   *sum += line_weight *
       (load_line (results, place, line) - load_line (results, place, 0));
   *weight += line_weight;
-}
-
-/* Each pixel of @total is a line. @pivot is biased. */
-INLINE void
-store_columns (RESULTS, int pack, Floats pivot, Total total)
-{
-  Floats change = total.weight > 0 ? total.sum / total.weight : 0;
-  float means[PACK_WIDTH], weights[PACK_WIDTH];
-
-  STORE_VECTOR (float, PACK_WIDTH, pivot - BIAS + change, means);
-  STORE_VECTOR (float, PACK_WIDTH, total.weight, weights);
-#pragma unroll
-  for (int i = 0; i < PACK_SAMPLES; i++) {
-    MEANS[pack * PACK_SAMPLES + i] = means[i];
-    MEAN_WEIGHTS[pack * PACK_SAMPLES + i] = weights[i];
-  }
-}
-
-/* What to put in a pack, and in which of its samples. */
-typedef struct {
-  Samples samples, lanes;
-} Paint;
-
-INLINE Paint
-paint_of (Plane plane, Floats means, Floats weights)
-{
-  return (Paint){ samples_of (means),
-    pack_lanes (plane) & CONVERT_PACK (SAMPLE_TYPE, weights > 0) };
-}
-
-INLINE Paint
-paint_of_line (Plane plane, RESULTS, int line)
-{
-  return paint_of (plane,
-      EVERY_PIXEL (LOAD_VECTOR (float, 4, MEANS + line * STEP)),
-      MEAN_WEIGHTS[line * STEP]);
-}
-
-INLINE Paint
-paint_of_columns (Plane plane, RESULTS, int pack)
-{
-  return paint_of (plane,
-      LOAD_VECTOR (float, PACK_WIDTH, MEANS + pack * PACK_SAMPLES),
-      LOAD_VECTOR (float, PACK_WIDTH, MEAN_WEIGHTS + pack * PACK_SAMPLES));
 }

@@ -32,18 +32,23 @@ typedef enum {
 /* A rectangle of a plane that has means of its own; see zones.cl. */
 typedef struct {
   int x, y, width, height;
+  /* Rows to each line of its results, or to each slice of its columns. */
+  int line_rows;
   /* Where its results start, in floats. */
   int means, weights;
   /* Where its weights start in the table, in floats: a pack of them for each
    * pack that it touches, with zeros outside, and one for each of its rows. */
   int across, down;
+  /* Where the totals of its slices start, in bytes. */
+  int partials;
+  /* That of the weights along a line. */
+  float weight_sum;
 } GstClMeanZone;
 
-/* A share of the work on a zone: some of its rows or packs, from @first on. */
-typedef struct {
-  int zone, first;
-} GstClMeanTask;
-
-/* The size of a task. A GPU's has a row for each row of a work-group. */
-#define TASK_PACKS GST_CL_GROUP_COLUMNS
-#define CPU_TASK_ROWS 16
+/* The kinds of mean over time. */
+typedef enum {
+  GST_CL_MEAN_OF_LATEST,
+  GST_CL_MEAN_WEIGHTED,
+  GST_CL_MEAN_OF_ALL,
+  GST_CL_MEAN_FADING,
+} GstClMeanMethod;

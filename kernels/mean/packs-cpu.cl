@@ -3,11 +3,10 @@
 
 #pragma once
 
-#include "../common/plane.cl"
+#include "../common/picture.cl"
 #include "mean.h"
 
 #define PACK_WIDTH CPU_PACK_WIDTH
-#define PACK_KERNEL BAND_KERNEL
 
 /* Loops over this work-item's share of @count rows, and of a row's packs. */
 #define FOR_MY_ROWS(row, count) \

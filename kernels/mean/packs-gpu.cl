@@ -4,11 +4,10 @@
 
 #pragma once
 
-#include "../common/plane.cl"
+#include "../common/picture.cl"
 #include "mean.h"
 
 #define PACK_WIDTH GPU_PACK_WIDTH
-#define PACK_KERNEL GRID_KERNEL
 
 /* Loops over this work-item's share of @count rows, and of a row's packs. */
 #define FOR_MY_ROWS(row, count) \

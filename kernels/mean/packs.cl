@@ -49,9 +49,15 @@ store_pack (Samples samples, OUTPUT (out), int y, int pack)
 }
 
 INLINE Ints
-values_of (Samples samples)
+values_of (Plane plane, Samples samples)
 {
-  return CONVERT_PACK (int, samples) >> SHIFT;
+  return CONVERT_PACK (int, samples) >> SHIFT (plane);
+}
+
+INLINE Ints
+load_values (INPUT (in), int y, int pack)
+{
+  return values_of (in, load_pack (PASS (in), y, pack));
 }
 
 /* @values must lie from 0 to BIAS. */
@@ -61,16 +67,22 @@ biased (Ints values)
   return JOIN (as_float, PACK_WIDTH) (values | as_int (BIAS));
 }
 
+INLINE Floats
+floats_of (Ints values)
+{
+  return biased (values) - BIAS;
+}
+
 /* Rounds means, which at 8 bits cannot stray far enough to need saturating. */
 INLINE Samples
-samples_of (Floats means)
+samples_of (Plane plane, Floats means)
 {
-  if (DEPTH > 8) {
+  if (SAMPLE_BYTES > 1) {
     means = means > 0 ? means : 0;
-    means = means < MAX_VALUE ? means : MAX_VALUE;
+    means = means < MAX_VALUE (plane) ? means : MAX_VALUE (plane);
   }
   return CONVERT_PACK (
-      SAMPLE_TYPE, JOIN (as_int, PACK_WIDTH) (means + BIAS) << SHIFT);
+      SAMPLE_TYPE, JOIN (as_int, PACK_WIDTH) (means + BIAS) << SHIFT (plane));
 }
 
 /* @lanes has a bit for each lane. */

@@ -1,83 +1,128 @@
-/* The mean over time. Sums are integers, so they never drift.
- *
- * A history block holds a sum for each pack, and then a ring of frames.
+/* The mean over time.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "history.cl"
 
-PACK_KERNEL
-mean_of_latest (INPUT (in), OUTPUT (out), global uchar *restrict history,
-    int4 state, float share)
+/* The weight of what is transparent: nothing beside any alpha, yet it gives the
+ * plain mean where there is no other. */
+#define TRANSPARENT 0x1p-64f
+
+/* Subsampled chroma has the sum of four alphas. */
+INLINE Floats
+float_weights (Ints weights, int2 source)
 {
-  Ring ring = open_ring (history, in, state);
-  Samples lanes = pack_lanes (in);
-  int packs = row_packs (in);
-
-  FOR_MY_ROWS (y, in.height) {
-    FOR_MY_PACKS (pack, packs) {
-      Samples samples = load_pack (PASS (in), y, pack);
-      Sums sums =
-          push_pack (ring, y * packs + pack, without_low_bits (samples));
-      Floats mean = (biased (CONVERT_PACK (int, sums)) - BIAS) * share;
-
-      store_pack (
-          blend (samples_of (mean), samples, lanes), PASS (out), y, pack);
-    }
-  }
+  return CONVERT_PACK (float, weights) + (source.y ? 4 : 1) * TRANSPARENT;
 }
 
-/* From state.w on, @table has each frame's share, newest first. The sums are
- * kept up, because the weights may be unset at any frame. */
-PACK_KERNEL
-weighted_mean_of_latest (INPUT (in), OUTPUT (out),
-    global uchar *restrict history, int4 state,
-    global const float *restrict table)
+/* @shares has each frame's, newest first. */
+INLINE Floats
+weigh_latest (Ring ring, ALPHA, int index, Ints values, Ints weights,
+    global const float *shares)
 {
-  Ring ring = open_ring (history, in, state);
-  global const float *shares = CONTENTS (float, table) + state.w;
+  Floats total = shares[0] * float_weights (weights, source), change = 0;
+
+  for (int age = 1; age < ring.count; age++) {
+    int slot = slot_at_age (ring, age, index);
+    Floats weight = shares[age];
+
+    if (BY_ALPHA)
+      weight *= float_weights (kept_weights (ring, PASS_ALPHA, slot), source);
+    change += weight *
+        (biased (CONVERT_PACK (int, ring.frames[slot])) - biased (values));
+    total += weight;
+  }
+  return floats_of (values) +
+      (BY_ALPHA ? change / (total > 0 ? total : 1) : change);
+}
+
+/* @state is a ring's length, the new frame's place in it, the number of frames
+ * before that, and where their shares start in @table. @factors are the new
+ * frame's share, the rest, and a dither. */
+#define HISTORY \
+  global uchar *history, int2 strip, int4 state, float4 factors, \
+      global const float *table
+#define PASS_HISTORY history, strip, state, factors, table
+
+/* @history serves one of the @strip.y strips of rows, number @strip.x. */
+INLINE void
+push_rows (INPUT (in), OUTPUT (out), ALPHA, HISTORY, const int method)
+{
+  int packs = row_packs (in), rows = div_up (in.height, strip.y);
+  Ring ring = open_ring (history, rows * packs, state);
   Samples lanes = pack_lanes (in);
-  int packs = row_packs (in);
-  int count = ring_count (ring);
 
-  FOR_MY_ROWS (y, in.height) {
+  FOR_MY_ROWS (row, clamp_index (in.height - strip.x * rows, rows + 1)) {
     FOR_MY_PACKS (pack, packs) {
-      int index = y * packs + pack;
-      Samples samples = load_pack (PASS (in), y, pack);
-      Floats newest = biased (values_of (samples)), change = 0;
+      int index = row * packs + pack, y = strip.x * rows + row;
+      Samples samples = load_pack (PASS (in), y, pack), result;
+      Samples narrow = samples >> (Samples) ((Sample) SHIFT (in));
+      Ints values = values_of (in, samples);
+      Ints weights = load_weights (PASS_ALPHA, y, pack, values);
 
-      for (int age = 1; age < count; age++) {
-        int place = place_at_age (ring, age);
-        Samples older = ring.frames[place * ring.frame_packs + index];
+      if (method == GST_CL_MEAN_OF_LATEST) {
+        result = samples_of (
+            in, push_pack (ring, PASS_ALPHA, index, narrow, weights, factors.x));
+      } else if (method == GST_CL_MEAN_WEIGHTED) {
+        result = samples_of (in,
+            weigh_latest (ring, PASS_ALPHA, index, values, weights,
+                CONTENTS (float, table) + state.w));
+        /* The sums are kept up, because the weights may be unset at any time. */
+        push_pack (ring, PASS_ALPHA, index, narrow, weights, 0);
+      } else if (method == GST_CL_MEAN_OF_ALL) {
+        /* At 16 bits, the sums last for 2^48 frames. */
+        global PACK_OF (ulong) *kept = CONTENTS (PACK_OF (ulong), history);
+        PACK_OF (ulong) sums = CONVERT_PACK (ulong, narrow);
 
-        change += shares[age] * (biased (CONVERT_PACK (int, older)) - newest);
+        kept[index] = sums += ring.seen > 0 ? kept[index] : 0;
+        result = samples_of (in, CONVERT_PACK (float, sums) * factors.x);
+      } else {
+        global Ints *kept = CONTENTS (Ints, history) + index;
+        global Floats *kept_weight = (global Floats *) (kept + rows * packs);
+        Floats share = factors.x, weight = float_weights (weights, source);
+
+        if (BY_ALPHA) {
+          *kept_weight = ring.seen == 0
+              ? weight
+              : fade_weights (
+                    *kept_weight, weight, factors.x, factors.y, factors.z);
+          share = share * weight / *kept_weight;
+        }
+        result = fade_pack (in, kept, values, ring.seen == 0, share, factors.z);
       }
-      push_pack (ring, index, without_low_bits (samples));
-      store_pack (blend (samples_of (newest - BIAS + change), samples, lanes),
-          PASS (out), y, pack);
+      store_pack (blend (result, samples, lanes), PASS (out), y, pack);
     }
   }
 }
 
-/* At 16 bits, the sums last for 2^48 frames. */
-PACK_KERNEL
-mean_of_all (INPUT (in), OUTPUT (out), global uchar *restrict history,
-    int first, float share)
+/* Each method has its own loops. */
+INLINE void
+push_plane (INPUT (in), OUTPUT (out), ALPHA, HISTORY, int method)
 {
-  global PACK_OF (ulong) *totals = CONTENTS (PACK_OF (ulong), history);
-  Samples lanes = pack_lanes (in);
-  int packs = row_packs (in);
+#define PUSH(method) \
+  push_rows (PASS (in), PASS (out), PASS_ALPHA, PASS_HISTORY, method)
 
-  FOR_MY_ROWS (y, in.height) {
-    FOR_MY_PACKS (pack, packs) {
-      Samples samples = load_pack (PASS (in), y, pack);
-      PACK_OF (ulong) sums = CONVERT_PACK (ulong, without_low_bits (samples));
+  if (method == GST_CL_MEAN_OF_LATEST)
+    PUSH (GST_CL_MEAN_OF_LATEST);
+  else if (method == GST_CL_MEAN_WEIGHTED)
+    PUSH (GST_CL_MEAN_WEIGHTED);
+  else if (method == GST_CL_MEAN_OF_ALL && !BY_ALPHA)
+    PUSH (GST_CL_MEAN_OF_ALL);
+  else
+    PUSH (GST_CL_MEAN_FADING);
+}
 
-      if (!first)
-        sums += totals[y * packs + pack];
-      totals[y * packs + pack] = sums;
-      store_pack (blend (samples_of (CONVERT_PACK (float, sums) * share),
-                      samples, lanes),
-          PASS (out), y, pack);
-    }
-  }
+/* Each plane has a history of its own, which starts when it is first filtered.
+ */
+SHAPED_KERNEL
+mean_over_time (PICTURE_IN (in), PICTURE_OUT (out),
+    global uchar *restrict first, global uchar *restrict second,
+    global uchar *restrict third, global uchar *restrict fourth, int2 strip,
+    EACH (int4) states, EACH (float4) factors,
+    global const float *restrict table, int method)
+{
+  FILTER_PLANES (in, out, push_plane,
+      (PLANE (in), PLANE (out), ALPHA_OF (in),
+          plane_index < 2 ? plane_index ? second : first
+                          : plane_index < 3 ? third : fourth,
+          strip, OF_PLANE (states), OF_PLANE (factors), table, method));
 }

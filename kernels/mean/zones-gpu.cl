@@ -1,82 +1,231 @@
-/* Means along the rows and columns of zones on a GPU, with a work-group for
- * each task. The grid is one work-group high.
+/* Means along the rows and columns of zones on a GPU. The zones lie side by side
+ * in the grid, each with as many work-groups as the largest needs.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "lines-gpu.cl"
 #include "zones.cl"
 
-/* With no table, the zone is empty. */
-INLINE Zone
-zone_of_task (global const uchar *table, int2 counts, int *first)
-{
-  if (get_group_id (0) >= counts.y)
-    return (Zone){ 0 };
+/* Loads that a work-item has in flight, which hide the memory's latency. */
+#define LOADS 8
 
-  *first = TASK (get_group_id (0)).first;
-  return ZONE (TASK (get_group_id (0)).zone);
+typedef struct {
+  float4 sums[GROUP_ITEMS];
+  Weight weights[GROUP_ITEMS];
+} Shared;
+
+/* @span is GROUP_COLUMNS or GROUP_ITEMS. */
+INLINE int
+place_in_span (int span)
+{
+  return span == GROUP_ITEMS ? group_index () : get_local_id (0);
 }
 
-GRID_KERNEL
-sum_zone_rows (INPUT (in), ALPHA, ZONES)
+INLINE void
+add_shared (local const Shared *shared, int first, int count, int step,
+    float4 *sum, Weight *weight)
 {
-  local Shared shared;
-  int first = 0;
-  Zone zone = zone_of_task (table, counts, &first);
-  int row = first + get_local_id (1);
+  for (int i = 1; i < count; i++) {
+    *sum += shared->sums[first + i * step];
+    *weight += shared->weights[first + i * step];
+  }
+}
+
+/* Gives the first of every @span work-items the total of them all. */
+INLINE void
+sum_span (local Shared *shared, int span, float4 *sum, Weight *weight)
+{
+  int index = group_index (), step = span / 8;
+  int position = place_in_span (span);
+
+  shared->sums[index] = *sum;
+  shared->weights[index] = *weight;
+  barrier (CLK_LOCAL_MEM_FENCE);
+  if (position < step) {
+    add_shared (shared, index, 8, step, sum, weight);
+    shared->sums[index] = *sum;
+    shared->weights[index] = *weight;
+  }
+  barrier (CLK_LOCAL_MEM_FENCE);
+  if (position == 0)
+    add_shared (shared, index, step, 1, sum, weight);
+}
+
+/* This work-item's share of a row that @items of them sum. */
+INLINE Total
+sum_row (INPUT (in), ALPHA, const Job *job, int row, int items)
+{
+  Total total = { 0 };
+
+  for (int x = place_in_span (items); x < job->packs; x += LOADS * items) {
+    Samples samples[LOADS];
+    Floats weights[LOADS];
+
+#pragma unroll
+    for (int i = 0; i < LOADS; i++) {
+      int pack = x + i * items;
+
+      samples[i] = load_in_zone (PASS (in), job, row, min (pack, job->packs - 1));
+      weights[i] = pack < job->packs ? job->across[pack] : 0;
+    }
+#pragma unroll
+    for (int i = 0; i < LOADS; i++) {
+      add_pack (&total, PASS_ALPHA, job, row,
+          min (x + i * items, job->packs - 1), samples[i], weights[i]);
+    }
+  }
+  return total;
+}
+
+/* Its share of a row that GROUP_COLUMNS work-items sum, 16 bytes at a time
+ * from the aligned address before the row. */
+INLINE uint4
+sum_bytes (INPUT (in), int y)
+{
+  const int step = sizeof (Words) * GROUP_COLUMNS;
+  int skipped = (in.offset + y * in.stride) & 15;
+  int end = skipped + in.width * STEP;
+  global const uchar *bytes = (global const uchar *) ROW (in, y) - skipped;
+  Words even = 0, odd = 0;
+
+  for (int x = 16 * get_local_id (0); x < end; x += LOADS * step) {
+    Words words[LOADS];
+
+#pragma unroll
+    for (int i = 0; i < LOADS; i++) {
+      int at = x + i * step;
+
+      words[i] = at < end ? *(global const Words *) (bytes + at) : 0;
+    }
+#pragma unroll
+    for (int i = 0; i < LOADS; i++) {
+      int at = x + i * step;
+
+      if (at < skipped || at + 16 > end)
+        words[i] &= first_bytes (end - at) & ~first_bytes (skipped - at);
+      add_words (words[i], &even, &odd);
+    }
+  }
+  return lanes_of_places (even & 0xffff, odd & 0xffff, even >> 16, odd >> 16);
+}
+
+/* A zone is one work-group wide. A lone one that is not summed @as_bytes has a
+ * work-group for each row. Else a row has GROUP_COLUMNS work-items, and a line
+ * has one row or GROUP_ROWS. */
+INLINE void
+sum_plane_rows (
+    INPUT (in), ALPHA, PLANE_ZONES, int as_bytes, local Shared *shared)
+{
+  bool is_spread = count == 1 && !as_bytes;
+  int items = is_spread ? GROUP_ITEMS : GROUP_COLUMNS;
+  int y = is_spread ? get_group_id (1) : get_global_id (1);
+  /* The first work-item stands for the weight of the whole row. */
+  int is_first = place_in_span (items) == 0;
+  uint4 bytes = 0;
   float4 sum = 0;
   Weight weight = 0;
 
-  if (row < zone.height) {
-    sum_row (PASS (in), PASS_ALPHA, table, zone, row, get_local_id (0),
-        GROUP_COLUMNS, &sum, &weight);
+  /* These loads need not wait for the zone's. */
+  if (MAY_SUM_BYTES && STEP != 3 && as_bytes && y < in.height)
+    bytes = sum_bytes (PASS (in), y);
+
+  Job job = open_zone (PASS (in), table, ZONE (get_group_id (0)));
+  int span = job.zone.line_rows > 1 ? GROUP_ITEMS : items;
+
+  if (get_group_id (1) * (is_spread ? 1 : GROUP_ROWS) >= job.zone.height)
+    return;
+
+  if (y < job.zone.height && as_bytes) {
+    sum = about_pivot (bytes, is_first * in.width, job.pivot);
+    weight = is_first * in.width;
+  } else if (y < job.zone.height) {
+    Total row = sum_row (PASS (in), PASS_ALPHA, &job, y, items);
+
+    sum = job.down[y] * fold_pack (row.sum);
+    weight = job.down[y] *
+        (BY_ALPHA ? WEIGHT_OF (fold_pack (row.weight))
+                  : is_first * job.zone.weight_sum);
   }
-  sum_span (&shared, GROUP_COLUMNS, &sum, &weight);
-  if (row < zone.height && get_local_id (0) == 0) {
-    store_line (
-        results, PLACE (zone), row, first_pixel (PASS (in), zone), sum, weight);
+
+  sum_span (shared, span, &sum, &weight);
+  if (y < job.zone.height && place_in_span (span) == 0) {
+    store_line (results, PLACE (job.zone), y / job.zone.line_rows, job.pivot, sum,
+        weight);
   }
+  END_OF_GROUP;
 }
 
-/* A work-group for each zone. */
 GRID_KERNEL
-merge_zone_rows (INPUT (in), ZONES)
+sum_rows (PICTURE_IN (in), ZONES, int as_bytes)
 {
   local Shared shared;
-  Zone zone = { 0 };
 
-  if (get_group_id (0) < counts.x)
-    zone = ZONE (get_group_id (0));
-  merge_lines (&shared, results, PLACE (zone), zone.height);
+  FOR_EACH_PLANE (in, sum_plane_rows,
+      (PLANE (in), ALPHA_OF (in), ZONES_OF_PLANE, as_bytes,
+          (local void *) &shared));
 }
 
-/* The rows of a work-group take turns at the chunks of rows. */
-GRID_KERNEL
-sum_zone_columns (INPUT (in), ALPHA, ZONES)
+/* A work-group makes the line after its zone's last the mean of those before. */
+INLINE void
+merge_plane_rows (PLANE_ZONES, local Shared *shared)
 {
-  local Total shared[GROUP_ROWS][TASK_PACKS];
-  int first = 0;
-  Zone zone = zone_of_task (table, counts, &first);
-  int column = get_local_id (0), turn = get_local_id (1), pack = first + column;
-  bool inside = pack < zone_packs (zone);
-  float4 pivot = 0;
+  int2 place = PLACE (ZONE (get_group_id (0)));
+  int lines = zone_lines (ZONE (get_group_id (0)));
+  float4 sum = 0;
+  Weight weight = 0;
+
+  for (int line = group_index (); line < lines; line += GROUP_ITEMS)
+    add_line (results, place, line, &sum, &weight);
+
+  sum_span (shared, GROUP_ITEMS, &sum, &weight);
+  if (group_index () == 0) {
+    store_line (
+        results, place, lines, load_line (results, place, 0), sum, weight);
+  }
+  END_OF_GROUP;
+}
+
+GRID_KERNEL
+merge_rows (PICTURE_IN (in), ZONES)
+{
+  local Shared shared;
+
+  FOR_EACH_PLANE (
+      in, merge_plane_rows, (ZONES_OF_PLANE, (local void *) &shared));
+}
+
+/* Along columns, a work-item has one pack of one zone. */
+#define ZONE_COLUMNS ((uint) get_global_size (0) / count)
+#define MY_ZONE ZONE ((uint) get_global_id (0) / ZONE_COLUMNS)
+#define MY_PACK (int) ((uint) get_global_id (0) % ZONE_COLUMNS)
+
+INLINE void
+sum_plane_columns (INPUT (in), ALPHA, PLANE_ZONES, global uchar *partials)
+{
+  Job job = open_zone (PASS (in), table, MY_ZONE);
+  int pack = MY_PACK, slice = get_global_id (1);
+  int top = slice * job.zone.line_rows;
+  int end = min (top + job.zone.line_rows, job.zone.height);
+  global Total *to = PARTIALS (job.zone) + slice * job.packs + pack;
   Total total = { 0 };
 
-  if (inside) {
-    pivot = first_pixel (PASS (in), zone);
-    for (int row = turn * CHUNK_ROWS; row < zone.height;
-         row += GROUP_ROWS * CHUNK_ROWS)
-      add_chunk (&total, PASS (in), PASS_ALPHA, table, zone, row, pack, pivot);
-  }
-  shared[turn][column] = total;
-  barrier (CLK_LOCAL_MEM_FENCE);
+  if (pack >= job.packs || top >= end)
+    return;
 
-  if (inside && turn == 0) {
-#pragma unroll
-    for (int i = 1; i < GROUP_ROWS; i++) {
-      total.sum += shared[i][column].sum;
-      total.weight += shared[i][column].weight;
-    }
-    store_columns (
-        results, PLACE (zone), pack, EVERY_PIXEL (pivot + BIAS), total);
+  for (int row = top; row < end; row += CHUNK_ROWS) {
+    Total chunk = sum_chunk (PASS (in), PASS_ALPHA, &job, row, end, pack);
+
+    total.sum += chunk.sum;
+    total.weight += chunk.weight;
   }
+  to->sum = total.sum;
+  if (BY_ALPHA)
+    to->weight = total.weight;
+}
+
+INLINE void
+merge_plane_columns (INPUT (in), PLANE_ZONES, global uchar *partials)
+{
+  Job job = open_zone (PASS (in), table, MY_ZONE);
+
+  if (MY_PACK < job.packs && get_global_id (1) == 0)
+    merge_pack (in, &job, partials, results, PLACE (job.zone), MY_PACK);
 }

@@ -1,159 +1,173 @@
-/* Means along the rows and columns of zones: what the two shapes share.
+/* Sums along the rows and columns of zones: what the two shapes share.
  *
- * One launch serves any number of zones, at any position, with alpha from any
- * source. axis.cl is quicker for a whole picture.
+ * A zone is a rectangle that is a picture of its own: a region, or the whole.
+ * One launch serves any number of them. Rows and packs count from a zone's first.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
 #include "alpha.cl"
-#include "lines.cl"
+#include "paint.cl"
 
-typedef GstClMeanZone Zone;
-typedef GstClMeanTask Task;
-
-/* The parameters for a table of @counts.x zones, then @counts.y tasks, and then
- * weights; and for results, whose places count from @origin. */
-#define ZONES \
-  global const uchar *restrict table, int2 counts, \
-      global float *restrict results, int origin
-#define ZONE(index) CONTENTS (Zone, table)[index]
-#define TASK(index) ((global Task *) &ZONE (counts.x))[index]
-#define PLACE(zone) (origin + (int2) ((zone).means, (zone).weights))
-
-/* So many rows or packs are added up apart, which keeps long sums precise. */
+/* So many rows are added up apart, which keeps long sums precise. */
 #define CHUNK_ROWS 8
-#define CHUNK_PACKS 64
 
-INLINE int
-first_pack (Zone zone)
-{
-  return zone.x * STEP / PACK_SAMPLES;
-}
+/* What is transparent weighs this much, which tells only where all is. */
+#define FAINTEST_ALPHA 0x1p-110f
 
-INLINE int
-zone_packs (Zone zone)
-{
-  return div_up ((zone.x + zone.width) * STEP, PACK_SAMPLES) -
-      first_pack (zone);
-}
+/* A zone that is being summed. */
+typedef struct {
+  Zone zone;
+  int first_pack, packs;
+  float4 pivot;
+  global const Floats *across;
+  global const float *down;
+} Job;
 
-INLINE float4
-first_pixel (INPUT (in), Zone zone)
+INLINE Job
+open_zone (INPUT (in), global const uchar *table, Zone zone)
 {
   global const Sample *pixel = ROW (in, zone.y) + zone.x * STEP;
-
-  return (float4) (pixel[0] >> SHIFT, pixel[1 % STEP] >> SHIFT,
-      pixel[2 % STEP] >> SHIFT, pixel[3 % STEP] >> SHIFT);
-}
-
-/* Here and below, rows and packs count from the zone's first. */
-INLINE void
-add_pack (Total *total, INPUT (in), ALPHA, Zone zone, int row, int pack,
-    float4 pivot, Floats weight)
-{
-  int y = zone.y + row, at = first_pack (zone) + pack;
-  Ints values = values_of (load_pack (PASS (in), y, at));
-
-  if (has_alpha (source)) {
-    weight *= weights_of_alphas (
-        biased (load_alphas (PASS_ALPHA, y, at, values)), source.x);
-  }
-  total->sum += weight * (biased (values) - EVERY_PIXEL (pivot + BIAS));
-  total->weight += weight;
-}
-
-/* Adds every @step-th pack of a row, from @first on. */
-INLINE void
-sum_row (INPUT (in), ALPHA, global const uchar *table, Zone zone, int row,
-    int first, int step, float4 *sum, Weight *weight)
-{
   global const float *weights = CONTENTS (float, table);
-  global const Floats *across = (global const Floats *) (weights + zone.across);
-  float4 pivot = first_pixel (PASS (in), zone);
-  float row_weight = weights[zone.down + row];
-  int packs = zone_packs (zone);
+  int4 first = (int4) (pixel[0], pixel[1 % STEP], pixel[2 % STEP],
+      pixel[3 % STEP]);
 
-  for (int chunk = first; chunk < packs; chunk += CHUNK_PACKS * step) {
-    int end = clamp_index (chunk + CHUNK_PACKS * step, packs + 1);
-    Total total = { 0 };
-
-#if !CPU_SHAPE
-#pragma unroll 4
-#endif
-    for (int pack = chunk; pack < end; pack += step) {
-      add_pack (
-          &total, PASS (in), PASS_ALPHA, zone, row, pack, pivot, across[pack]);
-    }
-    *sum += row_weight * fold_pack (total.sum);
-    *weight += row_weight * WEIGHT_OF (fold_pack (total.weight));
-  }
+  return (Job){ zone, first_pack (zone), zone_packs (zone),
+    CONVERT_VECTOR (float, 4, first >> SHIFT (in)),
+    (global const Floats *) (weights + zone.across), weights + zone.down };
 }
 
-/* Adds a pack of each row in the chunk that starts at @first. */
-INLINE void
-add_chunk (Total *total, INPUT (in), ALPHA, global const uchar *table,
-    Zone zone, int first, int pack, float4 pivot)
-{
-  global const float *down = CONTENTS (float, table) + zone.down;
-  int end = clamp_index (first + CHUNK_ROWS, zone.height + 1);
-  Total chunk = { 0 };
-
-#if !CPU_SHAPE
-#pragma unroll 4
-#endif
-  for (int row = first; row < end; row++)
-    add_pack (&chunk, PASS (in), PASS_ALPHA, zone, row, pack, pivot, down[row]);
-  total->sum += chunk.sum;
-  total->weight += chunk.weight;
-}
-
-/* Has ones in the zone's samples, and in the padding beside them. */
 INLINE Samples
-mask_of_zone (Plane plane, Zone zone, int pack)
+load_in_zone (INPUT (in), const Job *job, int row, int pack)
 {
-  int right = zone.x + zone.width;
-  Ints at = pack * PACK_SAMPLES + PACK_INDICES;
-
-  return CONVERT_PACK (SAMPLE_TYPE,
-      (PACK_INDICES < PACK_SAMPLES) & (at >= zone.x * STEP) &
-          (at < (right < plane.width ? right * STEP : row_samples (plane))));
+  return load_pack (PASS (in), job->zone.y + row, job->first_pack + pack);
 }
 
-/* Writes only within the zones, and only the lanes of @out. A pack belongs to
- * one work-item, which paints the zones in order. The mean along both @axes is
- * the line after a zone's rows. */
-PACK_KERNEL
-paint_zones (INPUT (in), OUTPUT (out), ZONES, int axes)
+/* Without alpha, the host knows the total weight, and it is not summed. */
+INLINE void
+add_pack (Total *total, ALPHA, const Job *job, int row, int pack,
+    Samples samples, Floats weight)
 {
-  FOR_MY_ROWS (y, in.height) {
-    for (int i = 0; i < counts.x; i++) {
-      if (y < ZONE (i).y || y >= ZONE (i).y + ZONE (i).height)
-        continue;
+  Ints values = values_of (alpha, samples);
 
-      Zone zone = ZONE (i);
-      int first = first_pack (zone), end = first + zone_packs (zone);
-      Paint paint = { 0 };
+  if (BY_ALPHA) {
+    Ints alphas = load_weights (
+        PASS_ALPHA, job->zone.y + row, job->first_pack + pack, values);
 
-      /* A plane with nothing to filter has no means, and is copied. */
-      if (in.lanes && axes != GST_CL_MEAN_DOWN) {
-        paint = paint_of_line (in, results, PLACE (zone),
-            axes == GST_CL_MEAN_BOTH ? zone.height : y - zone.y);
-      }
-      FOR_MY_PACKS_IN (pack, first, end) {
-        if (in.lanes && axes == GST_CL_MEAN_DOWN)
-          paint = paint_of_columns (in, results, PLACE (zone), pack - first);
-
-        Samples samples =
-            blend (paint.samples, load_pack (PASS (in), y, pack), paint.lanes);
-
-        /* A spare element can spill harmlessly into the zone's next pack. */
-        if (pack == first || pack == end - 1 || !filters_all_lanes (out)) {
-          samples = blend (samples, reload_pack (PASS (out), y, pack),
-              mask_of_zone (in, zone, pack) & pack_lanes (out));
-        }
-        store_pack (samples, PASS (out), y, pack);
-      }
-    }
+    weight *= alphas > 0 ? floats_of (alphas) : FAINTEST_ALPHA;
+    total->weight += weight;
   }
+  total->sum += weight * (biased (values) - EVERY_PIXEL (job->pivot + BIAS));
+}
+
+/* The total of a pack in the rows from @row on, as far as they lie before @end.
+ * All loads start before any is needed. */
+INLINE Total
+sum_chunk (INPUT (in), ALPHA, const Job *job, int row, int end, int pack)
+{
+  Samples samples[CHUNK_ROWS];
+  Total total = { 0 };
+
+#pragma unroll
+  for (int i = 0; i < CHUNK_ROWS; i++)
+    samples[i] = load_in_zone (PASS (in), job, clamp_index (row + i, end), pack);
+#pragma unroll
+  for (int i = 0; i < CHUNK_ROWS; i++) {
+    add_pack (&total, PASS_ALPHA, job, clamp_index (row + i, end), pack,
+        samples[i], row + i < end ? job->down[row + i] : 0);
+  }
+  return total;
+}
+
+/* Adds up the totals of one pack from all slices of the rows, and leaves its
+ * paint in place of the first. */
+INLINE void
+merge_pack (Plane in, const Job *job, global uchar *partials, RESULTS, int pack)
+{
+  global Total *first = PARTIALS (job->zone) + pack;
+  Total total = { 0, BY_ALPHA ? 0 : job->zone.weight_sum };
+  float means[PACK_WIDTH], weights[PACK_WIDTH];
+
+#pragma unroll 4
+  for (int slice = 0; slice < zone_lines (job->zone); slice++) {
+    total.sum += first[slice * job->packs].sum;
+    total.weight += BY_ALPHA ? first[slice * job->packs].weight : 0;
+  }
+
+  Floats mean = EVERY_PIXEL (job->pivot) +
+      (total.weight > 0 ? total.sum / total.weight : 0);
+
+  *(global Paint *) first = paint_of (in, mean, total.weight);
+  STORE_VECTOR (float, PACK_WIDTH, mean, means);
+  STORE_VECTOR (float, PACK_WIDTH, total.weight, weights);
+#pragma unroll
+  for (int i = 0; i < PACK_SAMPLES; i++) {
+    MEANS[pack * PACK_SAMPLES + i] = means[i];
+    MEAN_WEIGHTS[pack * PACK_SAMPLES + i] = weights[i];
+  }
+}
+
+/* Unweighted bytes of a whole picture are summed as integers, in 16 bits for up
+ * to 256 of them. Word i of a vector holds samples 4 i to 4 i + 3. */
+#define MAY_SUM_BYTES (SAMPLE_BYTES == 1 && !BY_ALPHA)
+typedef PACK_OF (uint) Words;
+
+/* Has ones in the first @count bytes. */
+INLINE Words
+first_bytes (int count)
+{
+  Ints left = count - 4 * PACK_INDICES;
+  Words some = ((Words) 1 << CONVERT_PACK (uint, 8 * left)) - 1;
+
+  return left >= 4 ? ~0U : left <= 0 ? 0U : some;
+}
+
+INLINE void
+add_words (Words words, Words *even, Words *odd)
+{
+  *even += words & 0x00ff00ff;
+  *odd += words >> 8 & 0x00ff00ff;
+}
+
+/* From the sums of the bytes at each place in a word, those of each lane. */
+INLINE uint4
+lanes_of_places (Words first, Words second, Words third, Words fourth)
+{
+  uint4 a = FOLD_PACK (first), b = FOLD_PACK (second);
+  uint4 c = FOLD_PACK (third), d = FOLD_PACK (fourth);
+
+  if (STEP == 3)
+    return a + b.zxyw + c.yzxw + d;
+
+  uint4 places = (uint4) (a.x + a.y + a.z + a.w, b.x + b.y + b.z + b.w,
+      c.x + c.y + c.z + c.w, d.x + d.y + d.z + d.w);
+  return FOLD_FOUR (places);
+}
+
+/* Makes the @sum of @count pixels one of differences. */
+INLINE float4
+about_pivot (uint4 sum, int count, float4 pivot)
+{
+  return CONVERT_VECTOR (
+      float, 4, as_int4 (sum) - count * CONVERT_VECTOR (int, 4, pivot));
+}
+
+/* Each shape has its own. */
+INLINE void sum_plane_columns (
+    INPUT (in), ALPHA, PLANE_ZONES, global uchar *partials);
+INLINE void merge_plane_columns (INPUT (in), PLANE_ZONES, global uchar *partials);
+
+/* Totals each column over each slice of a zone's rows. */
+SHAPED_KERNEL
+sum_columns (PICTURE_IN (in), ZONES, global uchar *restrict partials)
+{
+  FOR_EACH_PLANE (in, sum_plane_columns,
+      (PLANE (in), ALPHA_OF (in), ZONES_OF_PLANE, partials));
+}
+
+SHAPED_KERNEL
+merge_columns (PICTURE_IN (in), ZONES, global uchar *restrict partials)
+{
+  FOR_EACH_PLANE (
+      in, merge_plane_columns, (PLANE (in), ZONES_OF_PLANE, partials));
 }

@@ -20,13 +20,8 @@ typedef struct {
   int edge;
   Pixel background;
   Alpha alpha;
+  Plane in;
 } Area;
-
-#define AREA \
-  { \
-    map.s01, map.s23, map.s45, sizes.x, shape.x, shape.y, edge, \
-        (Pixel) background, ALPHA \
-  }
 
 /* Macros, because they serve vectors of any length. */
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
@@ -48,10 +43,11 @@ first_depth (Words fraction)
 INLINE float4
 terms_of (Pixel pixel, float alpha, const Area *area)
 {
-  float4 lanes = (float4) (lane_of (pixel, 0) >> SHIFT,
-      STEP > 1 ? lane_of (pixel, 1) >> SHIFT : 0,
-      STEP > 2 ? lane_of (pixel, 2) >> SHIFT : 0,
-      STEP > 3 ? lane_of (pixel, 3) >> SHIFT : 0);
+  int shift = SHIFT (area->in);
+  float4 lanes = (float4) (lane_of (pixel, 0) >> shift,
+      STEP > 1 ? lane_of (pixel, 1) >> shift : 0,
+      STEP > 2 ? lane_of (pixel, 2) >> shift : 0,
+      STEP > 3 ? lane_of (pixel, 3) >> shift : 0);
 
   if (PLANAR_ALPHA)
     return (float4) (lanes.x, 1, 0, 0) * AS_WEIGHT (alpha);
@@ -73,7 +69,7 @@ alpha_at (const Area *area, int x, int y)
 INLINE bool
 has_quarters (const Area *area)
 {
-  return DEPTH == 8 && area->alpha.quarters != 0;
+  return SAMPLE_BYTES == 1 && area->alpha.quarters != 0;
 }
 
 /* The terms of the pixel at (@x, @y), or the background's if either is -1. */
@@ -83,12 +79,13 @@ terms_at (const Area *area, INPUT (in), int x, int y)
   float alpha = 0;
 
   if ((x | y) < 0)
-    return terms_of (area->background, area->alpha.background >> SHIFT, area);
+    return terms_of (
+        area->background, area->alpha.background >> SHIFT (in), area);
 
   if (PLANAR_ALPHA) {
     global const Sample *from = alpha_at (area, x, y);
 
-    alpha = from[0] >> SHIFT;
+    alpha = from[0] >> SHIFT (in);
     if (has_quarters (area))
       alpha += 0.25f * from[area->alpha.quarters];
   }
@@ -148,17 +145,34 @@ finish_pixels (const Floats *sums, Floats total, const Area *area)
   for (int lane = 0; lane < STEP; lane++) {
     bool is_alpha = PACKED_ALPHA && (area->alpha.leads ? lane == 0 : lane == 3);
 
-    samples[lane] = round_to_sample (
-        sums[lane] * (is_alpha ? share : colour_share), DEPTH > 8);
+    samples[lane] = round_to_sample (area->in,
+        sums[lane] * (is_alpha ? share : colour_share), SAMPLE_BYTES > 1);
   }
   return pack_samples (samples);
 }
 
-/* Each shape of kernel has its shrink (). */
-#define SHRINK_KERNEL(KIND, name) \
-  KIND name (INPUT (in), OUTPUT (out), WARP_PARAMETERS) \
-  { \
-    const Area area = AREA; \
-\
-    shrink (&area, PASS (in), PASS (out)); \
-  }
+/* Each shape has its own. */
+INLINE void shrink (const Area *area, INPUT (in), OUTPUT (out));
+
+INLINE void
+shrink_plane (PLANE_WARP)
+{
+  const Area area = { map.s01, map.s23, map.s45, sizes.x, form.x, form.y, edge,
+    (Pixel) background, ALPHA, in };
+
+  shrink (&area, PASS (in), PASS (out));
+}
+
+#if BY_ALPHA
+SHAPED_KERNEL
+rotate_shrink_by_alpha (WARP_PARAMETERS)
+{
+  FOR_EACH_PLANE (in, shrink_plane, (WARP_OF_PLANE));
+}
+#else
+SHAPED_KERNEL
+rotate_shrink (WARP_PARAMETERS)
+{
+  FOR_EACH_PLANE (in, shrink_plane, (WARP_OF_PLANE));
+}
+#endif

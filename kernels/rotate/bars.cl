@@ -11,8 +11,8 @@
 /* An item makes a word. The grid covers the plane, less the @skip words or rows
  * from @gap on that are all picture. @window is the picture's left, top, right
  * and bottom. */
-GRID_KERNEL
-rotate_bars (OUTPUT (out), int4 window, int2 gap, int2 skip, ulong background)
+INLINE void
+draw_bars (OUTPUT (out), int4 window, int2 gap, int2 skip, ulong background)
 {
   int x = get_global_id (0), y = get_global_id (1);
   uint value = 0, mask = 0;
@@ -36,6 +36,15 @@ rotate_bars (OUTPUT (out), int4 window, int2 gap, int2 skip, ulong background)
   global uint *word = ROW_AS_WORDS (out, y) + x;
   mask &= word_lanes (out, x);
   *word = mask == ~0u ? value : (value & mask) | (*word & ~mask);
+}
+
+GRID_KERNEL
+rotate_bars (PICTURE_OUT (out), EACH (int4) windows, EACH (int4) gaps,
+    EACH (ulong) backgrounds)
+{
+  FOR_EACH_PLANE (out, draw_bars,
+      (PLANE (out), OF_PLANE (windows), OF_PLANE (gaps).lo, OF_PLANE (gaps).hi,
+          OF_PLANE (backgrounds)));
 }
 
 #endif

@@ -79,7 +79,7 @@ offset_of (const Warp *warp, Words x, Words y)
 
 /* The first lane of a packed pixel, or else its last. */
 INLINE Floats
-outer_of (const Words *tap_row, int tap, bool first)
+outer_of (Plane in, const Words *tap_row, int tap, bool first)
 {
   /* Both are read: a choice of index would put the taps in scratch memory. */
   Words head = tap_row[tap * STEP / WORD_SAMPLES];
@@ -87,19 +87,20 @@ outer_of (const Words *tap_row, int tap, bool first)
   Words word = first ? head : tail;
 
   return TO_FLOATS (
-      ((word >> (first ? 0u : 32u - SAMPLE_BITS)) & SAMPLE_MASK) >> SHIFT);
+      ((word >> (first ? 0u : 32u - SAMPLE_BITS)) & SAMPLE_MASK) >>
+      SHIFT (in));
 }
 
 INLINE Floats
 alpha_of (Taps tap_rows, const Warp *warp, int row, int tap)
 {
 #if PACKED_ALPHA
-  return outer_of (tap_rows[0][row], tap, warp->alpha.leads);
+  return outer_of (warp->in, tap_rows[0][row], tap, warp->alpha.leads);
 #else
-  Floats alpha = value_of (tap_rows[1][row], tap, 0);
+  Floats alpha = value_of (warp->in, tap_rows[1][row], tap, 0);
 
   if (has_layer (warp, 2))
-    alpha += 0.25f * value_of (tap_rows[MAX_LAYERS - 1][row], tap, 0);
+    alpha += 0.25f * value_of (warp->in, tap_rows[MAX_LAYERS - 1][row], tap, 0);
   return alpha;
 #endif
 }
@@ -109,8 +110,8 @@ INLINE Floats
 colour_of (Taps tap_rows, const Warp *warp, int row, int tap, int colour)
 {
   if (PACKED_ALPHA && colour == 0)
-    return outer_of (tap_rows[0][row], tap, !warp->alpha.leads);
-  return value_of (tap_rows[0][row], tap, colour);
+    return outer_of (warp->in, tap_rows[0][row], tap, !warp->alpha.leads);
+  return value_of (warp->in, tap_rows[0][row], tap, colour);
 }
 
 /* A cubic's lobes can all but cancel alpha, and at 16 bits a float then loses
@@ -122,18 +123,17 @@ find_base (Taps tap_rows, const Warp *warp, int colour, const int taps)
 
 #pragma unroll
   for (int i = 0; i < 16; i++) {
-    if (DEPTH > 12 && taps == 4) {
+    if (SAMPLE_BYTES > 1 && taps == 4) {
       base = alpha_of (tap_rows, warp, i / 4, i % 4) > 0.0f
           ? colour_of (tap_rows, warp, i / 4, i % 4, colour)
           : base;
     }
   }
-  return base;
+  return DEPTH (warp->in) > 12 ? base : 0;
 }
 
 INLINE Pixels
-interpolate (
-    Taps tap_rows, const Warp *warp, Plane in, Words x, Words y, const int taps)
+interpolate (Taps tap_rows, const Warp *warp, Words x, Words y, const int taps)
 {
   Floats across[4], down[4], bases[COLOURS], sums[COLOURS], alpha = 0;
   Words samples[4];
@@ -165,10 +165,12 @@ interpolate (
   Floats share = 1.0f / alpha;
 #pragma unroll
   for (int c = 0; c < COLOURS; c++)
-    samples[c] = round_to_sample (bases[c] + sums[c] * share, taps == 4);
+    samples[c] =
+        round_to_sample (warp->in, bases[c] + sums[c] * share, taps == 4);
 
   if (PACKED_ALPHA) {
-    Words outer = samples[0], rounded = round_to_sample (alpha, taps == 4);
+    Words outer = samples[0];
+    Words rounded = round_to_sample (warp->in, alpha, taps == 4);
 
     samples[0] = warp->alpha.leads ? rounded : outer;
     samples[3] = warp->alpha.leads ? outer : rounded;
@@ -180,8 +182,7 @@ interpolate (
 
 /* A lane that is not to be filtered has a middle tap's value. */
 INLINE Pixels
-interpolate (
-    Taps tap_rows, const Warp *warp, Plane in, Words x, Words y, const int taps)
+interpolate (Taps tap_rows, const Warp *warp, Words x, Words y, const int taps)
 {
   Floats across[4], down[4];
   Words samples[STEP];
@@ -202,8 +203,8 @@ interpolate (
     samples[lane] = sample_of (tap_rows[0][1], STEP + lane);
 
     /* The test pays only where lanes are often padding or another plane's. */
-    if (STEP == 1 || STEP == 3 || (STEP == 2 && DEPTH > 8) ||
-        filters_lane (in, lane)) {
+    if (STEP == 1 || STEP == 3 || (STEP == 2 && SAMPLE_BYTES > 1) ||
+        filters_lane (warp->in, lane)) {
       Floats values[4], rows[4];
 
 #pragma unroll
@@ -211,40 +212,16 @@ interpolate (
 #pragma unroll
         for (int i = 0; i < 4; i++) {
           if (row < taps && i < taps)
-            values[i] = value_of (tap_rows[0][row], i, lane);
+            values[i] = value_of (warp->in, tap_rows[0][row], i, lane);
         }
         if (row < taps)
           rows[row] = blend (values, across, taps);
       }
-      samples[lane] = round_to_sample (blend (rows, down, taps), taps == 4);
+      samples[lane] =
+          round_to_sample (warp->in, blend (rows, down, taps), taps == 4);
     }
   }
   return pack_samples (samples);
 }
 
-#endif
-
-/* Each shape of kernel has its make_tiles (). */
-#define ROTATE_KERNEL(KIND, name, taps, its_curve) \
-  KIND name (INPUT (in), OUTPUT (out), WARP_PARAMETERS) \
-  { \
-    local uint words[PATCH_WORDS]; \
-    Warp warp = WARP; \
-\
-    warp.curve = its_curve; \
-    make_tiles (words, &warp, PASS (in), PASS (out), taps); \
-  }
-
-#if BY_ALPHA
-#define ROTATE_KERNELS(SHAPE_KERNEL) \
-  ROTATE_KERNEL (SHAPE_KERNEL, rotate_linear_by_alpha, 2, shape.x) \
-  ROTATE_KERNEL (SHAPE_KERNEL, rotate_cubic_by_alpha, 4, shape.x)
-#else
-/* The cosine has a kernel to itself: on a GPU, the test for it would cost the
- * bilinear turn a tenth of its time. */
-#define ROTATE_KERNELS(SHAPE_KERNEL) \
-  ROTATE_KERNEL (SHAPE_KERNEL, rotate_pick, 1, 0) \
-  ROTATE_KERNEL (SHAPE_KERNEL, rotate_linear, 2, 0) \
-  ROTATE_KERNEL (SHAPE_KERNEL, rotate_cosine, 2, 1) \
-  ROTATE_KERNEL (SHAPE_KERNEL, rotate_cubic, 4, shape.x)
 #endif

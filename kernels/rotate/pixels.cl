@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "../common/plane.cl"
+#include "../common/picture.cl"
 #include "rotate.h"
 
 /* A program that defines this as 1 weighs each tap's colour by its alpha. */
@@ -67,23 +67,36 @@ typedef struct {
 } Alpha;
 
 #if BY_ALPHA
-#define ALPHA_PARAMETERS , INPUT (weights), int4 weighting
-#define ALPHA \
-  { \
-    weights_bytes, weights, weighting.x, weighting.y, weighting.z != 0 \
-  }
+/* Subsampled chroma has its @means: one plane, and one of quarters. */
+#define ALPHA_PARAMETERS , PICTURE_IN (means), uint background_alpha
+#define ALPHA_OF_PLANE \
+  , OF_PLANE (in).sub_x > 1 \
+      ? (Alpha){ means_bytes, means.planes[0], background_alpha, \
+            means.planes[1].offset } \
+      : (Alpha){ in_bytes, in.planes[3], background_alpha, 0, !in.lane_of[3] }
+#define WITH_ALPHA , Alpha alpha
+#define ALPHA alpha
 #else
 #define ALPHA_PARAMETERS
+#define ALPHA_OF_PLANE
+#define WITH_ALPHA
 #define ALPHA \
   { \
     0 \
   }
 #endif
 
-/* What follows the planes in a kernel that resamples. */
+/* The parameters of a kernel that resamples, those of its function for a plane,
+ * and that function's arguments. */
 #define WARP_PARAMETERS \
-  long8 map, int4 sizes, int edge, ulong background, \
-      float2 shape ALPHA_PARAMETERS
+  PICTURE_IN (in), PICTURE_OUT (out), EACH (long8) maps, EACH (int4) sizes, \
+      EACH (ulong) backgrounds, EACH (float2) forms, int edge ALPHA_PARAMETERS
+#define PLANE_WARP \
+  INPUT (in), OUTPUT (out), long8 map, int4 sizes, ulong background, \
+      float2 form, int edge WITH_ALPHA
+#define WARP_OF_PLANE \
+  PLANE (in), PLANE (out), OF_PLANE (maps), OF_PLANE (sizes), \
+      OF_PLANE (backgrounds), OF_PLANE (forms), edge ALPHA_OF_PLANE
 
 /* The weight of a transparent tap. It tints nothing that can be seen, and yet
  * taps that are all transparent mix as if they had no alpha. */
@@ -135,9 +148,9 @@ sample_of (const Words *words, int index)
 }
 
 INLINE Floats
-value_of (const Words *tap_row, int tap, int lane)
+value_of (Plane in, const Words *tap_row, int tap, int lane)
 {
-  return TO_FLOATS (sample_of (tap_row, tap * STEP + lane) >> SHIFT);
+  return TO_FLOATS (sample_of (tap_row, tap * STEP + lane) >> SHIFT (in));
 }
 
 INLINE Floats
@@ -156,12 +169,12 @@ saturate_at (Floats value, float limit)
 }
 
 INLINE Words
-round_to_sample (Floats value, const bool may_overshoot)
+round_to_sample (Plane in, Floats value, const bool may_overshoot)
 {
   if (may_overshoot)
-    value = saturate_at (value, MAX_VALUE);
+    value = saturate_at (value, MAX_VALUE (in));
   /* The sum has no bits left for a fraction. */
-  return (AS_WORDS (value + 0x1p23f) << SHIFT) & SAMPLE_MASK;
+  return (AS_WORDS (value + 0x1p23f) << SHIFT (in)) & SAMPLE_MASK;
 }
 
 INLINE Pixels

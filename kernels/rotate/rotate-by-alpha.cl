@@ -9,7 +9,7 @@
 #include "rotate-gpu.cl"
 #endif
 
-#if STEP == 1 && DEPTH == 8
+#if STEP == 1 && SAMPLE_BYTES == 1
 
 /* The sums of the pairs of samples in word @index of @row, in 16 bits each. */
 INLINE uint
@@ -33,12 +33,15 @@ join_halves (uint first, uint second)
   return ((first | first >> 8) & 0xffff) | (second | second >> 8) << 16;
 }
 
-/* The mean alpha of each sample of 4:2:0 chroma: its whole part, and @quarters
- * bytes further on, the quarters that are left. An item makes a word of each.
- */
+/* The mean alpha of each sample of 4:2:0 chroma: its whole part in the first
+ * plane, and the quarters that are left in the second. An item makes a word of
+ * each. */
 GRID_KERNEL
-rotate_mean_alpha (INPUT (in), OUTPUT (out), int quarters)
+rotate_mean_alpha (PICTURE_OUT (means), PICTURE_IN (whole))
 {
+  global const uchar *in_bytes = whole_bytes;
+  global uchar *out_bytes = means_bytes;
+  Plane in = whole.planes[3], out = means.planes[0];
   int x = get_global_id (0), y = get_global_id (1);
 
   if (x >= row_words (out) || y >= out.height)
@@ -54,7 +57,7 @@ rotate_mean_alpha (INPUT (in), OUTPUT (out), int quarters)
   global uint *to = ROW_AS_WORDS (out, y) + x;
 
   to[0] = join_halves (first >> 2, second >> 2);
-  to[quarters / 4] = join_halves (first, second) & 0x03030303;
+  to[means.planes[1].offset / 4] = join_halves (first, second) & 0x03030303;
 }
 
 #endif

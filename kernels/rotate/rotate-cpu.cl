@@ -2,14 +2,13 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "../common/vectors-cpu.cl"
-#include "interpolate.cl"
+#include "rotate.cl"
 
 /* Makes @length bytes of a tile's row, whose first tap is at @first. Each step
  * is a loop of its own, so that none waits for the one before. */
 INLINE void
 make_row (local const uint *words, const Patch *patch, const Warp *warp,
-    Plane in, uint2 first, global uchar *to, int length, Pixel kept,
-    const int taps)
+    uint2 first, global uchar *to, int length, Pixel kept, const int taps)
 {
   const Words columns = COLUMN_NUMBERS (Words);
   Words x = first.x + columns * patch->across.x;
@@ -51,7 +50,7 @@ make_row (local const uint *words, const Patch *patch, const Warp *warp,
         }
       }
     }
-    write_pixels (interpolate (tap_rows, warp, in, x + i * patch->across.x,
+    write_pixels (interpolate (tap_rows, warp, x + i * patch->across.x,
                       y + i * patch->across.y, taps),
         to + i * PIXEL_BYTES, length - i * PIXEL_BYTES, kept);
   }
@@ -88,7 +87,7 @@ make_tile (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
       for (int i = 0; i < length; i += 16 * PIXEL_BYTES)
         write_pixels (warp->background, to + i, length - i, kept);
     } else {
-      make_row (words, &patch, warp, in, patch.origin + (uint) row * patch.down,
+      make_row (words, &patch, warp, patch.origin + (uint) row * patch.down,
           to, length, kept, taps);
     }
   }
@@ -109,9 +108,6 @@ INLINE void
 make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
     const int taps)
 {
-  if (out.width == 0)
-    return;
-
   int columns = div_up (out.width, warp->tile.x);
   long tiles = columns * div_up (out.height, warp->tile.y);
   int band = get_global_id (0), bands = get_global_size (0);
@@ -128,5 +124,3 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
       make_cubic_tile (words, *warp, PASS (in), PASS (out), corner);
   }
 }
-
-ROTATE_KERNELS (BAND_KERNEL)

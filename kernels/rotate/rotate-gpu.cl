@@ -1,11 +1,10 @@
 /* Rotation on a GPU: a work-group makes a tile, and a work-item whole words.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "interpolate.cl"
+#include "rotate.cl"
 
 INLINE Pixel
-resample (local const uint *words, const Warp *warp, Plane in, uint2 at,
-    const int taps)
+resample (local const uint *words, const Warp *warp, uint2 at, const int taps)
 {
   uint offset = offset_of (warp, at.x, at.y);
   Taps tap_rows;
@@ -21,7 +20,7 @@ resample (local const uint *words, const Warp *warp, Plane in, uint2 at,
       }
     }
   }
-  return interpolate (tap_rows, warp, in, at.x, at.y, taps);
+  return interpolate (tap_rows, warp, at.x, at.y, taps);
 }
 
 /* Writes @pixels from the output's (@x, @y) on. */
@@ -66,9 +65,10 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
   int top = get_group_id (1) * warp->tile.y;
   Patch patch = find_patch (warp, in, left, top);
 
+  if (left >= out.width || top >= out.height)
+    return;
   if (!patch.background_only)
     fill_patch (words, &patch, warp, PASS (in));
-  /* Not in a branch: PoCL would then send every item the way of the first. */
   barrier (CLK_LOCAL_MEM_FENCE);
 
   /* The items lie in rows as wide as the tile. */
@@ -91,11 +91,10 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
       } else {
 #pragma unroll
         for (int i = 0; i < UNIT_PIXELS; i++, at += patch.across)
-          pixels[i] = resample (words, warp, in, at, taps);
+          pixels[i] = resample (words, warp, at, taps);
       }
       write_unit (pixels, warp, PASS (out), left + x, top + y);
     }
   }
+  END_OF_GROUP;
 }
-
-ROTATE_KERNELS (GRID_KERNEL)

@@ -39,7 +39,7 @@ typedef float16 Chunk;
 #define LOAD_FLOATS(length, from) \
   CONVERT_VECTOR (float, length, \
       CONVERT_VECTOR (int, length, LOAD_VECTOR (SAMPLE_TYPE, length, from)) >> \
-          SHIFT)
+          SHIFT (area->in))
 
 /* The areas of 16 pixels. */
 typedef struct {
@@ -296,9 +296,3 @@ shrink (const Area *area, INPUT (in), OUTPUT (out))
     }
   }
 }
-
-#if BY_ALPHA
-SHRINK_KERNEL (BAND_KERNEL, rotate_shrink_by_alpha)
-#else
-SHRINK_KERNEL (BAND_KERNEL, rotate_shrink)
-#endif

@@ -17,7 +17,7 @@ terms_in_unit (
     pixel |= (Pixel) sample_of (words, index * STEP + lane)
         << (lane * SAMPLE_BITS);
   if (PLANAR_ALPHA) {
-    alpha = (sample_of (&alphas, index) >> SHIFT) +
+    alpha = (sample_of (&alphas, index) >> SHIFT (area->in)) +
         0.25f * sample_of (&quarters, index);
   }
   return terms_of (pixel, alpha, area);
@@ -127,9 +127,3 @@ shrink (const Area *area, INPUT (in), OUTPUT (out))
   float means[4] = { mean.x, mean.y, mean.z, mean.w };
   write_pixel (finish_pixels (means, 1.0f, area), PASS (out), x, y);
 }
-
-#if BY_ALPHA
-SHRINK_KERNEL (GRID_KERNEL, rotate_shrink_by_alpha)
-#else
-SHRINK_KERNEL (GRID_KERNEL, rotate_shrink)
-#endif

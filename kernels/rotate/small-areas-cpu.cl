@@ -98,7 +98,7 @@ average_gathered (
     for (int i = 0; i < SMALL_TAPS * STEP; i++) {
       if (i / STEP < area->taps)
         sums[i % STEP] +=
-            across[i / STEP] * value_of (tap_row, i / STEP, i % STEP);
+            across[i / STEP] * value_of (area->in, tap_row, i / STEP, i % STEP);
     }
 #pragma unroll
     for (int lane = 0; lane < STEP; lane++)

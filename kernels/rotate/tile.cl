@@ -12,7 +12,7 @@
 
 /* A patch has a layer for the colour. With planar alpha, one for that follows,
  * and one for any quarters. */
-#define MAX_LAYERS (!PLANAR_ALPHA ? 1 : DEPTH == 8 ? 3 : 2)
+#define MAX_LAYERS (!PLANAR_ALPHA ? 1 : SAMPLE_BYTES == 1 ? 3 : 2)
 
 /* Room for the taps of a pixel in one row. */
 #define TAP_ROW_WORDS (PIXEL_BYTES == 8 ? 8 : 4)
@@ -29,13 +29,8 @@ typedef struct {
   Pixel background;
   float curve;
   Alpha alpha;
+  Plane in;
 } Warp;
-
-#define WARP \
-  { \
-    map.s01, map.s23, map.s45, map.s67, sizes.xy, sizes.z, sizes.w, edge, \
-        (Pixel) background, shape.x, ALPHA \
-  }
 
 typedef struct {
   /* The input's pixel that the patch starts with. */

@@ -12,26 +12,30 @@ gst_cl_filter_configure (GstClFilter *filter)
   GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
   GstVideoFilter *video = GST_VIDEO_FILTER (filter);
-  GstClFrame *frame = &priv->in_frame;
+  GstClPicture *picture = &priv->in_picture;
   GstClComponents components = GST_CL_COMPONENTS_ALL;
 
   GST_DEBUG_OBJECT (filter, "configuring: %" GST_PTR_FORMAT, priv->latched);
   if (g_object_class_find_property (G_OBJECT_CLASS (klass), "components"))
     gst_cl_filter_get (filter, "components", &components, NULL);
-  gst_cl_frame_init (frame, &video->in_info, components);
-  gst_cl_frame_init (&priv->out_frame, &video->out_info, components);
+  gst_cl_picture_init (picture, &video->in_info, components);
+  gst_cl_picture_init (&priv->out_picture, &video->out_info, components);
 
+  GstClPicture bytes = gst_cl_picture_as_bytes (picture);
   gst_cl_launcher_begin_configure (priv->launcher);
-  gst_cl_regions_configure (&priv->regions, filter, priv->launcher);
+  gst_cl_regions_configure (&priv->regions, filter);
+  gst_cl_launcher_load (priv->launcher, "common/copy", &bytes);
+  if (priv->regions.limited)
+    gst_cl_launcher_load (priv->launcher, "common/restore", &bytes);
   if (gst_cl_filter_is_big_endian (filter))
-    gst_cl_frame_load (frame, priv->launcher, "common/swap");
+    gst_cl_launcher_load (priv->launcher, "common/swap", picture);
   if (klass->program)
-    gst_cl_frame_load (frame, priv->launcher, klass->program);
+    gst_cl_launcher_load (priv->launcher, klass->program, picture);
   priv->effect = klass->configure
-      ? klass->configure (filter, priv->launcher, frame)
+      ? klass->configure (filter, priv->launcher, picture)
       : GST_CL_EFFECT_DRAW;
 
-  if (priv->effect == GST_CL_EFFECT_DRAW && !gst_cl_frame_has_lanes (frame))
+  if (priv->effect == GST_CL_EFFECT_DRAW && !gst_cl_picture_has_lanes (picture))
     priv->effect = GST_CL_EFFECT_NONE;
   priv->configured = TRUE;
 }

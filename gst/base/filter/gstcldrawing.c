@@ -11,10 +11,10 @@ gst_cl_filter_is_big_endian (GstClFilter *filter)
 }
 
 static void
-filter_plane (GstClLauncher *launcher, const GstClPlane *in,
-    const GstClPlane *out, gpointer filter)
+filter_picture (GstClLauncher *launcher, const GstClPicture *in,
+    const GstClPicture *out, gpointer filter)
 {
-  GST_CL_FILTER_GET_CLASS (filter)->filter_plane (filter, launcher, in, out);
+  GST_CL_FILTER_GET_CLASS (filter)->filter_picture (filter, launcher, in, out);
 }
 
 gboolean
@@ -30,25 +30,26 @@ gst_cl_filter_is_interlaced (GstClFilter *filter, GstBuffer *buffer)
 
 void
 gst_cl_filter_process (GstClFilter *filter, GstClLauncher *launcher,
-    GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out)
+    GstBuffer *buffer, const GstClPicture *in, const GstClPicture *out)
 {
-  gst_cl_frame_filter (launcher, in, out,
-      gst_cl_filter_is_interlaced (filter, buffer), filter_plane, filter);
+  gst_cl_filter_picture (
+      launcher, in, out, in->is_interlaced, filter_picture, filter);
 }
 
 static void
 swap_bytes (
-    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out)
+    GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
 {
-  gst_cl_launch (launcher, "swap_bytes",
-      gst_cl_div_up (gst_cl_plane_row_words (in), 4), in->layout.height,
-      GST_CL_IN (in), GST_CL_OUT (out));
+  GstClSize size = gst_cl_picture_get_size (in);
+
+  gst_cl_launch (launcher, "swap_bytes", gst_cl_div_up (size.row_words, 4),
+      size.height, GST_CL_IN (in), GST_CL_OUT (out));
 }
 
 /* Runs the filter, which sees little-endian samples only. */
 static void
-run_filter (GstClFilter *filter, GstBuffer *buffer, const GstClFrame *in,
-    const GstClFrame *out)
+run_filter (GstClFilter *filter, GstBuffer *buffer, const GstClPicture *in,
+    const GstClPicture *out)
 {
   GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
   GstClLauncher *launcher = gst_cl_filter_get_private (filter)->launcher;
@@ -58,20 +59,19 @@ run_filter (GstClFilter *filter, GstBuffer *buffer, const GstClFrame *in,
     return;
   }
 
-  GstClFrame from = { 1, { gst_cl_launcher_new_plane (launcher, in->planes) } };
-  GstClFrame to = { 1 };
+  GstClPicture from = gst_cl_launcher_new_picture (launcher, in), to;
 
   if (out)
-    to.planes[0] = gst_cl_launcher_new_plane (launcher, out->planes);
-  swap_bytes (launcher, in->planes, from.planes);
+    to = gst_cl_launcher_new_picture (launcher, out);
+  swap_bytes (launcher, in, &from);
   klass->process (filter, launcher, buffer, &from, out ? &to : NULL);
   if (out)
-    swap_bytes (launcher, to.planes, out->planes);
+    swap_bytes (launcher, &to, out);
 }
 
 static void
-draw_frame (GstClFilter *filter, GstBuffer *buffer, const GstClFrame *in,
-    const GstClFrame *out)
+draw_frame (GstClFilter *filter, GstBuffer *buffer, const GstClPicture *in,
+    const GstClPicture *out)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
   const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
@@ -86,8 +86,8 @@ draw_frame (GstClFilter *filter, GstBuffer *buffer, const GstClFrame *in,
         gst_cl_launcher_get_device (priv->launcher)->shape, windows);
 
     for (guint i = 0; i < count; i++) {
-      GstClFrame from = gst_cl_frame_in_window (in, &windows[i]);
-      GstClFrame to = gst_cl_frame_in_window (out, &windows[i]);
+      GstClPicture from = gst_cl_picture_in_window (in, &windows[i]);
+      GstClPicture to = gst_cl_picture_in_window (out, &windows[i]);
 
       run_filter (filter, buffer, &from, &to);
     }
@@ -100,19 +100,17 @@ draw_frame (GstClFilter *filter, GstBuffer *buffer, const GstClFrame *in,
 /* Gives the filter a frame that passes untouched. One that is set to draw gets
  * it for its history's sake, and draws into scratch. */
 static void
-measure_frame (GstClFilter *filter, GstBuffer *buffer, const GstClFrame *in)
+measure_frame (GstClFilter *filter, GstBuffer *buffer, const GstClPicture *in)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->out_info;
 
   if (priv->effect == GST_CL_EFFECT_MEASURE) {
     run_filter (filter, buffer, in, NULL);
     return;
   }
 
-  GstClFrame unused = gst_cl_frame_place (&priv->out_frame, info,
-      gst_cl_launcher_new_block (
-          priv->launcher, GST_CL_BLOCK_SCRATCH, info->size));
+  GstClPicture unused =
+      gst_cl_launcher_new_picture (priv->launcher, &priv->out_picture);
   run_filter (filter, buffer, in, &unused);
 }
 
@@ -122,10 +120,11 @@ gst_cl_filter_launch_frame (GstClFilter *filter, GstClEffect effect,
     GstClBlock *block)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
-  GstClFrame in =
-      gst_cl_frame_place (&priv->in_frame, &input->info, input->block);
-  GstClFrame out = gst_cl_frame_place (&priv->out_frame, info, block);
+  GstClPicture in =
+      gst_cl_picture_place (&priv->in_picture, &input->info, input->block);
+  GstClPicture out = gst_cl_picture_place (&priv->out_picture, info, block);
 
+  in.is_interlaced = gst_cl_filter_is_interlaced (filter, inbuf);
   if (effect == GST_CL_EFFECT_DRAW) {
     draw_frame (filter, inbuf, &in, &out);
     return;
@@ -133,6 +132,6 @@ gst_cl_filter_launch_frame (GstClFilter *filter, GstClEffect effect,
 
   if (effect == GST_CL_EFFECT_MEASURE)
     measure_frame (filter, inbuf, &in);
-  for (guint i = 0; block && i < in.n_planes; i++)
-    gst_cl_launcher_copy_plane (priv->launcher, &in.planes[i], &out.planes[i]);
+  if (block)
+    gst_cl_copy_picture (priv->launcher, &in, &out);
 }

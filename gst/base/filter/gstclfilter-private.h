@@ -40,7 +40,7 @@ typedef struct {
   gboolean configured;
   GstClEffect effect;
   GstClMoveFunc move;
-  GstClFrame in_frame, out_frame;
+  GstClPicture in_picture, out_picture;
   GstClRegions regions;
   gboolean liveness_is_known, is_live;
 } GstClFilterPrivate;
@@ -71,8 +71,9 @@ gboolean gst_cl_filter_can_pass_on (GstClFilter *filter, GstBuffer *buffer);
 
 /* gstcldrawing.c */
 gboolean gst_cl_filter_is_big_endian (GstClFilter *filter);
+gboolean gst_cl_filter_is_interlaced (GstClFilter *filter, GstBuffer *buffer);
 void gst_cl_filter_process (GstClFilter *filter, GstClLauncher *launcher,
-    GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out);
+    GstBuffer *buffer, const GstClPicture *in, const GstClPicture *out);
 /* Launches the kernels that fill @block, whose layout is in @info. A NULL
  * @block is for a frame that passes untouched. */
 void gst_cl_filter_launch_frame (GstClFilter *filter, GstClEffect effect,

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/memory/gstclframe.h"
+#include "cl/queueing/gstclpasses.h"
 
 #include <gst/video/gstvideofilter.h>
 
@@ -38,7 +39,7 @@ typedef enum {
 G_DECLARE_DERIVABLE_TYPE (
     GstClFilter, gst_cl_filter, GST, CL_FILTER, GstVideoFilter)
 
-/* A filter sets @program and @filter_plane; the rest is optional. The methods
+/* A filter sets @program and @filter_picture; the rest is optional. The methods
  * run in the streaming thread, with one consistent set of properties and with
  * GstVideoFilter's in_info and out_info. They may post messages, which leave
  * once the base is done with the frame. */
@@ -52,20 +53,20 @@ struct _GstClFilterClass {
   gboolean builds_may_not_end;
 
   /* Runs when the settings or the caps have changed, and does all that need not
-   * be done for each frame: tables, geometry, and loading programs. @frame is
+   * be done for each frame: tables, geometry, and loading programs. @picture is
    * the input, in no block; it may take lanes out of those to filter. */
   GstClEffect (*configure) (
-      GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame);
+      GstClFilter *filter, GstClLauncher *launcher, GstClPicture *picture);
 
-  /* Launches the kernels for one plane, or for one field of it. They write all
-   * of @out, taking the lanes that they do not filter from @in. */
-  void (*filter_plane) (GstClFilter *filter, GstClLauncher *launcher,
-      const GstClPlane *in, const GstClPlane *out);
+  /* Launches the kernels for a picture, as a GstClPassFunc does. Interlaced
+   * video comes field by field. */
+  void (*filter_picture) (GstClFilter *filter, GstClLauncher *launcher,
+      const GstClPicture *in, const GstClPicture *out);
 
   /* Launches the kernels for a frame, whose @buffer has its times and flags.
-   * @out is NULL when measuring. The default calls @filter_plane. */
+   * @out is NULL when measuring. The default calls @filter_picture. */
   void (*process) (GstClFilter *filter, GstClLauncher *launcher,
-      GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out);
+      GstBuffer *buffer, const GstClPicture *in, const GstClPicture *out);
 
   /* Corrects the metas of a drawn frame, which start as the input's. */
   void (*adjust_metas) (GstClFilter *filter, GstBuffer *buffer);
@@ -76,6 +77,3 @@ struct _GstClFilterClass {
 
 /* Adds the two pad templates; NULL @caps allow all that the base can do. */
 void gst_cl_filter_class_add_pads (GstClFilterClass *klass, const gchar *caps);
-
-/* For a process of a filter's own: whether @buffer holds two fields. */
-gboolean gst_cl_filter_is_interlaced (GstClFilter *filter, GstBuffer *buffer);

@@ -15,5 +15,5 @@ gst_cl_region_in_plane (const GstClRegion *region, const GstClPlane *plane)
       rows * gst_cl_div_up (region->y + region->height, rows * plane->sub_y);
 
   return (GstVideoRectangle){ left, top, right - left,
-    MIN (bottom, plane->layout.height) - top };
+    MIN (bottom, plane->height) - top };
 }

@@ -11,8 +11,6 @@
 /* Bytes of a row, and so bits, to one word of a mask. */
 #define WORD_BITS 32
 
-static const GstClSampleType byte_type = { .step = 1, .depth = 8 };
-
 /* A region in one plane: bytes of a row, and rows or, later, bands. */
 typedef struct {
   gint left, right, top, bottom;
@@ -20,47 +18,37 @@ typedef struct {
   guint32 pattern;
 } Patch;
 
-/* Returns one of GStreamer's planes, as plain bytes. */
-static GstClPlane
-bytes_of (const GstClFrame *frame, guint video_plane)
-{
-  GstClPlane bytes = { 0 };
-
-  /* Where two planes share bytes, the last has the longer rows. */
-  for (guint i = 0; i < frame->n_planes; i++) {
-    if (frame->planes[i].video_plane == video_plane)
-      bytes = frame->planes[i];
-  }
-  bytes.layout.width = 4 * gst_cl_plane_row_words (&bytes);
-  bytes.type = byte_type;
-  return bytes;
-}
-
 static guint32
-pattern_of (const GstClPlane *plane)
+pattern_of (const GstClPicture *picture, guint index)
 {
-  gint sample_bytes = gst_cl_div_up (plane->type.depth, 8);
-  guint32 pattern = 0;
+  const GstClPlane *plane = &picture->planes[index];
+  guint32 lanes = 0, pattern = 0;
 
+  for (guint i = 0; i < picture->n_components; i++) {
+    if (gst_cl_picture_plane_of (picture, i) == index)
+      lanes |= 1U << picture->lane_of[i];
+  }
   for (gint i = 0; i < WORD_BITS; i++) {
-    if (plane->components[i / sample_bytes % plane->type.step] >= 0)
-      pattern |= 1U << i;
+    gint lane = i / gst_cl_plane_sample_bytes (plane) % plane->step;
+
+    pattern |= (lanes >> lane & 1) << i;
   }
   return pattern;
 }
 
+/* In the bytes of @picture's plane @index. */
 static GArray *
-find_patches (const GArray *regions, const GstClFrame *frame, guint video_plane)
+find_patches (const GArray *regions, const GstClPicture *picture, guint index)
 {
   GArray *patches = g_array_new (FALSE, FALSE, sizeof (Patch));
+  guint end = gst_cl_picture_is_woven (picture) ? picture->n_planes : index + 1;
 
-  for (guint i = 0; i < frame->n_planes; i++) {
-    const GstClPlane *plane = &frame->planes[i];
+  for (guint i = index; i < end; i++) {
+    const GstClPlane *plane = &picture->planes[i];
     gint bytes = gst_cl_plane_pixel_bytes (plane);
-    guint32 pattern = pattern_of (plane);
+    guint32 pattern = pattern_of (picture, i);
 
-    for (guint j = 0; plane->video_plane == video_plane && j < regions->len;
-         j++) {
+    for (guint j = 0; j < regions->len; j++) {
       GstVideoRectangle area = gst_cl_region_in_plane (
           &g_array_index (regions, GstClRegion, j), plane);
       Patch patch = { area.x * bytes, (area.x + area.w) * bytes, area.y,
@@ -128,48 +116,42 @@ paint_bands (guint32 *lines, gsize words, gint n_bands, const GArray *patches)
 }
 
 static void
-append_plane (GArray *table, const GArray *regions, const GstClFrame *frame,
-    guint video_plane)
+append_plane (GArray *table, const GArray *regions, const GstClPicture *picture,
+    guint index)
 {
-  GstClPlaneLayout layout = bytes_of (frame, video_plane).layout;
-  g_autoptr (GArray) patches = find_patches (regions, frame, video_plane);
-  g_autofree gint *bands = g_new0 (gint, layout.height + 1);
-  guint words = gst_cl_div_up (layout.width, WORD_BITS);
-  guint start = table->len, lines = start + layout.height;
+  GstClPlane bytes = gst_cl_picture_as_bytes (picture).planes[index];
+  g_autoptr (GArray) patches = find_patches (regions, picture, index);
+  g_autofree gint *bands = g_new0 (gint, bytes.height + 1);
+  guint words = gst_cl_div_up (bytes.width, WORD_BITS);
+  guint start = table->len, lines = start + bytes.height;
 
-  divide_into_bands (patches, bands, layout.height);
-  g_array_set_size (table, lines + words * bands[layout.height]);
-  for (gint y = 0; y < layout.height; y++)
+  divide_into_bands (patches, bands, bytes.height);
+  g_array_set_size (table, lines + words * bands[bytes.height]);
+  for (gint y = 0; y < bytes.height; y++)
     g_array_index (table, guint32, start + y) = lines + words * bands[y];
   paint_bands (&g_array_index (table, guint32, lines), words,
-      bands[layout.height], patches);
+      bands[bytes.height], patches);
 }
 
 /* As U and V are. */
 static gboolean
-are_alike (const GstClFrame *frame, guint a, guint b)
+are_alike (const GstClPlane *a, const GstClPlane *b)
 {
-  GstClPlane first = bytes_of (frame, a), second = bytes_of (frame, b);
-
-  return first.sub_x == second.sub_x && first.sub_y == second.sub_y &&
-      pattern_of (&frame->planes[first.index]) ==
-      pattern_of (&frame->planes[second.index]) &&
-      frame->planes[first.index].type.step ==
-      frame->planes[second.index].type.step;
+  return a->step == b->step && a->sub_x == b->sub_x && a->sub_y == b->sub_y;
 }
 
 static void
 fill_mask (GstClRegionMask *mask, GstClLauncher *launcher,
-    const GstVideoInfo *info, const GstClFrame *frame, GArray *regions)
+    const GstVideoInfo *info, const GstClPicture *picture, GArray *regions)
 {
   g_autoptr (GArray) table = g_array_new (FALSE, TRUE, sizeof (guint32));
 
   for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (info); i++) {
-    if (i > 0 && are_alike (frame, i - 1, i)) {
+    if (i > 0 && are_alike (&picture->planes[i - 1], &picture->planes[i])) {
       mask->starts[i] = mask->starts[i - 1];
     } else {
       mask->starts[i] = (gint) table->len;
-      append_plane (table, regions, frame, i);
+      append_plane (table, regions, picture, i);
     }
   }
 
@@ -205,7 +187,7 @@ mask_suits (const GstClRegionMask *mask, const GstVideoInfo *info,
 
 static const GstClRegionMask *
 find_mask (GstClRegions *regions, GstClLauncher *launcher,
-    const GstVideoInfo *info, const GstClFrame *frame)
+    const GstVideoInfo *info, const GstClPicture *picture)
 {
   for (guint i = 0; i < GST_CL_KEPT_TABLES; i++) {
     if (mask_suits (&regions->masks[i], info, regions->current))
@@ -215,28 +197,21 @@ find_mask (GstClRegions *regions, GstClLauncher *launcher,
   GstClRegionMask *mask = &regions->masks[regions->oldest_mask];
   regions->oldest_mask = (regions->oldest_mask + 1) % GST_CL_KEPT_TABLES;
   gst_cl_region_mask_clear (mask);
-  fill_mask (mask, launcher, info, frame, regions->current);
+  fill_mask (mask, launcher, info, picture, regions->current);
   return mask;
 }
 
 void
-gst_cl_regions_load_restore (GstClLauncher *launcher)
-{
-  gst_cl_launcher_load (launcher, "common/restore", &byte_type);
-}
-
-void
 gst_cl_regions_restore (GstClRegions *regions, GstClLauncher *launcher,
-    const GstVideoInfo *info, const GstClFrame *in, const GstClFrame *out)
+    const GstVideoInfo *info, const GstClPicture *in, const GstClPicture *out)
 {
   const GstClRegionMask *mask = find_mask (regions, launcher, info, in);
+  GstClPicture from = gst_cl_picture_as_bytes (in);
+  GstClPicture to = gst_cl_picture_as_bytes (out);
+  GstClSize size = gst_cl_picture_get_size (&from);
 
-  for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (info); i++) {
-    GstClPlane from = bytes_of (in, i), to = bytes_of (out, i);
-
-    gst_cl_launch (launcher, "restore", gst_cl_div_up (from.layout.width, 16),
-        from.layout.height, GST_CL_IN (&from), GST_CL_OUT (&to),
-        GST_CL_BLOCK_IN (mask->table), GST_CL_INT (mask->starts[i]),
-        GST_CL_INT (regions->invert));
-  }
+  gst_cl_launch (launcher, "restore", gst_cl_div_up (size.row_words, 4),
+      size.height, GST_CL_IN (&from), GST_CL_OUT (&to),
+      GST_CL_BLOCK_IN (mask->table), GST_CL_VALUE (mask->starts),
+      GST_CL_INT (regions->invert));
 }

@@ -12,8 +12,8 @@ typedef struct {
   GArray *regions;
 
   GstClBlock *table;
-  /* Where each of GStreamer's planes starts in it, in words. */
-  gint starts[GST_VIDEO_MAX_PLANES];
+  /* Where each plane starts in it, in words. */
+  gint starts[GST_CL_MAX_PLANES];
 } GstClRegionMask;
 
 #define GST_CL_MAX_WINDOWS 8
@@ -41,8 +41,7 @@ typedef struct {
 /* gstclregions.c */
 void gst_cl_filter_class_install_regions (GstClFilterClass *klass);
 /* Comes before the filter's own configure. */
-void gst_cl_regions_configure (
-    GstClRegions *regions, GstClFilter *filter, GstClLauncher *launcher);
+void gst_cl_regions_configure (GstClRegions *regions, GstClFilter *filter);
 void gst_cl_regions_clear (GstClRegions *regions);
 /* Makes @buffer the frame in hand. Returns whether any of it is to be filtered.
  */
@@ -55,13 +54,12 @@ gboolean gst_cl_regions_collect (GstClRegions *regions, GstClFilter *filter,
 guint gst_cl_regions_find_windows (const GstClRegions *regions,
     const GstVideoInfo *info, GstClShape shape,
     GstClRegion windows[GST_CL_MAX_WINDOWS]);
-/* Returns the part of @frame that lies in one of those. */
-GstClFrame gst_cl_frame_in_window (
-    const GstClFrame *frame, const GstClRegion *window);
+/* Returns the part of @picture that lies in one of those. */
+GstClPicture gst_cl_picture_in_window (
+    const GstClPicture *picture, const GstClRegion *window);
 
 /* gstclregionmask.c */
-void gst_cl_regions_load_restore (GstClLauncher *launcher);
 /* Copies from @in to @out all that is not to be filtered. */
 void gst_cl_regions_restore (GstClRegions *regions, GstClLauncher *launcher,
-    const GstVideoInfo *info, const GstClFrame *in, const GstClFrame *out);
+    const GstVideoInfo *info, const GstClPicture *in, const GstClPicture *out);
 void gst_cl_region_mask_clear (GstClRegionMask *mask);

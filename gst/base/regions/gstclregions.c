@@ -70,8 +70,7 @@ gst_cl_regions_clear (GstClRegions *regions)
 }
 
 void
-gst_cl_regions_configure (
-    GstClRegions *regions, GstClFilter *filter, GstClLauncher *launcher)
+gst_cl_regions_configure (GstClRegions *regions, GstClFilter *filter)
 {
   const gchar *rectangles = NULL, *labels = NULL;
 
@@ -91,7 +90,6 @@ gst_cl_regions_configure (
       rectangles ? gst_cl_rectangles_parse (rectangles, NULL) : NULL;
   regions->labels = labels ? gst_cl_labels_parse (labels, NULL) : NULL;
   regions->current = g_array_new (FALSE, FALSE, sizeof (GstClRegion));
-  gst_cl_regions_load_restore (launcher);
 }
 
 void
@@ -101,7 +99,7 @@ gst_cl_filter_add_reach (
   GstClRegions *regions = &gst_cl_filter_get_private (filter)->regions;
 
   regions->has_reach = TRUE;
-  if (plane->layout.lanes) {
+  if (plane->lanes) {
     regions->reach_x = MAX (regions->reach_x, x * plane->sub_x);
     regions->reach_y = MAX (regions->reach_y, y * plane->sub_y);
   }

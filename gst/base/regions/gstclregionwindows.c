@@ -123,19 +123,19 @@ gst_cl_regions_find_windows (const GstClRegions *regions,
   return 1;
 }
 
-GstClFrame
-gst_cl_frame_in_window (const GstClFrame *frame, const GstClRegion *window)
+GstClPicture
+gst_cl_picture_in_window (
+    const GstClPicture *picture, const GstClRegion *window)
 {
-  GstClFrame part = *frame;
+  GstClPicture part = *picture;
 
-  for (guint i = 0; i < part.n_planes; i++) {
-    GstClPlane *plane = &part.planes[i];
+  GST_CL_FOR_EACH_PLANE (plane, &part) {
     GstVideoRectangle area = gst_cl_region_in_plane (window, plane);
 
-    plane->layout.offset += area.y * plane->layout.stride +
-        area.x * gst_cl_plane_pixel_bytes (plane);
-    plane->layout.width = area.w;
-    plane->layout.height = area.h;
+    plane->offset +=
+        area.y * plane->stride + area.x * gst_cl_plane_pixel_bytes (plane);
+    plane->width = area.w;
+    plane->height = area.h;
   }
   return part;
 }

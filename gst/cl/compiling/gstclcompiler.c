@@ -3,8 +3,6 @@
 
 #include "gstclcompiler.h"
 
-#include "kernels/common/plane.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,20 +84,21 @@ gst_cl_create_kernels (
   return g_steal_pointer (&kernels);
 }
 
-/* Kernels take pointers, Planes, Parts, and scalars or vectors of 32 or 64
- * bits. */
+/* Kernels take pointers, Pictures, Parts, and scalars or vectors of 32 or 64
+ * bits, alone or for each plane. */
 static gsize
 argument_size (const gchar *type)
 {
   if (strchr (type, '*'))
     return sizeof (cl_mem);
-  if (strstr (type, "Plane"))
-    return sizeof (GstClPlaneLayout);
+  if (strstr (type, "Picture"))
+    return GST_CL_PICTURE_BYTES;
   if (g_str_equal (type, "Part"))
     return sizeof (cl_int2);
 
   gsize length = strtoul (type + strcspn (type, "12348"), NULL, 10);
-  return (strstr (type, "long") ? 8 : 4) * MAX (length, 1);
+  return (strstr (type, "long") ? 8 : 4) * MAX (length, 1) *
+      (strstr (type, "Each_") ? GST_CL_MAX_PLANES : 1);
 }
 
 /* With all arguments zero, our kernels do nothing. */
@@ -107,7 +106,7 @@ static gboolean
 launch_idly (
     cl_command_queue queue, const GstClBuiltKernel *kernel, GError **error)
 {
-  static const cl_long16 zeros;
+  static const cl_long8 zeros[GST_CL_MAX_PLANES];
   cl_uint count;
 
   if (!gst_cl_check (clGetKernelInfo (kernel->handle, CL_KERNEL_NUM_ARGS,
@@ -122,12 +121,12 @@ launch_idly (
                            CL_KERNEL_ARG_TYPE_NAME, sizeof type, type, NULL),
             "clGetKernelArgInfo", error) ||
         !gst_cl_check (
-            clSetKernelArg (kernel->handle, i, argument_size (type), &zeros),
+            clSetKernelArg (kernel->handle, i, argument_size (type), zeros),
             "clSetKernelArg", error))
       return FALSE;
   }
 
-  return gst_cl_check (clEnqueueNDRangeKernel (queue, kernel->handle, 2, NULL,
+  return gst_cl_check (clEnqueueNDRangeKernel (queue, kernel->handle, 3, NULL,
                            kernel->group, kernel->group, 0, NULL, NULL),
              "clEnqueueNDRangeKernel", error) &&
       gst_cl_check (clFinish (queue), "clFinish", error);

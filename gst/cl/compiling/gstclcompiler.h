@@ -4,6 +4,7 @@
 #pragma once
 
 #include "cl/device/gstcldiscovery.h"
+#include "kernels/common/picture.h"
 
 /* All that decides what a build gives. */
 typedef struct {
@@ -16,10 +17,10 @@ typedef struct {
 
 /* A kernel keeps its arguments, and setting one is a call into the driver. So
  * the values that are small enough are remembered. */
-#define GST_CL_KNOWN_ARGS 24
+#define GST_CL_KNOWN_ARGS 16
 typedef struct {
   gsize size;
-  guint8 bytes[sizeof (cl_long8)];
+  guint8 bytes[GST_CL_MAX_PLANES * sizeof (cl_long8)];
 } GstClKnownArg;
 
 typedef struct {

@@ -65,7 +65,8 @@ start_build (GstClKernels *self, Entry *entry)
     return;
 
   g_autofree gchar *own = entry->name
-      ? gst_cl_source_expand (entry->name, self->device->shape)
+      ? gst_cl_source_expand (
+            entry->name, self->device->shape, entry->type.step)
       : NULL;
   entry->program = gst_cl_program_get (self->device, own ? own : entry->text,
       !own, &entry->type, self->group_rows);

@@ -108,9 +108,9 @@ gst_cl_program_get (GstClDevice *device, const gchar *text, gboolean by_user,
    * warning can be made an error, so a user's program has pragmas instead. */
   g_autofree gchar *options = g_strdup_printf (
       "-cl-std=CL1.2 %s-cl-kernel-arg-info -cl-denorms-are-zero "
-      "-DSTEP=%d -DDEPTH=%d -DSHIFT=%d -DCPU_SHAPE=%d -DGROUP_ROWS=%u "
+      "-DSTEP=%d -DSAMPLE_BYTES=%d -DCPU_SHAPE=%d -DGROUP_ROWS=%u "
       "-DNVIDIA_GENERATION=%u",
-      by_user ? "" : "-w ", type->step, type->depth, type->shift,
+      by_user ? "" : "-w ", type->step, type->bytes,
       device->shape == GST_CL_SHAPE_CPU, group_rows,
       device->info.nvidia_generation);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);

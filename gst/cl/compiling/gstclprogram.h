@@ -3,8 +3,19 @@
 
 #pragma once
 
-#include "cl/memory/gstclplane.h"
+#include "cl/memory/gstclpicture.h"
 #include "gstclcompiler.h"
+
+/* What a program is compiled for. One of step 2 serves step 1 too. */
+typedef struct {
+  gint step, bytes;
+} GstClSampleType;
+
+static inline GstClSampleType
+gst_cl_plane_get_sample_type (const GstClPlane *plane)
+{
+  return (GstClSampleType){ plane->step, gst_cl_plane_sample_bytes (plane) };
+}
 
 /* Thread-safe. It must not outlive its device. */
 typedef struct _GstClProgram GstClProgram;

@@ -14,5 +14,5 @@ typedef struct {
 extern const GstClKernelFile gst_cl_kernel_files[];
 
 /* Returns kernels/NAME-gpu.cl or NAME-cpu.cl, or else NAME.cl, with all that it
- * includes. */
-gchar *gst_cl_source_expand (const gchar *name, GstClShape shape);
+ * includes, for planes of @step. */
+gchar *gst_cl_source_expand (const gchar *name, GstClShape shape, gint step);

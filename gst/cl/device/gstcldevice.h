@@ -6,7 +6,7 @@
 #include "gstcldiscovery.h"
 #include "gstcldriverlock.h"
 #include "gstclreporter.h"
-#include "kernels/common/plane.h"
+#include "kernels/common/picture.h"
 
 #include <glib-object.h>
 

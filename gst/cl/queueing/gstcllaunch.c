@@ -64,6 +64,15 @@ prepare_blocks (GstClLauncher *launcher, const GstClArg *args, gsize n_args,
 }
 
 static cl_int
+set_picture (GstClBuiltKernel *kernel, cl_uint index, GstClPicture picture)
+{
+  for (guint i = picture.n_planes; i < GST_CL_MAX_PLANES; i++)
+    picture.planes[i] = picture.planes[i - 1];
+  return gst_cl_kernel_set_value (
+      kernel, index, GST_CL_PICTURE_BYTES, &picture);
+}
+
+static cl_int
 set_arguments (GstClBuiltKernel *kernel, const GstClArg *args, gsize n_args)
 {
   cl_int code = CL_SUCCESS;
@@ -77,10 +86,8 @@ set_arguments (GstClBuiltKernel *kernel, const GstClArg *args, gsize n_args)
 
     cl_mem buffer = arg->block ? gst_cl_block_get_buffer (arg->block) : NULL;
     code = clSetKernelArg (kernel->handle, index++, sizeof (cl_mem), &buffer);
-    if (arg->plane && !code) {
-      code = gst_cl_kernel_set_value (
-          kernel, index++, sizeof arg->plane->layout, &arg->plane->layout);
-    }
+    if (arg->picture && !code)
+      code = set_picture (kernel, index++, *arg->picture);
   }
   return code;
 }
@@ -112,7 +119,7 @@ launch_once (GstClLauncher *launcher, GstClBuiltKernel *kernel,
 
   if (!gst_cl_check (
           set_arguments (kernel, args, n_args), "clSetKernelArg", &error) ||
-      !gst_cl_check (clEnqueueNDRangeKernel (queue, kernel->handle, 2, NULL,
+      !gst_cl_check (clEnqueueNDRangeKernel (queue, kernel->handle, 3, NULL,
                          size, kernel->group, GST_CL_WAIT_LIST (&waits),
                          launcher->device->uses_fences ? NULL : &event),
           "clEnqueueNDRangeKernel", &error)) {
@@ -151,6 +158,7 @@ launch_parts (GstClLauncher *launcher, GstClBuiltKernel *kernel, gsize *size,
     guint64 taps, const GstClArg *args, gsize n_args)
 {
   GstClArg *all = g_newa (GstClArg, n_args + 1);
+  GstClPicture filtered = gst_cl_picture_skip_unfiltered (args[0].picture);
   gint count = count_parts (launcher->device, taps);
   g_autoptr (GError) error = NULL;
 
@@ -173,19 +181,21 @@ launch_parts (GstClLauncher *launcher, GstClBuiltKernel *kernel, gsize *size,
     }
     all[n_args] = (GstClArg) GST_CL_INT (i, count);
     launch_once (launcher, kernel, size, all, n_args + 1);
+    /* The first part has copied the other planes. */
+    all[0].picture = &filtered;
   }
 }
 
 static void
-launch (GstClLauncher *launcher, const gchar *name, const GstClSampleType *type,
-    gint columns, gint rows, guint64 taps, const GstClArg *args, gsize n_args)
+launch (GstClLauncher *launcher, const gchar *name, GstClSampleType type,
+    GstClGrid grid, guint layers, const GstClArg *args, gsize n_args)
 {
   if (gst_cl_launcher_has_failed (launcher) ||
       !gst_cl_launcher_get_stream (launcher))
     return;
 
   GstClBuiltKernel *kernel =
-      gst_cl_kernels_find (launcher->kernels, name, type);
+      gst_cl_kernels_find (launcher->kernels, name, &type);
   if (!kernel) {
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
         "There is no kernel \"%s\". This is a bug; please report it.", name);
@@ -193,40 +203,40 @@ launch (GstClLauncher *launcher, const gchar *name, const GstClSampleType *type,
   }
 
   const gsize *group = kernel->group;
-  gsize size[2] = { MIN (launcher->device->bands, (guint) rows), 1 };
+  gsize size[3] = { MIN (launcher->device->bands, (guint) grid.rows), 1, 1 };
   if (group[0] > 1) {
-    size[0] = gst_cl_div_up (columns, (gint) group[0]) * group[0];
-    size[1] = gst_cl_div_up (rows, (gint) group[1]) * group[1];
+    size[0] = gst_cl_div_up (grid.columns, (gint) group[0]) * group[0];
+    size[1] = gst_cl_div_up (grid.rows, (gint) group[1]) * group[1];
+    size[2] = layers;
   }
 
-  if (taps > 0)
-    launch_parts (launcher, kernel, size, taps, args, n_args);
+  if (grid.taps > 0)
+    launch_parts (launcher, kernel, size, grid.taps, args, n_args);
   else
     launch_once (launcher, kernel, size, args, n_args);
 }
 
 void
-gst_cl_launch_with_args (GstClLauncher *launcher, const gchar *name,
-    gint columns, gint rows, guint64 taps, const GstClArg *args, gsize n_args)
+gst_cl_launch_grid (GstClLauncher *launcher, const gchar *name, GstClGrid grid,
+    const GstClArg *args, gsize n_args)
 {
-  const GstClArg *first = args;
+  const GstClPicture *picture = args[0].picture;
+  guint first = grid.is_shared ? picture->n_planes - 1
+                               : gst_cl_picture_first_launch (picture);
 
-  while (!first->plane) {
-    first++;
-    g_assert (first < args + n_args);
+  /* A pass that filters nothing may still have planes to copy. */
+  grid.columns = MAX (grid.columns, 1);
+  grid.rows = MAX (grid.rows, 1);
+
+  for (guint i = 0, layers = 0; i < picture->n_planes; i++) {
+    const GstClPlane *plane = &picture->planes[i];
+
+    if (!plane->is_skipped)
+      layers = grid.is_shared ? 1 : i + 1;
+    if (i >= first && layers > 0) {
+      launch (launcher, name, gst_cl_plane_get_sample_type (plane), grid,
+          layers, args, n_args);
+      layers = 0;
+    }
   }
-  launch (
-      launcher, name, &first->plane->type, columns, rows, taps, args, n_args);
-}
-
-void
-gst_cl_launcher_copy_plane (
-    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out)
-{
-  gint words = gst_cl_plane_row_words (in);
-  const GstClArg args[] = { GST_CL_IN (in), GST_CL_OUT (out),
-    GST_CL_INT (words) };
-
-  launch (launcher, "copy", &COPY_TYPE, gst_cl_div_up (words, 4),
-      in->layout.height, 0, args, G_N_ELEMENTS (args));
 }

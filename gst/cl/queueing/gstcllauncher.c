@@ -109,18 +109,30 @@ gst_cl_launcher_get_group_rows (GstClLauncher *launcher)
   return (gint) gst_cl_kernels_get_group_rows (launcher->kernels);
 }
 
+static void
+add_programs (GstClLauncher *launcher, const gchar *program,
+    const GstClPicture *picture, gboolean needed)
+{
+  for (guint i = gst_cl_picture_first_launch (picture); i < picture->n_planes;
+       i++) {
+    GstClSampleType type = gst_cl_plane_get_sample_type (&picture->planes[i]);
+
+    gst_cl_kernels_add (launcher->kernels, program, &type, needed);
+  }
+}
+
 void
 gst_cl_launcher_load (
-    GstClLauncher *launcher, const gchar *program, const GstClSampleType *type)
+    GstClLauncher *launcher, const gchar *program, const GstClPicture *picture)
 {
-  gst_cl_kernels_add (launcher->kernels, program, type, TRUE);
+  add_programs (launcher, program, picture, TRUE);
 }
 
 void
 gst_cl_launcher_preload (
-    GstClLauncher *launcher, const gchar *program, const GstClSampleType *type)
+    GstClLauncher *launcher, const gchar *program, const GstClPicture *picture)
 {
-  gst_cl_kernels_add (launcher->kernels, program, type, FALSE);
+  add_programs (launcher, program, picture, FALSE);
 }
 
 void
@@ -129,7 +141,6 @@ gst_cl_launcher_begin_configure (GstClLauncher *launcher)
   g_ptr_array_set_size (launcher->tables, 0);
   g_ptr_array_set_size (launcher->held_blocks, 0);
   gst_cl_kernels_need_none (launcher->kernels);
-  gst_cl_launcher_load (launcher, "common/copy", &COPY_TYPE);
 }
 
 GstClBlock *
@@ -188,17 +199,27 @@ gst_cl_launcher_new_table (
   return block;
 }
 
-GstClPlane
-gst_cl_launcher_new_plane (GstClLauncher *launcher, const GstClPlane *model)
+GstClPicture
+gst_cl_launcher_new_picture (GstClLauncher *launcher, const GstClPicture *model)
 {
-  GstClPlane plane = *model;
+  gboolean is_woven = gst_cl_picture_is_woven (model);
+  gint widest = gst_cl_picture_get_size (model).row_words;
+  GstClPicture picture = *model;
+  guint64 size = 0;
 
-  plane.layout.offset = 0;
-  plane.layout.stride = GST_CL_ALIGNMENT *
-      gst_cl_div_up (4 * gst_cl_plane_row_words (model), GST_CL_ALIGNMENT);
-  plane.block = gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_SCRATCH,
-      (guint64) plane.layout.stride * plane.layout.height);
-  return plane;
+  GST_CL_FOR_EACH_PLANE (plane, &picture) {
+    gint words = is_woven ? widest : gst_cl_plane_row_words (plane);
+    guint64 start = is_woven ? 0 : size;
+
+    plane->offset = (gint) start;
+    plane->stride =
+        GST_CL_ALIGNMENT * gst_cl_div_up (4 * words, GST_CL_ALIGNMENT);
+    if (!plane->is_skipped)
+      size = start + (guint64) plane->stride * plane->height;
+  }
+  picture.block =
+      gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_SCRATCH, size);
+  return picture;
 }
 
 GstClBlock *

@@ -14,19 +14,33 @@ typedef struct _GstClLauncher GstClLauncher;
 typedef struct {
   GstClBlock *block;
   GstClAccess access;
-  const GstClPlane *plane;
+  const GstClPicture *picture;
   gconstpointer value;
   gsize size;
 } GstClArg;
 
+/* What a launch covers. A GRID_KERNEL gets at least @columns by @rows
+ * work-items for each plane; a BAND_KERNEL gets the device's number of bands,
+ * or @rows if that is less. */
+typedef struct {
+  gint columns, rows;
+  /* Unless 0, about how many samples the kernel weighs in all. It is then
+   * launched in parts, so that a watchdog or another stream is served in
+   * between. Its last parameter is a Part; see kernels/common/part.cl. */
+  guint64 taps;
+  /* For a kernel that sees to all planes itself, in one grid. */
+  gboolean is_shared;
+} GstClGrid;
+
 /* clang-format off */
-/* A plane is two kernel parameters, which INPUT () and OUTPUT () declare. */
+/* For the kernel's PICTURE_IN () and PICTURE_OUT (). */
 #define GST_CL_IN(p) { (p)->block, GST_CL_READ, (p) }
 #define GST_CL_OUT(p) { (p)->block, GST_CL_WRITE, (p) }
 /* A block is one pointer; CONTENTS () steps over its guard. */
 #define GST_CL_BLOCK_IN(b) { (b), GST_CL_READ }
 #define GST_CL_BLOCK_OUT(b) { (b), GST_CL_WRITE }
-/* A variable of one of OpenCL's types, such as cl_int2. */
+/* A variable of one of OpenCL's types, such as cl_int2. For EACH (), it is an
+ * array of GST_CL_MAX_PLANES of them. */
 #define GST_CL_VALUE(v) { .value = &(v), .size = sizeof (v) }
 /* A scalar or vector: GST_CL_VALUES (cl_int, x, y) is an int2. */
 #define GST_CL_VALUES(type, ...) \
@@ -35,27 +49,24 @@ typedef struct {
 #define GST_CL_INT(...) GST_CL_VALUES (cl_int, __VA_ARGS__)
 #define GST_CL_FLOAT(...) GST_CL_VALUES (cl_float, __VA_ARGS__)
 
-/* Launches the kernel @name, as compiled for the first plane among its
- * arguments. A GRID_KERNEL gets at least @columns by @rows work-items; a
- * BAND_KERNEL gets the device's number of bands, or @rows if that is less. */
-#define gst_cl_launch(launcher, name, columns, rows, ...) \
-  gst_cl_launch_with_args (launcher, name, columns, rows, 0, \
-      GST_CL_ARGS (__VA_ARGS__))
-
-/* For a kernel that can take long: @taps is about how many samples it weighs in
- * all. It is launched several times, so that a watchdog or another stream is
- * served in between. Its last parameter is a Part; see kernels/common/part.cl. */
-#define gst_cl_launch_in_parts(launcher, name, columns, rows, taps, ...) \
-  gst_cl_launch_with_args (launcher, name, columns, rows, (taps) + 1, \
-      GST_CL_ARGS (__VA_ARGS__))
-
 #define GST_CL_ARGS(...) (const GstClArg[]) { __VA_ARGS__ }, \
   G_N_ELEMENTS (((const GstClArg[]) { __VA_ARGS__ }))
+
+/* Launches the kernel @name for all planes of the picture that is its first
+ * argument. Woven planes take a launch each, and skipped ones none. */
+#define gst_cl_launch(launcher, name, columns, rows, ...) \
+  gst_cl_launch_grid (launcher, name, (GstClGrid) { columns, rows }, \
+      GST_CL_ARGS (__VA_ARGS__))
+#define gst_cl_launch_in_parts(launcher, name, columns, rows, taps, ...) \
+  gst_cl_launch_grid (launcher, name, \
+      (GstClGrid) { columns, rows, (taps) + 1 }, GST_CL_ARGS (__VA_ARGS__))
+#define gst_cl_launch_shared(launcher, name, columns, rows, ...) \
+  gst_cl_launch_grid (launcher, name, (GstClGrid) { columns, rows, 0, TRUE }, \
+      GST_CL_ARGS (__VA_ARGS__))
 /* clang-format on */
 
-/* For a list of arguments that varies. With 0 @taps, there are no parts. */
-void gst_cl_launch_with_args (GstClLauncher *launcher, const gchar *name,
-    gint columns, gint rows, guint64 taps, const GstClArg *args, gsize n_args);
+void gst_cl_launch_grid (GstClLauncher *launcher, const gchar *name,
+    GstClGrid grid, const GstClArg *args, gsize n_args);
 
 GstClDevice *gst_cl_launcher_get_device (GstClLauncher *launcher);
 gboolean gst_cl_launcher_has_cpu_shape (GstClLauncher *launcher);
@@ -63,13 +74,13 @@ gboolean gst_cl_launcher_has_cpu_shape (GstClLauncher *launcher);
 gint gst_cl_launcher_get_group_rows (GstClLauncher *launcher);
 
 /* For configuring. Makes the kernels of kernels/@program, a static string,
- * ready for planes of @type by the next frame. */
+ * ready for pictures like @picture by the next frame. */
 void gst_cl_launcher_load (
-    GstClLauncher *launcher, const gchar *program, const GstClSampleType *type);
+    GstClLauncher *launcher, const gchar *program, const GstClPicture *picture);
 /* The same for a program that other settings would need. A live stream builds
  * it in the background, so that a later change does not stall. */
 void gst_cl_launcher_preload (
-    GstClLauncher *launcher, const gchar *program, const GstClSampleType *type);
+    GstClLauncher *launcher, const gchar *program, const GstClPicture *picture);
 /* For configuring. The table lasts until the filter is configured again. */
 GstClBlock *gst_cl_launcher_new_table (
     GstClLauncher *launcher, gconstpointer data, gsize size);
@@ -84,15 +95,12 @@ GstClBlock *gst_cl_launcher_new_data (
  * is one more than frames in flight can read, so a new table gets storage that
  * it need not wait for. */
 #define GST_CL_KEPT_TABLES 4
-/* Scratch of the size and type of @model. */
-GstClPlane gst_cl_launcher_new_plane (
-    GstClLauncher *launcher, const GstClPlane *model);
+/* Scratch of the size and type of @model, with no room for a skipped plane. */
+GstClPicture gst_cl_launcher_new_picture (
+    GstClLauncher *launcher, const GstClPicture *model);
 /* Scratch of @size bytes for each band. The GPU's shape has none: NULL. */
 GstClBlock *gst_cl_launcher_new_band_scratch (
     GstClLauncher *launcher, guint64 size);
-
-void gst_cl_launcher_copy_plane (
-    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out);
 
 /* Room for @size bytes at *@offset in the returned block. Another thread calls
  * @func with them, @n_calls times, once this frame's kernels have run: in

@@ -23,19 +23,15 @@
 GST_DEBUG_CATEGORY_STATIC (gst_cl_bilateral_debug);
 #define GST_CAT_DEFAULT gst_cl_bilateral_debug
 
-/* See kernels/bilateral/bilateral.cl. */
-typedef struct {
-  cl_int2 radius;
-  cl_float4 falloff;
-} Window;
-
 G_DECLARE_FINAL_TYPE (
     GstClBilateral, gst_cl_bilateral, GST, CL_BILATERAL, GstClFilter)
 
 struct _GstClBilateral {
   GstClFilter parent;
 
-  Window windows[GST_VIDEO_MAX_COMPONENTS];
+  /* See kernels/bilateral/bilateral.cl. */
+  cl_int2 radii[GST_CL_MAX_PLANES];
+  cl_float4 falloffs[GST_CL_MAX_PLANES];
 };
 
 G_DEFINE_TYPE (GstClBilateral, gst_cl_bilateral, GST_TYPE_CL_FILTER)
@@ -58,7 +54,7 @@ steepness_of (gdouble sigma)
 
 static GstClEffect
 gst_cl_bilateral_configure (
-    GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
+    GstClFilter *filter, GstClLauncher *launcher, GstClPicture *picture)
 {
   GstClBilateral *self = GST_CL_BILATERAL (filter);
   gdouble spatial, range;
@@ -69,17 +65,16 @@ gst_cl_bilateral_configure (
   if (spatial == 0 || range == 0)
     return GST_CL_EFFECT_NONE;
 
-  for (guint i = 0; i < frame->n_planes; i++) {
-    const GstClPlane *plane = &frame->planes[i];
+  for (guint i = 0; i < picture->n_planes; i++) {
+    const GstClPlane *plane = &picture->planes[i];
     gdouble sigma_x = spatial / plane->sub_x;
     gdouble sigma_y = spatial / plane->sub_y;
     gfloat scale =
         sqrtf (steepness_of (range * gst_cl_plane_max_value (plane) / 255));
 
-    self->windows[i] = (Window){
-      { { radius_of (sigma_x), radius_of (sigma_y) } },
-      { { -steepness_of (sigma_x), -steepness_of (sigma_y), scale, 1 / scale } }
-    };
+    self->radii[i] = (cl_int2){ { radius_of (sigma_x), radius_of (sigma_y) } };
+    self->falloffs[i] = (cl_float4){ { -steepness_of (sigma_x),
+        -steepness_of (sigma_y), scale, 1 / scale } };
     gst_cl_filter_add_reach (
         filter, plane, radius_of (sigma_x), radius_of (sigma_y));
   }
@@ -87,19 +82,20 @@ gst_cl_bilateral_configure (
 }
 
 static void
-gst_cl_bilateral_filter_plane (GstClFilter *filter, GstClLauncher *launcher,
-    const GstClPlane *in, const GstClPlane *out)
+gst_cl_bilateral_filter_picture (GstClFilter *filter, GstClLauncher *launcher,
+    const GstClPicture *in, const GstClPicture *out)
 {
-  const Window *window = &GST_CL_BILATERAL (filter)->windows[in->index];
+  GstClBilateral *self = GST_CL_BILATERAL (filter);
+  GstClSize size = gst_cl_picture_get_size (in);
   GstClBlock *lines = gst_cl_launcher_new_band_scratch (
-      launcher, sizeof (cl_float) * LINE_FLOATS * BAND_LINES);
-  guint64 taps = gst_cl_plane_count_samples (in) *
-      (2 * window->radius.s[0] + 1) * (2 * window->radius.s[1] + 1);
+      launcher, sizeof (cl_float) * LINE_FLOATS * BAND_LINES * in->n_planes);
+  guint64 taps = size.samples * (2 * self->radii[0].s[0] + 1) *
+      (2 * self->radii[0].s[1] + 1);
 
   gst_cl_launch_in_parts (launcher, "bilateral",
-      gst_cl_div_up (in->layout.width, ITEM_PIXELS), in->layout.height, taps,
-      GST_CL_IN (in), GST_CL_OUT (out), GST_CL_VALUE (window->radius),
-      GST_CL_VALUE (window->falloff), GST_CL_BLOCK_OUT (lines));
+      gst_cl_div_up (size.width, ITEM_PIXELS), size.height, taps,
+      GST_CL_IN (in), GST_CL_OUT (out), GST_CL_VALUE (self->radii),
+      GST_CL_VALUE (self->falloffs), GST_CL_BLOCK_OUT (lines));
 }
 
 static void
@@ -125,7 +121,7 @@ gst_cl_bilateral_class_init (GstClBilateralClass *klass)
 
   filter_class->program = "bilateral/bilateral";
   filter_class->configure = gst_cl_bilateral_configure;
-  filter_class->filter_plane = gst_cl_bilateral_filter_plane;
+  filter_class->filter_picture = gst_cl_bilateral_filter_picture;
 
   GST_DEBUG_CATEGORY_INIT (
       gst_cl_bilateral_debug, "clbilateral", 0, "OpenCL bilateral filter");

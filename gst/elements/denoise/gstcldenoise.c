@@ -73,7 +73,7 @@ gst_cl_denoise_reset (GstClFilter *filter)
 
 static GstClEffect
 gst_cl_denoise_configure (
-    GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
+    GstClFilter *filter, GstClLauncher *launcher, GstClPicture *picture)
 {
   GstClDenoise *self = GST_CL_DENOISE (filter);
   gboolean is_rgb = GST_VIDEO_INFO_IS_RGB (&GST_VIDEO_FILTER (self)->in_info);
@@ -92,79 +92,12 @@ gst_cl_denoise_configure (
         (cl_float) (noise * noise * (is_rgb && i < 3 ? rgb_variances[i] : 1));
   }
 
-  if (strength > 0 && gst_cl_frame_has_lanes (frame))
+  if (strength > 0 && gst_cl_picture_has_lanes (picture))
     return GST_CL_EFFECT_DRAW;
 
   /* The frames that pass would leave the history behind. */
   gst_cl_denoise_reset (filter);
   return GST_CL_EFFECT_NONE;
-}
-
-static Format
-describe_format (
-    const GstVideoInfo *info, const GstClFrame *frame, gint field, gint fields)
-{
-  const GstClPlane *first = &frame->planes[0];
-  gint bytes = gst_cl_div_up (first->type.depth, 8);
-  Format format = { .shift = first->type.shift,
-    .max_value = gst_cl_plane_max_value (first),
-    .is_rgb = GST_VIDEO_INFO_IS_RGB (info) };
-
-  for (const GstClPlane *plane = first; plane < first + frame->n_planes;
-       plane++) {
-    const GstClPlaneLayout *layout = &plane->layout;
-
-    for (gint lane = 0; lane < plane->type.step; lane++) {
-      gint index = plane->components[lane];
-
-      if (index < 0)
-        continue;
-      format.components[index] =
-          (Component){ layout->offset + field * layout->stride + lane * bytes,
-            fields * layout->stride, gst_cl_plane_pixel_bytes (plane) };
-      format.filtered |= (layout->lanes >> lane & 1) << index;
-    }
-  }
-  return format;
-}
-
-static GstClDenoisePicture
-describe_picture (const GstVideoInfo *info, const GstClFrame *in,
-    const GstClFrame *out, gint field, gint fields)
-{
-  GstClDenoisePicture picture = {
-    .width = info->width,
-    .height = gst_cl_div_up (info->height - field, fields),
-    .channels = { .count = 1 },
-    .in = in->planes[0].block,
-    .out = out->planes[0].block,
-    .from = describe_format (info, in, field, fields),
-    .to = describe_format (info, out, field, fields),
-  };
-
-  /* Luma is always needed, for the motion. */
-  picture.to.filtered = picture.from.filtered;
-  if (picture.from.filtered > 1) {
-    picture.channels = (Channels){
-      .count = picture.from.filtered >> GST_VIDEO_COMP_A ? 4 : 3,
-      .shift_x = (gint) info->finfo->w_sub[1],
-      .shift_y = (gint) info->finfo->h_sub[1],
-      .width = GST_VIDEO_INFO_COMP_WIDTH (info, 1),
-      .height =
-          gst_cl_div_up (GST_VIDEO_INFO_COMP_HEIGHT (info, 1) - field, fields),
-    };
-  }
-  return picture;
-}
-
-static gint
-count_fields (GstClFilter *filter, GstBuffer *buffer)
-{
-  const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
-  gboolean interlaced = gst_cl_filter_is_interlaced (filter, buffer);
-
-  /* Each field needs a row of chroma. */
-  return interlaced && info->height > 1 << info->finfo->h_sub[1] ? 2 : 1;
 }
 
 /* For RGB, the noise is that of the mean variance of R, G and B. */
@@ -186,28 +119,32 @@ take_measurement (gconstpointer contents, guint call, gpointer user_data)
 
 static void
 gst_cl_denoise_process (GstClFilter *filter, GstClLauncher *launcher,
-    GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out)
+    GstBuffer *buffer, const GstClPicture *in, const GstClPicture *out)
 {
   GstClDenoise *self = GST_CL_DENOISE (filter);
   const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->in_info;
-  gint fields = count_fields (filter, buffer);
+  /* Each field needs a row of chroma. */
+  gint fields = in->is_interlaced &&
+          in->planes[gst_cl_picture_plane_of (in, 1)].height > 1
+      ? 2
+      : 1;
+  Kind kind = { GST_VIDEO_INFO_FORMAT (info), info->width, info->height,
+    (gint) gst_cl_denoise_count_channels (in), fields };
   Measurement measurement = { self, GST_VIDEO_INFO_IS_RGB (info) };
   gsize offset = 0;
   GstClBlock *measured = gst_cl_launcher_new_result (launcher,
       sizeof (cl_float) * MAX_CHANNELS, &offset, 1, take_measurement,
       g_memdup2 (&measurement, sizeof measurement));
 
-  gst_cl_frame_copy_the_rest (launcher, in, out);
+  gst_cl_copy_the_rest (launcher, in, out);
   for (gint field = 0; field < fields; field++) {
-    GstClDenoisePicture picture =
-        describe_picture (info, in, out, field, fields);
-    Kind kind = { GST_VIDEO_INFO_FORMAT (info), info->width, info->height,
-      picture.channels.count, fields };
+    GstClPicture from = fields > 1 ? gst_cl_picture_get_field (in, field) : *in;
+    GstClPicture to = fields > 1 ? gst_cl_picture_get_field (out, field) : *out;
 
     if (!self->temporal || memcmp (&kind, &self->kind, sizeof kind) != 0)
       gst_cl_denoise_reset (filter);
     self->kind = kind;
-    gst_cl_denoise_picture (launcher, &picture, &self->settings,
+    gst_cl_denoise_picture (launcher, &from, &to, &self->settings,
         &self->histories[field], measured, offset);
   }
 }

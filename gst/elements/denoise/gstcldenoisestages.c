@@ -9,18 +9,15 @@
 /* Counting starts again short of overflow, past the first frames. */
 #define LAST_FRAME (1 << 24)
 
-G_STATIC_ASSERT (sizeof (Channels) == sizeof (cl_int8));
-G_STATIC_ASSERT (sizeof (Format) == sizeof (cl_int16));
-
-static const GstClSampleType sheet_type = { .step = 1, .depth = 16 };
+static const GstClPicture any_sheet = { { { .step = 1, .depth = 16 } }, 1 };
 
 typedef struct {
   GstClLauncher *launcher;
   GstClDenoiseHistory *history;
   gint width, height;
-  Channels channels;
-  /* The frame, the history, that moved to the frame, and the filtered frame. */
-  GstClPlane current, mean, predicted, smooth;
+  /* The frame as a sheet, and the bytes of any. */
+  GstClPicture current;
+  guint64 sheet_bytes;
 } Stages;
 
 static gdouble
@@ -37,7 +34,7 @@ gst_cl_denoise_prepare (GstClLauncher *launcher)
   cl_float lanczos[PHASES][TAPS];
 
   for (gsize i = 0; i < G_N_ELEMENTS (programs); i++)
-    gst_cl_launcher_load (launcher, programs[i], &sheet_type);
+    gst_cl_launcher_load (launcher, programs[i], &any_sheet);
 
   for (gint phase = 0; phase < PHASES; phase++) {
     gdouble weights[TAPS], sum = 0;
@@ -87,30 +84,41 @@ sheet_stride (gint width)
   return (gst_cl_div_up (LEFT_MARGIN + width + RIGHT_MARGIN, 32) | 1) * 64;
 }
 
-static guint64
-sum_channels (const Stages *stages, guint64 luma, guint64 chroma)
+guint
+gst_cl_denoise_count_channels (const GstClPicture *picture)
 {
-  gint count = stages->channels.count;
-
-  return (count == 4 ? 2 : 1) * luma + (count > 1 ? 2 : 0) * chroma;
+  if (gst_cl_picture_filters (picture, 3))
+    return 4;
+  /* Luma is always needed, for the motion. */
+  return gst_cl_picture_filters (picture, 1) ? 3 : 1;
 }
 
-static guint64
-sheet_bytes (const Stages *stages)
+static void
+lay_out_sheet (Stages *stages, const GstClPicture *in)
 {
-  return sum_channels (stages,
-      (guint64) sheet_stride (stages->width) *
-          (stages->height + 2 * MARGIN_ROWS),
-      (guint64) stages->channels.stride *
-          (stages->channels.height + 2 * MARGIN_ROWS));
+  GstClPicture *sheet = &stages->current;
+
+  sheet->n_planes = gst_cl_denoise_count_channels (in);
+  for (guint i = 0; i < sheet->n_planes; i++) {
+    const GstClPlane *from = &in->planes[gst_cl_picture_plane_of (in, i)];
+    gint stride = sheet_stride (from->width);
+
+    sheet->planes[i] = (GstClPlane){
+      (gint) (stages->sheet_bytes + (MARGIN_ROWS * stride + 2 * LEFT_MARGIN)),
+      stride, from->width, from->height, .step = 1, .depth = 16,
+      .sub_x = from->sub_x, .sub_y = from->sub_y
+    };
+    stages->sheet_bytes += (guint64) stride * (from->height + 2 * MARGIN_ROWS);
+  }
 }
 
-static GstClPlane
+static GstClPicture
 sheet_in (const Stages *stages, GstClBlock *block)
 {
-  return (GstClPlane){ block,
-    { 0, sheet_stride (stages->width), stages->width, stages->height },
-    sheet_type };
+  GstClPicture sheet = stages->current;
+
+  sheet.block = block;
+  return sheet;
 }
 
 static guint64
@@ -123,12 +131,11 @@ count_cells (gint width, gint height, gint side, gint more)
 static GstClBlock *
 new_map (Stages *stages)
 {
-  return new_scratch (stages,
-      sizeof (cl_float) *
-          sum_channels (stages,
-              count_cells (stages->width, stages->height, BLOCK_STEP, 1),
-              count_cells (stages->channels.width, stages->channels.height,
-                  BLOCK_STEP, 1)));
+  guint64 blocks = 0;
+
+  GST_CL_FOR_EACH_PLANE (plane, &stages->current)
+    blocks += count_cells (plane->width, plane->height, BLOCK_STEP, 1);
+  return new_scratch (stages, sizeof (cl_float) * blocks);
 }
 
 static void
@@ -136,8 +143,8 @@ start_history (Stages *stages)
 {
   GstClDenoiseHistory *history = stages->history;
 
-  keep (&history->mean, new_scratch (stages, sheet_bytes (stages)));
-  keep (&history->smooth, new_scratch (stages, sheet_bytes (stages)));
+  keep (&history->mean, new_scratch (stages, stages->sheet_bytes));
+  keep (&history->smooth, new_scratch (stages, stages->sheet_bytes));
   keep (&history->vectors,
       new_scratch (stages,
           sizeof (cl_float2) *
@@ -155,12 +162,15 @@ team_columns (gint width, gint side)
 }
 
 static void
-mirror_margins (Stages *stages, const GstClPlane *sheet)
+mirror_margins (Stages *stages, GstClBlock *block)
 {
-  gst_cl_launch (stages->launcher, "mirror_margins", MARGIN_RUNS * RUN_LENGTH,
+  GstClPicture sheet = sheet_in (stages, block);
+
+  gst_cl_launch_shared (stages->launcher, "mirror_margins",
+      MARGIN_RUNS * RUN_LENGTH,
       MAX (stages->height + 2 * MARGIN_ROWS,
           gst_cl_div_up (stages->width, RUN_LENGTH) * MARGIN_LAYERS),
-      GST_CL_OUT (sheet), GST_CL_VALUE (stages->channels));
+      GST_CL_OUT (&sheet));
 }
 
 static gint
@@ -180,141 +190,133 @@ find_motion (Stages *stages)
   GstClBlock *guesses = new_scratch (
       stages, sizeof (cl_float2) * count_cells (width, height, AREA, 0));
 
-  gst_cl_launch (stages->launcher, "make_thumbnails", size.s[0], 2 * size.s[1],
-      GST_CL_IN (&stages->current), GST_CL_IN (&stages->smooth),
-      GST_CL_VALUE (stages->channels), GST_CL_BLOCK_OUT (thumbnails),
+  gst_cl_launch_shared (stages->launcher, "make_thumbnails", size.s[0],
+      2 * size.s[1], GST_CL_IN (&stages->current),
+      GST_CL_BLOCK_IN (stages->history->smooth), GST_CL_BLOCK_OUT (thumbnails),
       GST_CL_VALUE (size));
-  gst_cl_launch (stages->launcher, "search_areas", team_columns (width, AREA),
-      gst_cl_div_up (height, AREA), GST_CL_IN (&stages->current),
-      GST_CL_BLOCK_IN (thumbnails), GST_CL_VALUE (size),
-      GST_CL_BLOCK_OUT (guesses));
-  gst_cl_launch (stages->launcher, "refine_tiles", team_columns (width, TILE),
-      gst_cl_div_up (height, TILE), GST_CL_IN (&stages->current),
-      GST_CL_IN (&stages->smooth), GST_CL_VALUE (stages->channels),
+  gst_cl_launch_shared (stages->launcher, "search_areas",
+      team_columns (width, AREA), gst_cl_div_up (height, AREA),
+      GST_CL_IN (&stages->current), GST_CL_BLOCK_IN (thumbnails),
+      GST_CL_VALUE (size), GST_CL_BLOCK_OUT (guesses));
+  gst_cl_launch_shared (stages->launcher, "refine_tiles",
+      team_columns (width, TILE), gst_cl_div_up (height, TILE),
+      GST_CL_IN (&stages->current), GST_CL_BLOCK_IN (stages->history->smooth),
       GST_CL_BLOCK_IN (guesses), GST_CL_BLOCK_OUT (stages->history->vectors),
       GST_CL_INT (stages->history->frames > 1));
 }
 
 static void
-predict (Stages *stages, GstClBlock *interpolation)
+predict (Stages *stages, GstClBlock *predicted, GstClBlock *interpolation)
 {
-  mirror_margins (stages, &stages->mean);
-  gst_cl_launch (stages->launcher, "predict",
+  GstClPicture mean = sheet_in (stages, stages->history->mean);
+
+  mirror_margins (stages, mean.block);
+  gst_cl_launch_shared (stages->launcher, "predict",
       team_columns (stages->width + TILE, TILE),
       gst_cl_div_up (stages->height + TILE / 2, PREDICTED_ROWS),
-      GST_CL_IN (&stages->mean), GST_CL_OUT (&stages->predicted),
-      GST_CL_VALUE (stages->channels),
+      GST_CL_IN (&mean), GST_CL_BLOCK_OUT (predicted),
       GST_CL_BLOCK_IN (stages->history->vectors),
       GST_CL_BLOCK_IN (interpolation));
-  mirror_margins (stages, &stages->predicted);
+  mirror_margins (stages, predicted);
 }
 
 /* Returns the table of the noise's precisions. */
 static GstClBlock *
-measure_noise (Stages *stages, const GstClPlane *predicted,
+measure_noise (Stages *stages, GstClBlock *predicted,
     const GstClDenoiseSettings *settings, GstClBlock *measured, gsize offset)
 {
   const GstClDenoiseHistory *history = stages->history;
-  gint columns = GST_CL_GROUP_COLUMNS * stages->channels.count;
-  GstClPlane last =
-      history->input ? sheet_in (stages, history->input) : stages->current;
+  gint columns = GST_CL_GROUP_COLUMNS * (gint) stages->current.n_planes;
+  GstClBlock *last = history->input ? history->input : stages->current.block;
   guint64 patches = count_cells (stages->width, stages->height, PATCH, 0);
   GstClBlock *readings = new_scratch (
       stages, (guint64) READING_BYTES * MAX_PATCHES * MAX_CHANNELS);
   GstClBlock *precisions = new_scratch (
       stages, sizeof (cl_float4) * BRIGHTNESS_STEPS * MAX_CHANNELS);
 
-  gst_cl_launch (stages->launcher, "read_patches", columns,
+  gst_cl_launch_shared (stages->launcher, "read_patches", columns,
       (gint) MIN (patches, MAX_PATCHES), GST_CL_IN (&stages->current),
-      GST_CL_IN (predicted), GST_CL_IN (&last), GST_CL_VALUE (stages->channels),
+      GST_CL_BLOCK_IN (predicted), GST_CL_BLOCK_IN (last),
       GST_CL_VALUE (history->frames), GST_CL_BLOCK_IN (history->vectors),
       GST_CL_BLOCK_IN (history->variances), GST_CL_BLOCK_OUT (readings));
-  gst_cl_launch (stages->launcher, "estimate_noise", columns, 1,
-      GST_CL_IN (&stages->current), GST_CL_VALUE (stages->channels),
-      GST_CL_INT (history->frames > 0), GST_CL_BLOCK_IN (readings),
-      GST_CL_BLOCK_OUT (history->records), GST_CL_VALUE (settings->variances),
-      GST_CL_VALUE (settings->gain), GST_CL_BLOCK_OUT (precisions),
-      GST_CL_BLOCK_OUT (measured),
+  gst_cl_launch_shared (stages->launcher, "estimate_noise", columns, 1,
+      GST_CL_IN (&stages->current), GST_CL_INT (history->frames > 0),
+      GST_CL_BLOCK_IN (readings), GST_CL_BLOCK_OUT (history->records),
+      GST_CL_VALUE (settings->variances), GST_CL_VALUE (settings->gain),
+      GST_CL_BLOCK_OUT (precisions), GST_CL_BLOCK_OUT (measured),
       GST_CL_INT ((cl_int) (offset / sizeof (cl_float))));
   return precisions;
 }
 
 /* Returns the map of the noise that is left. */
 static GstClBlock *
-filter (Stages *stages, const GstClPlane *predicted, GstClBlock *precisions)
+filter (Stages *stages, GstClBlock *predicted, GstClBlock *precisions)
 {
   GstClDenoiseHistory *history = stages->history;
   gint group_rows = gst_cl_launcher_get_group_rows (stages->launcher);
   gint strip = (GST_CL_GROUP_COLUMNS * group_rows / 8 - 1) * BLOCK_STEP;
-  gint segments =
-      (gint) sum_channels (stages, gst_cl_div_up (stages->height, SEGMENT_ROWS),
-          gst_cl_div_up (stages->channels.height, SEGMENT_ROWS));
+  gint segments = 0;
   GstClBlock *variances = new_map (stages), *residues = new_map (stages);
 
-  gst_cl_launch (stages->launcher, "filter",
+  GST_CL_FOR_EACH_PLANE (plane, &stages->current)
+    segments += gst_cl_div_up (plane->height, SEGMENT_ROWS);
+  gst_cl_launch_shared (stages->launcher, "filter",
       gst_cl_div_up (stages->width, strip) * GST_CL_GROUP_COLUMNS,
       segments * group_rows, GST_CL_IN (&stages->current),
-      GST_CL_IN (predicted), GST_CL_OUT (&stages->mean),
-      GST_CL_OUT (&stages->smooth), GST_CL_VALUE (stages->channels),
-      GST_CL_INT (history->frames > 0), GST_CL_BLOCK_IN (history->vectors),
-      GST_CL_BLOCK_IN (history->variances), GST_CL_BLOCK_IN (precisions),
-      GST_CL_BLOCK_OUT (variances), GST_CL_BLOCK_OUT (residues));
+      GST_CL_BLOCK_IN (predicted), GST_CL_BLOCK_OUT (history->mean),
+      GST_CL_BLOCK_OUT (history->smooth), GST_CL_INT (history->frames > 0),
+      GST_CL_BLOCK_IN (history->vectors), GST_CL_BLOCK_IN (history->variances),
+      GST_CL_BLOCK_IN (precisions), GST_CL_BLOCK_OUT (variances),
+      GST_CL_BLOCK_OUT (residues));
   keep (&history->variances, variances);
   return residues;
 }
 
 void
-gst_cl_denoise_picture (GstClLauncher *launcher,
-    const GstClDenoisePicture *picture, const GstClDenoiseSettings *settings,
+gst_cl_denoise_picture (GstClLauncher *launcher, const GstClPicture *in,
+    const GstClPicture *out, const GstClDenoiseSettings *settings,
     GstClDenoiseHistory *history, GstClBlock *measured, gsize offset)
 {
-  Stages stages = { launcher, history, picture->width, picture->height,
-    picture->channels };
-  gint columns = team_columns (picture->width, RUN_LENGTH);
-  gint rows = gst_cl_div_up (picture->height, CELL_ROWS);
+  Stages stages = { launcher, history, in->planes[0].width,
+    in->planes[0].height };
+  gint columns = team_columns (stages.width, RUN_LENGTH);
+  gint rows = gst_cl_div_up (stages.height, CELL_ROWS);
 
-  stages.channels.stride = sheet_stride (stages.channels.width);
-  if (sheet_bytes (&stages) > G_MAXINT32) {
+  lay_out_sheet (&stages, in);
+  if (stages.sheet_bytes > G_MAXINT32) {
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_NO_MEMORY,
         "A picture of %dx%d is too large to denoise with its alpha. "
         "Use a smaller size, or take alpha out of \"components\".",
-        picture->width, picture->height);
+        stages.width, stages.height);
     return;
   }
 
   if (history->frames == 0)
     start_history (&stages);
-  stages.mean = sheet_in (&stages, history->mean);
-  stages.smooth = sheet_in (&stages, history->smooth);
-  stages.current =
-      sheet_in (&stages, new_scratch (&stages, sheet_bytes (&stages)));
-  stages.predicted =
-      sheet_in (&stages, new_scratch (&stages, sheet_bytes (&stages)));
+  stages.current.block = new_scratch (&stages, stages.sheet_bytes);
+  GstClBlock *predicted = new_scratch (&stages, stages.sheet_bytes);
 
-  gst_cl_launch (launcher, "unpack", columns, rows,
-      GST_CL_OUT (&stages.current), GST_CL_VALUE (stages.channels),
-      GST_CL_BLOCK_IN (picture->in), GST_CL_VALUE (picture->from));
-  mirror_margins (&stages, &stages.current);
+  gst_cl_launch_shared (launcher, "unpack", columns, rows,
+      GST_CL_OUT (&stages.current), GST_CL_IN (in));
+  mirror_margins (&stages, stages.current.block);
 
-  /* With no history, the frame stands in for it, and has no weight as such. */
-  const GstClPlane *predicted = &stages.current;
   if (history->frames > 0) {
     find_motion (&stages);
-    predict (&stages, settings->interpolation);
-    predicted = &stages.predicted;
+    predict (&stages, predicted, settings->interpolation);
+  } else {
+    /* The frame stands in for the history, and has no weight as such. */
+    predicted = stages.current.block;
   }
 
   GstClBlock *precisions =
       measure_noise (&stages, predicted, settings, measured, offset);
   GstClBlock *residues = filter (&stages, predicted, precisions);
 
-  mirror_margins (&stages, &stages.smooth);
-  gst_cl_launch (launcher, "polish_and_pack", columns, rows,
-      GST_CL_IN (&stages.current), GST_CL_IN (&stages.mean),
-      GST_CL_IN (&stages.smooth), GST_CL_VALUE (stages.channels),
-      GST_CL_BLOCK_IN (history->variances), GST_CL_BLOCK_IN (residues),
-      GST_CL_BLOCK_IN (picture->in), GST_CL_VALUE (picture->from),
-      GST_CL_BLOCK_OUT (picture->out), GST_CL_VALUE (picture->to));
+  mirror_margins (&stages, history->smooth);
+  gst_cl_launch_shared (launcher, "polish_and_pack", columns, rows,
+      GST_CL_IN (&stages.current), GST_CL_BLOCK_IN (history->mean),
+      GST_CL_BLOCK_IN (history->smooth), GST_CL_BLOCK_IN (history->variances),
+      GST_CL_BLOCK_IN (residues), GST_CL_IN (in), GST_CL_OUT (out));
 
   keep (&history->input, stages.current.block);
   history->frames = history->frames + 1 < LAST_FRAME ? history->frames + 1 : 2;

@@ -8,15 +8,6 @@
 
 G_BEGIN_DECLS
 
-/* A frame or a field, on its way from one block to another. */
-typedef struct {
-  gint width, height;
-  /* Its stride is not used. */
-  Channels channels;
-  GstClBlock *in, *out;
-  Format from, to;
-} GstClDenoisePicture;
-
 typedef struct {
   /* Each channel's variance in 8-bit code values, or 0 to measure it. */
   cl_float4 variances;
@@ -36,9 +27,12 @@ void gst_cl_denoise_history_clear (GstClDenoiseHistory *history);
 /* For configuring. Loads the programs, and returns the interpolation table. */
 GstClBlock *gst_cl_denoise_prepare (GstClLauncher *launcher);
 
+/* How many channels it takes to filter @picture's lanes. */
+guint gst_cl_denoise_count_channels (const GstClPicture *picture);
+
 /* Also writes each channel's measured variance at @offset in @measured. */
-void gst_cl_denoise_picture (GstClLauncher *launcher,
-    const GstClDenoisePicture *picture, const GstClDenoiseSettings *settings,
+void gst_cl_denoise_picture (GstClLauncher *launcher, const GstClPicture *in,
+    const GstClPicture *out, const GstClDenoiseSettings *settings,
     GstClDenoiseHistory *history, GstClBlock *measured, gsize offset);
 
 G_END_DECLS

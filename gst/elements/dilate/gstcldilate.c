@@ -91,7 +91,7 @@ is_difference (Operation operation)
 }
 
 static void
-state_reach (GstClDilate *self, const GstClFrame *frame, GBytes *mask)
+state_reach (GstClDilate *self, const GstClPicture *picture, GBytes *mask)
 {
   const GstClExtent *extent = &self->morphology.extent;
   gint passes =
@@ -104,15 +104,15 @@ state_reach (GstClDilate *self, const GstClFrame *frame, GBytes *mask)
     x = MAX (x, MAX (-strokes[i].left, strokes[i].right));
     y = MAX (y, ABS (strokes[i].y));
   }
-  for (guint i = 0; i < frame->n_planes; i++) {
+  for (guint i = 0; i < picture->n_planes; i++) {
     gst_cl_filter_add_reach (
-        GST_CL_FILTER (self), &frame->planes[i], passes * x, passes * y);
+        GST_CL_FILTER (self), &picture->planes[i], passes * x, passes * y);
   }
 }
 
 static GstClEffect
 gst_cl_dilate_configure (
-    GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
+    GstClFilter *filter, GstClLauncher *launcher, GstClPicture *picture)
 {
   GstClDilate *self = GST_CL_DILATE (filter);
   GstClMorphology *morphology = &self->morphology;
@@ -136,7 +136,7 @@ gst_cl_dilate_configure (
     mask = gst_cl_mask_parse (text, NULL);
   else if (shape == SHAPE_ELLIPSE)
     mask = gst_cl_mask_new_ellipse (width, height);
-  state_reach (self, frame, mask);
+  state_reach (self, picture, mask);
 
   if (mask && !gst_cl_mask_is_rectangle (mask, extent)) {
     morphology->tables[0] = gst_cl_mask_table_new (launcher, mask, FALSE);
@@ -151,12 +151,20 @@ gst_cl_dilate_configure (
                                                           : GST_CL_EFFECT_DRAW;
 }
 
+static GstClPicture
+new_scratch (GstClLauncher *launcher, const GstClPicture *in)
+{
+  GstClPicture filtered = gst_cl_picture_skip_unfiltered (in);
+
+  return gst_cl_launcher_new_picture (launcher, &filtered);
+}
+
 /* An opening or a closing: @first, and then its reflected opposite. */
 static void
 apply_and_undo (const GstClMorphology *morphology, GstClMorphologyStep first,
-    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out)
+    GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
 {
-  GstClPlane between = gst_cl_launcher_new_plane (launcher, in);
+  GstClPicture between = new_scratch (launcher, in);
 
   gst_cl_morphology_apply (morphology, first, launcher, in, in, &between);
   gst_cl_morphology_apply (morphology,
@@ -165,8 +173,8 @@ apply_and_undo (const GstClMorphology *morphology, GstClMorphologyStep first,
 }
 
 static void
-gst_cl_dilate_filter_plane (GstClFilter *filter, GstClLauncher *launcher,
-    const GstClPlane *in, const GstClPlane *out)
+gst_cl_dilate_filter_picture (GstClFilter *filter, GstClLauncher *launcher,
+    const GstClPicture *in, const GstClPicture *out)
 {
   const GstClMorphology *morphology = &GST_CL_DILATE (filter)->morphology;
   Operation operation = GST_CL_DILATE (filter)->operation;
@@ -185,7 +193,7 @@ gst_cl_dilate_filter_plane (GstClFilter *filter, GstClLauncher *launcher,
   } else if (operation == OPERATION_BLACKHAT) {
     gst_cl_morphology_subtract (launcher, in, out, in, out);
   } else if (operation == OPERATION_GRADIENT) {
-    GstClPlane eroded = gst_cl_launcher_new_plane (launcher, in);
+    GstClPicture eroded = new_scratch (launcher, in);
 
     gst_cl_morphology_apply (
         morphology, GST_CL_STEP_ERODE, launcher, in, in, &eroded);
@@ -231,7 +239,7 @@ gst_cl_dilate_class_init (GstClDilateClass *klass)
 
   filter_class->program = "dilate/dilate";
   filter_class->configure = gst_cl_dilate_configure;
-  filter_class->filter_plane = gst_cl_dilate_filter_plane;
+  filter_class->filter_picture = gst_cl_dilate_filter_picture;
 
   GST_DEBUG_CATEGORY_INIT (
       gst_cl_dilate_debug, "cldilate", 0, "OpenCL morphology");

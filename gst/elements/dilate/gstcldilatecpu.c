@@ -12,44 +12,42 @@ static void
 ensure_lines (Step *self, gint count, gint extra)
 {
   /* With room for the row's last word, and for vectors that overshoot. */
-  gint pixels = self->original->layout.width + extra + (gint) sizeof (cl_uint);
+  gint pixels = self->size.width + extra + (gint) sizeof (cl_uint);
 
   if (self->lines)
     return;
 
   self->line_samples = GST_CL_GUARD +
-      self->original->type.step * SIZE_GRAIN *
+      self->original->planes[self->original->n_planes - 1].step * SIZE_GRAIN *
           gst_cl_div_up (pixels, SIZE_GRAIN);
   self->lines = gst_cl_launcher_new_band_scratch (
       self->launcher, count * sizeof (cl_ushort) * self->line_samples);
 }
 
 static void
-apply_window (Step *self, const GstClPlane *in, const GstClPlane *out,
+apply_window (Step *self, const GstClPicture *in, const GstClPicture *out,
     const GstClExtent *extent, gboolean cross)
 {
   ensure_lines (self, 2, extent->right - extent->left);
-  launch_on_words (self->launcher, "gather_window", out, GST_CL_IN (in),
-      GST_CL_IN (self->original), GST_CL_INT (self->invert, self->outside),
+  launch_on_words (self->launcher, "gather_window", self->size,
+      STEP_ARGS (self, in, out),
       GST_CL_INT (extent->left, extent->right, extent->top, extent->bottom),
       GST_CL_INT (cross), GST_CL_BLOCK_OUT (self->lines),
       GST_CL_INT (self->line_samples));
 }
 
 static void
-apply_strokes (Step *self, const GstClMaskTable *table, const GstClPlane *in,
-    const GstClPlane *out)
+apply_strokes (Step *self, const GstClMaskTable *table, const GstClPicture *in,
+    const GstClPicture *out)
 {
-  gint words = gst_cl_plane_row_words (out), rows = out->layout.height;
+  gint words = self->size.row_words, rows = self->size.height;
 
   ensure_lines (self, 1, table->longest);
   gst_cl_launch_in_parts (self->launcher, "gather_strokes", words,
       gst_cl_div_up (rows, ITEM_ROWS),
-      (guint64) words * rows * 2 * table->strokes, GST_CL_OUT (out),
-      GST_CL_IN (in), GST_CL_IN (self->original),
-      GST_CL_INT (self->invert, self->outside), GST_CL_BLOCK_IN (table->taps),
-      GST_CL_INT (table->strokes), GST_CL_BLOCK_OUT (self->lines),
-      GST_CL_INT (self->line_samples));
+      (guint64) words * rows * 2 * table->strokes, STEP_ARGS (self, in, out),
+      GST_CL_BLOCK_IN (table->taps), GST_CL_INT (table->strokes),
+      GST_CL_BLOCK_OUT (self->lines), GST_CL_INT (self->line_samples));
 }
 
 static gint

@@ -1,7 +1,7 @@
 /* Morphology's launches on a GPU.
  *
  * Most rectangles are one launch. For masks and very wide rectangles, a kernel
- * takes the largest of a few shifted copies of a plane. Applied to its own
+ * takes the largest of a few shifted copies of a picture. Applied to its own
  * result with a wider spacing, it multiplies the length that each sample stands
  * for, so a stroke of cells costs the logarithm of its length.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
@@ -20,10 +20,10 @@
 /* Groups that start at multiples of this write whole sectors of memory. */
 #define SECTOR_WORDS 8
 
-/* A plane whose sample at p is the extreme of the @length samples that end at p
- * along a row. It is @length - 1 wider than the picture. */
+/* A picture whose sample at p is the extreme of the @length samples that end at
+ * p along a row. It is @length - 1 wider than the original. */
 typedef struct {
-  GstClPlane plane;
+  GstClPicture picture;
   gint length;
   gint depth;
 } Level;
@@ -39,18 +39,29 @@ typedef struct {
   gint left, right, top, rows, row_spacing;
 } Window;
 
+/* The first launch that writes @out copies the planes that are not filtered. */
+static GstClPicture
+find_planes_to_write (
+    const GstClPicture *out, gboolean accumulate, GstClSize *size)
+{
+  GstClPicture filtered = gst_cl_picture_skip_unfiltered (out);
+
+  *size = gst_cl_picture_get_size (&filtered);
+  return accumulate ? filtered : *out;
+}
+
 /* With @accumulate, what @out holds counts as one more tap. */
 static void
-gather (Step *self, const GstClPlane *in, const GstClPlane *out,
+gather (Step *self, const GstClPicture *in, const GstClPicture *out,
     const Taps *taps, gboolean accumulate)
 {
-  gint words = gst_cl_plane_row_words (out), rows = out->layout.height;
+  GstClSize size;
+  GstClPicture to = find_planes_to_write (out, accumulate, &size);
 
-  gst_cl_launch_in_parts (self->launcher, "gather", words,
-      gst_cl_div_up (rows, ITEM_ROWS),
-      (guint64) words * rows * (taps->end - taps->first), GST_CL_OUT (out),
-      GST_CL_IN (in), GST_CL_IN (self->original),
-      GST_CL_INT (self->invert, self->outside), GST_CL_INT (taps->origin),
+  gst_cl_launch_in_parts (self->launcher, "gather", size.row_words,
+      gst_cl_div_up (size.height, ITEM_ROWS),
+      (guint64) size.row_words * size.height * (taps->end - taps->first),
+      STEP_ARGS (self, in, &to), GST_CL_INT (taps->origin),
       GST_CL_INT (taps->first, taps->end, taps->spacing, taps->span),
       GST_CL_BLOCK_IN (taps->table), GST_CL_INT (accumulate));
 }
@@ -72,11 +83,10 @@ lengthen (Step *self, Level *level, gint factor)
 {
   gint extra = level->length * factor - 1;
   Taps taps = taps_along (level, -extra, 0);
-  GstClPlane longer =
-      gst_cl_morphology_get_scratch (self, SCRATCH_LEVEL + level->depth % 2,
-          self->original->layout.width + extra, self->original->layout.height);
+  GstClPicture longer = gst_cl_morphology_get_scratch (
+      self, SCRATCH_LEVEL + level->depth % 2, extra, 0);
 
-  gather (self, &level->plane, &longer, &taps, FALSE);
+  gather (self, &level->picture, &longer, &taps, FALSE);
   *level = (Level){ longer, extra + 1, level->depth + 1 };
 }
 
@@ -91,8 +101,8 @@ power (gint base, gint exponent)
 }
 
 static void
-apply_line (Step *self, const GstClPlane *in, const GstClPlane *out, gint first,
-    gint last)
+apply_line (Step *self, const GstClPicture *in, const GstClPicture *out,
+    gint first, gint last)
 {
   Level level = { *in, 1 };
   gint launches = 1, factor = 2;
@@ -105,7 +115,7 @@ apply_line (Step *self, const GstClPlane *in, const GstClPlane *out, gint first,
     lengthen (self, &level, factor);
 
   Taps taps = taps_along (&level, first, last);
-  gather (self, &level.plane, out, &taps, FALSE);
+  gather (self, &level.picture, out, &taps, FALSE);
 }
 
 /* A group reads a word for each of its items, and makes fewer. Returns how
@@ -115,40 +125,48 @@ count_group_words (Step *self, const Window *window)
 {
   gint items =
       GST_CL_GROUP_COLUMNS * gst_cl_launcher_get_group_rows (self->launcher);
-  gint pixel_bytes = gst_cl_plane_pixel_bytes (self->original);
-  gint margin = gst_cl_div_up ((window->left * pixel_bytes & 3) +
-          (window->right - window->left) * pixel_bytes,
-      4);
+  gint margin = 0;
 
+  GST_CL_FOR_EACH_PLANE (plane, self->original) {
+    gint bytes = plane->lanes && !plane->is_skipped
+        ? gst_cl_plane_pixel_bytes (plane)
+        : 0;
+    gint skew = window->left * bytes & 3;
+
+    margin = MAX (margin,
+        gst_cl_div_up (skew + (window->right - window->left) * bytes, 4));
+  }
   return margin > items / 2 ? 0
                             : (items - margin) / SECTOR_WORDS * SECTOR_WORDS;
 }
 
 static void
-gather_window (Step *self, const GstClPlane *in, const GstClPlane *out,
+gather_window (Step *self, const GstClPicture *in, const GstClPicture *out,
     const Window *window, gboolean accumulate)
 {
   gint words = count_group_words (self, window), spacing = window->row_spacing;
-  gint across = gst_cl_div_up (gst_cl_plane_row_words (out), words);
-  gint down = gst_cl_div_up (out->layout.height, ITEM_ROWS * spacing) * spacing;
+  GstClSize size;
+  GstClPicture to = find_planes_to_write (out, accumulate, &size);
+  gint across = gst_cl_div_up (size.row_words, words);
+  gint down = gst_cl_div_up (size.height, ITEM_ROWS * spacing) * spacing;
 
   gst_cl_launch (self->launcher, "gather_window", across * GST_CL_GROUP_COLUMNS,
-      down * gst_cl_launcher_get_group_rows (self->launcher), GST_CL_OUT (out),
-      GST_CL_IN (in), GST_CL_IN (self->original),
-      GST_CL_INT (self->invert, self->outside),
+      down * gst_cl_launcher_get_group_rows (self->launcher),
+      STEP_ARGS (self, in, &to),
       GST_CL_INT (window->left, window->right - window->left + 1),
       GST_CL_INT (window->top, window->rows), GST_CL_INT (spacing),
       GST_CL_INT (words), GST_CL_INT (accumulate));
 }
 
-/* Gives a plane in which @window needs only the root of its number of rows. */
-static GstClPlane
-thin_out_rows (Step *self, const GstClPlane *in, Window *window)
+/* Gives a picture in which @window needs only the root of its number of rows.
+ */
+static GstClPicture
+thin_out_rows (Step *self, const GstClPicture *in, Window *window)
 {
   gint spacing = (gint) sqrt (window->rows);
   gint extra = spacing + window->rows % spacing - 1;
-  GstClPlane higher = gst_cl_morphology_get_scratch (
-      self, SCRATCH_COLUMNS, in->layout.width, in->layout.height + extra);
+  GstClPicture higher =
+      gst_cl_morphology_get_scratch (self, SCRATCH_COLUMNS, 0, extra);
 
   gather_window (
       self, in, &higher, &(Window){ 0, 0, -extra, extra + 1, 1 }, FALSE);
@@ -160,15 +178,15 @@ thin_out_rows (Step *self, const GstClPlane *in, Window *window)
 
 /* To @accumulate, @window must be one column. */
 static void
-apply_rectangle (Step *self, const GstClPlane *in, const GstClPlane *out,
+apply_rectangle (Step *self, const GstClPicture *in, const GstClPicture *out,
     Window window, gboolean accumulate)
 {
-  GstClPlane from = *in;
+  GstClPicture from = *in;
 
   if (count_group_words (self, &window) == 0) {
-    from = window.rows == 1 ? *out
-                            : gst_cl_morphology_get_scratch (self, SCRATCH_ROWS,
-                                  in->layout.width, in->layout.height);
+    from = window.rows == 1
+        ? *out
+        : gst_cl_morphology_get_scratch (self, SCRATCH_ROWS, 0, 0);
     apply_line (self, in, &from, window.left, window.right);
     if (window.rows == 1)
       return;
@@ -180,7 +198,7 @@ apply_rectangle (Step *self, const GstClPlane *in, const GstClPlane *out,
 }
 
 static void
-apply_window (Step *self, const GstClPlane *in, const GstClPlane *out,
+apply_window (Step *self, const GstClPicture *in, const GstClPicture *out,
     const GstClExtent *extent, gboolean cross)
 {
   Window window = { extent->left, extent->right, extent->top,
@@ -242,8 +260,8 @@ tabulate_pieces (
 }
 
 static void
-apply_table (Step *self, const GstClMaskTable *table, const GstClPlane *in,
-    const GstClPlane *out)
+apply_table (Step *self, const GstClMaskTable *table, const GstClPicture *in,
+    const GstClPicture *out)
 {
   for (Level level = { *in, 1 };;
        lengthen (self, &level, level_factor (table, level.depth))) {
@@ -252,7 +270,7 @@ apply_table (Step *self, const GstClMaskTable *table, const GstClPlane *in,
       .table = table->taps };
 
     if (taps.first < taps.end)
-      gather (self, &level.plane, out, &taps, taps.first > 0);
+      gather (self, &level.picture, out, &taps, taps.first > 0);
     if (taps.end == table->level_start[GST_CL_MASK_LEVELS])
       return;
   }

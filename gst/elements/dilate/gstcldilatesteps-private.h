@@ -10,7 +10,7 @@
 /* Scratch grows in coarse steps, so that an animated size finds it recycled. */
 #define SIZE_GRAIN 64
 
-/* The scratch planes; each of the first two is a pair that takes turns. */
+/* The scratch pictures; each of the first two is a pair that takes turns. */
 typedef enum {
   SCRATCH_LEVEL = 0,
   SCRATCH_ITERATION = 2,
@@ -21,11 +21,13 @@ typedef enum {
 
 typedef struct {
   GstClLauncher *launcher;
-  const GstClPlane *original;
+  const GstClPicture *original;
+  /* Of its planes that are filtered. */
+  GstClSize size;
   /* In stored samples: the bits whose inversion makes an erosion a dilation,
    * and the inverted value of what lies outside. */
   gint invert, outside;
-  GstClPlane scratch[N_SCRATCH];
+  GstClPicture scratch[N_SCRATCH];
   /* A CPU's scratch, which all iterations share. */
   GstClBlock *lines;
   gint line_samples;
@@ -36,18 +38,23 @@ typedef struct {
   GstClMaskTable (*tabulate) (GstClLauncher *launcher,
       const GstClStroke *strokes, gsize count, gint sign);
   void (*apply_table) (Step *self, const GstClMaskTable *table,
-      const GstClPlane *in, const GstClPlane *out);
+      const GstClPicture *in, const GstClPicture *out);
   /* For the whole of @extent, or only its row and its column of offset 0. */
-  void (*apply_window) (Step *self, const GstClPlane *in, const GstClPlane *out,
-      const GstClExtent *extent, gboolean cross);
+  void (*apply_window) (Step *self, const GstClPicture *in,
+      const GstClPicture *out, const GstClExtent *extent, gboolean cross);
 } Shape;
 
 extern const Shape gst_cl_morphology_on_cpu, gst_cl_morphology_on_gpu;
 
-GstClPlane gst_cl_morphology_get_scratch (
-    Step *self, Scratch which, gint width, gint height);
+/* For the planes that are filtered, each so many columns and rows larger. */
+GstClPicture gst_cl_morphology_get_scratch (
+    Step *self, Scratch which, gint more_columns, gint more_rows);
 
-#define launch_on_words(launcher, name, out, ...) \
-  gst_cl_launch (launcher, name, gst_cl_plane_row_words (out), \
-      gst_cl_div_up ((out)->layout.height, ITEM_ROWS), GST_CL_OUT (out), \
-      __VA_ARGS__)
+/* The arguments for PICTURES and mode; see kernels/dilate/dilate.cl. */
+#define STEP_ARGS(self, in, out) \
+  GST_CL_OUT (out), GST_CL_IN (in), GST_CL_IN ((self)->original), \
+      GST_CL_INT ((self)->invert, (self)->outside)
+
+#define launch_on_words(launcher, name, size, ...) \
+  gst_cl_launch (launcher, name, (size).row_words, \
+      gst_cl_div_up ((size).height, ITEM_ROWS), __VA_ARGS__)

@@ -45,9 +45,10 @@ typedef enum {
 /* The lanes of @out that are not to be filtered come from @original. */
 void gst_cl_morphology_apply (const GstClMorphology *morphology,
     GstClMorphologyStep step, GstClLauncher *launcher,
-    const GstClPlane *original, const GstClPlane *in, const GstClPlane *out);
+    const GstClPicture *original, const GstClPicture *in,
+    const GstClPicture *out);
 
 /* Makes @out, which must be one of the two, @a less @b, saturated at 0. */
 void gst_cl_morphology_subtract (GstClLauncher *launcher,
-    const GstClPlane *original, const GstClPlane *a, const GstClPlane *b,
-    const GstClPlane *out);
+    const GstClPicture *original, const GstClPicture *a, const GstClPicture *b,
+    const GstClPicture *out);

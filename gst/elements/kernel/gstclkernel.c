@@ -192,7 +192,7 @@ take_parameters (GstClKernel *self, gboolean with_code)
 
 static GstClEffect
 gst_cl_kernel_configure (
-    GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
+    GstClFilter *filter, GstClLauncher *launcher, GstClPicture *picture)
 {
   GstClKernel *self = GST_CL_KERNEL (filter);
   gboolean has_new_code = see_code (self);
@@ -201,11 +201,9 @@ gst_cl_kernel_configure (
   if (has_new_code)
     take_code (self);
   take_parameters (self, has_new_code);
-  self->args.is_yuv =
-      GST_VIDEO_INFO_IS_YUV (&GST_VIDEO_FILTER (filter)->in_info) != 0;
 
-  gst_cl_shade_load (&self->current, launcher, frame, TRUE);
-  gst_cl_shade_load (&self->next, launcher, frame, FALSE);
+  gst_cl_shade_load (&self->current, launcher, picture, TRUE);
+  gst_cl_shade_load (&self->next, launcher, picture, FALSE);
   gst_cl_kernels_drop_texts (gst_cl_launcher_get_kernels (launcher));
   return self->current.code ? GST_CL_EFFECT_DRAW : GST_CL_EFFECT_NONE;
 }
@@ -257,7 +255,7 @@ gst_cl_kernel_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
 
 static void
 gst_cl_kernel_process (GstClFilter *filter, GstClLauncher *launcher,
-    GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out)
+    GstBuffer *buffer, const GstClPicture *in, const GstClPicture *out)
 {
   GstClKernel *self = GST_CL_KERNEL (filter);
   const GstSegment *segment = &GST_BASE_TRANSFORM (filter)->segment;
@@ -270,8 +268,7 @@ gst_cl_kernel_process (GstClFilter *filter, GstClLauncher *launcher,
     time = 0;
   self->args.time = (cl_float) ((gdouble) (time % DAY) / GST_SECOND);
   self->args.days = (cl_int) (time / DAY);
-  self->args.by_field = gst_cl_filter_is_interlaced (filter, buffer);
-  gst_cl_shade_launch (&self->current, launcher, &self->args, in, out);
+  gst_cl_shade_launch (launcher, &self->args, in, out);
 }
 
 static gboolean

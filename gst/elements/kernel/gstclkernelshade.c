@@ -4,6 +4,7 @@
 #include "gstclkernelshade.h"
 
 #include "cl/compiling/gstclsource.h"
+#include "cl/queueing/gstclpasses.h"
 
 #include <string.h>
 
@@ -14,14 +15,6 @@
 #define GPU_TAPS 1024
 #define CPU_TAPS 32
 
-/* Where the components of a frame or a field lie: see kernels/kernel/frame.cl.
- */
-typedef struct {
-  cl_int offsets[GST_VIDEO_MAX_COMPONENTS], strides[GST_VIDEO_MAX_COMPONENTS];
-  cl_int widths[GST_VIDEO_MAX_COMPONENTS], heights[GST_VIDEO_MAX_COMPONENTS];
-  gint count;
-} Components;
-
 void
 gst_cl_shade_clear (GstClShade *shade)
 {
@@ -30,36 +23,24 @@ gst_cl_shade_clear (GstClShade *shade)
   *shade = (GstClShade){ 0 };
 }
 
-/* A kernel that has made alpha can be turned off with "components". */
-static gboolean
-makes_alpha (const GstClShade *shade, const GstClFrame *frame)
-{
-  for (guint i = 0; i < frame->n_planes; i++) {
-    const GstClPlane *plane = &frame->planes[i];
-
-    for (gint lane = 0; lane < plane->type.step; lane++) {
-      if (plane->components[lane] == GST_VIDEO_COMP_A)
-        return shade->makes_alpha || (plane->layout.lanes >> lane) & 1;
-    }
-  }
-  return FALSE;
-}
-
 void
 gst_cl_shade_load (GstClShade *shade, GstClLauncher *launcher,
-    const GstClFrame *frame, gboolean needed)
+    const GstClPicture *picture, gboolean needed)
 {
-  const GstClSampleType *first = &frame->planes[0].type;
+  const GstClPlane *first = picture->planes;
 
   if (!shade->code)
     return;
 
-  /* Only a kernel that may ask needs a program for each answer. */
-  gboolean alpha = makes_alpha (shade, frame) &&
+  /* Only a kernel that may ask needs a program for each answer. One that
+   * has made alpha can be turned off with "components". */
+  gboolean alpha = gst_cl_picture_has_alpha (picture) &&
+      (shade->makes_alpha ||
+          gst_cl_picture_filters (picture, GST_VIDEO_COMP_A)) &&
       (strstr (shade->code, ALPHA_MACRO) || strstr (shade->code, "include"));
   if (shade->luma_step != first->step || shade->makes_alpha != alpha) {
     g_autofree gchar *wrapper = gst_cl_source_expand (
-        "kernel/shade", gst_cl_launcher_get_device (launcher)->shape);
+        "kernel/shade", gst_cl_launcher_get_device (launcher)->shape, 1);
     g_autofree gchar *text = g_strdup_printf (
         "#define GST_CL_LUMA_STEP %d\n#define " ALPHA_MACRO " %d\n"
         "%sGST_CL_BEGIN\n%s\nGST_CL_END\n",
@@ -71,96 +52,41 @@ gst_cl_shade_load (GstClShade *shade, GstClLauncher *launcher,
     shade->makes_alpha = alpha;
   }
 
-  shade->type = (GstClSampleType){
-    .step = frame->planes[frame->n_planes - 1].type.step,
-    .depth = GST_ROUND_UP_8 (first->depth),
-  };
+  shade->type = gst_cl_plane_get_sample_type (first + picture->n_planes - 1);
   gst_cl_kernels_add_text (gst_cl_launcher_get_kernels (launcher), shade->text,
       &shade->type, needed);
 }
 
-/* A plane of one row serves both fields. */
-static GstClPlane
-field_of (const GstClPlane *plane, gboolean by_field, gint parity)
-{
-  return by_field && plane->layout.height > 1
-      ? gst_cl_plane_field (plane, parity)
-      : *plane;
-}
-
-static Components
-find_components (const GstClFrame *frame, gboolean by_field, gint parity)
-{
-  Components all = { 0 };
-
-  for (guint i = 0; i < frame->n_planes; i++) {
-    GstClPlane plane = field_of (&frame->planes[i], by_field, parity);
-
-    for (gint lane = 0; lane < plane.type.step; lane++) {
-      gint c = plane.components[lane];
-
-      if (c >= 0) {
-        all.offsets[c] =
-            plane.layout.offset + lane * gst_cl_div_up (plane.type.depth, 8);
-        all.strides[c] = plane.layout.stride;
-        all.widths[c] = plane.layout.width;
-        all.heights[c] = plane.layout.height;
-        all.count++;
-      }
-    }
-  }
-
-  for (gint c = all.count; c < GST_VIDEO_MAX_COMPONENTS; c++) {
-    all.offsets[c] = all.offsets[0];
-    all.strides[c] = all.strides[0];
-    all.widths[c] = all.widths[0];
-    all.heights[c] = all.heights[0];
-  }
-  return all;
-}
-
 static void
-launch_plane (const GstClShade *shade, GstClLauncher *launcher,
-    const GstClShadeArgs *args, GstClBlock *in, const Components *all,
-    GstClPlane out)
+launch_shade (GstClLauncher *launcher, const GstClShadeArgs *args,
+    GstClPicture in, GstClPicture out)
 {
-  cl_int format[] = { all->count, out.type.depth, out.type.shift,
-    args->is_yuv };
-  cl_int lanes[GST_CL_MAX_STEP];
-  guint64 taps = (guint64) out.layout.width * out.layout.height *
-      out.type.step *
-      (gst_cl_launcher_has_cpu_shape (launcher) ? CPU_TAPS : GPU_TAPS);
+  GstClSize size = gst_cl_picture_get_size (&in);
+  guint taps = gst_cl_launcher_has_cpu_shape (launcher) ? CPU_TAPS : GPU_TAPS;
+  GstClGrid grid = { size.width, size.height, size.samples * taps, TRUE };
+  cl_int made = 0;
 
-  for (gint i = 0; i < GST_CL_MAX_STEP; i++)
-    lanes[i] = (out.layout.lanes >> i) & 1 ? out.components[i] : -1;
-
-  /* The launcher finds the program by its plane's type. */
-  out.type = shade->type;
-  gst_cl_launch_in_parts (launcher, "gst_cl_shade", out.layout.width,
-      out.layout.height, taps, GST_CL_BLOCK_IN (in), GST_CL_OUT (&out),
-      GST_CL_VALUE (lanes), GST_CL_VALUE (all->offsets),
-      GST_CL_VALUE (all->strides), GST_CL_VALUE (all->widths),
-      GST_CL_VALUE (all->heights), GST_CL_VALUE (format),
-      GST_CL_VALUE (args->p), GST_CL_VALUE (args->time),
-      GST_CL_VALUE (args->days));
+  for (guint i = 0; i < in.n_components; i++) {
+    if (!in.planes[gst_cl_picture_plane_of (&in, i)].is_skipped)
+      made |= gst_cl_picture_filters (&in, i) << i;
+  }
+  if (made) {
+    gst_cl_launch_grid (launcher, "gst_cl_shade", grid,
+        GST_CL_ARGS (GST_CL_IN (&in), GST_CL_OUT (&out), GST_CL_VALUE (made),
+            GST_CL_VALUE (args->p), GST_CL_VALUE (args->time),
+            GST_CL_VALUE (args->days)));
+  }
 }
 
 void
-gst_cl_shade_launch (const GstClShade *shade, GstClLauncher *launcher,
-    const GstClShadeArgs *args, const GstClFrame *in, const GstClFrame *out)
+gst_cl_shade_launch (GstClLauncher *launcher, const GstClShadeArgs *args,
+    const GstClPicture *in, const GstClPicture *out)
 {
-  gst_cl_frame_copy_the_rest (launcher, in, out);
-
-  for (gint parity = 0; parity < (args->by_field ? 2 : 1); parity++) {
-    Components all = find_components (in, args->by_field, parity);
-
-    for (guint i = 0; i < out->n_planes; i++) {
-      const GstClPlane *plane = &out->planes[i];
-
-      if (plane->layout.lanes && parity < plane->layout.height) {
-        launch_plane (shade, launcher, args, in->planes[0].block, &all,
-            field_of (plane, args->by_field, parity));
-      }
-    }
+  gst_cl_copy_the_rest (launcher, in, out);
+  if (!in->is_interlaced)
+    launch_shade (launcher, args, *in, *out);
+  for (gint parity = 0; in->is_interlaced && parity < 2; parity++) {
+    launch_shade (launcher, args, gst_cl_picture_get_field (in, parity),
+        gst_cl_picture_get_field (out, parity));
   }
 }

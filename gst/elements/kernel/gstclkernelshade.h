@@ -12,7 +12,6 @@ typedef struct {
   cl_float p[GST_CL_SHADE_PARAMETERS];
   cl_float time;
   cl_int days;
-  gboolean is_yuv, by_field;
 } GstClShadeArgs;
 
 /* The strings are GRefStrings. All is zero if there is no kernel. */
@@ -28,10 +27,10 @@ typedef struct {
 
 void gst_cl_shade_clear (GstClShade *shade);
 
-/* For configuring. Starts the build for frames like @frame, if there is code.
+/* For configuring. Starts the build for the like of @picture, if there is code.
  * The next frame waits for one that is @needed. */
 void gst_cl_shade_load (GstClShade *shade, GstClLauncher *launcher,
-    const GstClFrame *frame, gboolean needed);
+    const GstClPicture *picture, gboolean needed);
 
-void gst_cl_shade_launch (const GstClShade *shade, GstClLauncher *launcher,
-    const GstClShadeArgs *args, const GstClFrame *in, const GstClFrame *out);
+void gst_cl_shade_launch (GstClLauncher *launcher, const GstClShadeArgs *args,
+    const GstClPicture *in, const GstClPicture *out);

@@ -3,7 +3,7 @@
 
 #include "base/regions/gstclregions.h"
 #include "gstclmeanbox.h"
-#include "gstclmeanpacks.h"
+#include "kernels/mean/mean.h"
 
 #define LONGEST_SLOT (SPAN / GST_CL_GROUP_COLUMNS)
 #define LONGEST_ALPHA_SLOT (ALPHA_SPAN / GST_CL_GROUP_COLUMNS)
@@ -14,158 +14,113 @@
 #define TALL_BAND_ROWS 12
 #define TALL_WINDOW 60
 
-/* A division as the upper half of a product, shifted down. */
-typedef struct {
-  cl_uint factor, shift;
-} Divisor;
-
-/* @area is at least 2. */
-static Divisor
-divisor_of (guint area)
-{
-  guint shift = g_bit_storage (area - 1) - 1;
-  guint64 scale = G_GUINT64_CONSTANT (1) << (32 + shift);
-
-  return (Divisor){ (cl_uint) ((scale + area - 1) / area), shift };
-}
+#define BOXES(box, in, out) \
+  GST_CL_IN (in), GST_CL_OUT (out), GST_CL_VALUE ((box)->windows)
 
 /* A sum is twice as wide as a sample, and a row of them holds whole slots. */
 static gint
 row_of_sums_bytes (const GstClPlane *plane)
 {
   return 2 * gst_cl_plane_pixel_bytes (plane) *
-      GST_ROUND_UP_N (plane->layout.width, LONGEST_SLOT);
+      GST_ROUND_UP_N (plane->width, LONGEST_SLOT);
 }
 
+/* With @n_lines lines of sums for each band, each sum @factor times as wide. */
 static void
-launch_on_cpu (GstClLauncher *launcher, const GstClPlane *in,
-    const GstClPlane *out, gint width, gint height)
+launch_on_cpu (const GstClMeanBox *box, GstClLauncher *launcher,
+    const gchar *name, const GstClPicture *in, const GstClPicture *out,
+    gint n_lines, gint factor)
 {
-  gint line_bytes = row_of_sums_bytes (in) + 2 * LINE_MARGIN;
-  GstClBlock *lines = gst_cl_launcher_new_band_scratch (launcher, line_bytes);
+  gint line_bytes = 0;
 
-  gst_cl_launch (launcher, "box", 1, in->layout.height, GST_CL_IN (in),
-      GST_CL_OUT (out), GST_CL_INT (width, height), GST_CL_BLOCK_OUT (lines),
-      GST_CL_INT (line_bytes));
+  GST_CL_FOR_EACH_PLANE (plane, in)
+    line_bytes = MAX (line_bytes, factor * row_of_sums_bytes (plane));
+  line_bytes += 2 * LINE_MARGIN;
+
+  GstClBlock *lines = gst_cl_launcher_new_band_scratch (
+      launcher, (guint64) n_lines * line_bytes);
+  gst_cl_launch (launcher, name, 1, in->planes[0].height, BOXES (box, in, out),
+      GST_CL_BLOCK_OUT (lines), GST_CL_INT (line_bytes));
 }
 
-static void
-launch_small (GstClLauncher *launcher, const GstClPlane *in,
-    const GstClPlane *out, gint width, gint height)
-{
-  Divisor divisor = divisor_of (width * height);
-
-  gst_cl_launch (launcher,
-      MAX (width, height) <= 3 ? "box_up_to_3" : "box_small",
-      gst_cl_plane_row_words (in), gst_cl_div_up (in->layout.height, TILE_ROWS),
-      GST_CL_IN (in), GST_CL_OUT (out), GST_CL_INT (width, height),
-      GST_CL_VALUES (cl_uint, divisor.factor, divisor.shift));
-}
-
-/* Sums @count bands of @rows rows, from row @top on. */
+/* Sums the bands of the planes to filter, each from its place in @starts on. */
 static GstClBlock *
-sum_bands (GstClLauncher *launcher, const GstClPlane *in, gint top, gint rows,
-    gint count)
+sum_bands (const GstClMeanBox *box, GstClLauncher *launcher,
+    const GstClPicture *in, cl_int *starts)
 {
+  GstClPicture from = gst_cl_picture_skip_unfiltered (in);
+  GstClSize size = gst_cl_picture_get_size (&from);
   gint shortest_slot = LONGEST_SLOT / gst_cl_launcher_get_group_rows (launcher);
-  GstClBlock *sums = gst_cl_launcher_new_block (
-      launcher, GST_CL_BLOCK_SCRATCH, (guint64) row_of_sums_bytes (in) * count);
+  gint bands = gst_cl_div_up (size.height + box->height, TALL_BAND_ROWS);
+  guint64 bytes = 0;
 
+  for (guint i = 0; i < from.n_planes; i++) {
+    starts[i] = (cl_int) bytes;
+    if (!from.planes[i].is_skipped)
+      bytes += (guint64) row_of_sums_bytes (&from.planes[i]) * bands;
+  }
+
+  GstClBlock *sums =
+      gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_SCRATCH, bytes);
   gst_cl_launch (launcher, "sum_bands",
-      gst_cl_div_up (in->layout.width, shortest_slot), count, GST_CL_IN (in),
-      GST_CL_BLOCK_OUT (sums), GST_CL_INT (top), GST_CL_INT (rows),
-      GST_CL_INT (count));
+      gst_cl_div_up (size.width, shortest_slot), bands, GST_CL_IN (&from),
+      GST_CL_VALUE (box->windows), GST_CL_BLOCK_OUT (sums),
+      GST_CL_INT (starts[0], starts[1], starts[2], starts[3]),
+      GST_CL_INT (TALL_BAND_ROWS));
   return sums;
 }
 
-static void
-launch_large (GstClLauncher *launcher, const GstClPlane *in,
-    const GstClPlane *out, gint width, gint height)
+/* One work-group for each band of @rows rows in each @span, less its margins.
+ */
+static GstClGrid
+grid_of_spans (
+    GstClLauncher *launcher, GstClSize size, gint span, gint margin, gint rows)
 {
-  Divisor divisor = divisor_of (width * height);
-  gboolean tall = height >= TALL_WINDOW;
+  return (GstClGrid){ gst_cl_div_up (size.width, span - 2 * margin) *
+        GST_CL_GROUP_COLUMNS,
+    gst_cl_div_up (size.height, rows) *
+        gst_cl_launcher_get_group_rows (launcher) };
+}
+
+static void
+launch_large (const GstClMeanBox *box, GstClLauncher *launcher,
+    const GstClPicture *in, const GstClPicture *out, GstClSize size)
+{
+  gboolean tall = box->height >= TALL_WINDOW && size.samples > 0;
   gint rows = tall ? TALL_BAND_ROWS : BAND_ROWS;
-  gint bands = gst_cl_div_up (in->layout.height, rows);
-  gint margin = GST_ROUND_UP_N (width / 2 + 1, LONGEST_SLOT);
-  gint spans = gst_cl_div_up (in->layout.width, SPAN - 2 * margin);
-  gint summed = tall ? height / rows : 0;
-  GstClBlock *band_sums = tall
-      ? sum_bands (launcher, in, -(height / 2), rows, bands + summed - 1)
-      : NULL;
+  gint margin = GST_ROUND_UP_N (box->width / 2 + 1, LONGEST_SLOT);
+  cl_int starts[GST_CL_MAX_PLANES] = { 0 };
+  GstClBlock *band_sums = tall ? sum_bands (box, launcher, in, starts) : NULL;
 
-  /* One work-group for each span of each band. */
-  gst_cl_launch (launcher, "box", spans * GST_CL_GROUP_COLUMNS,
-      bands * gst_cl_launcher_get_group_rows (launcher), GST_CL_IN (in),
-      GST_CL_OUT (out), GST_CL_INT (width, height),
-      GST_CL_VALUES (cl_uint, divisor.factor, divisor.shift),
-      GST_CL_INT (margin), GST_CL_INT (rows), GST_CL_BLOCK_IN (band_sums),
-      GST_CL_INT (summed));
-}
-
-static void
-weigh_on_cpu (GstClLauncher *launcher, const GstClPlane *in,
-    const GstClPlane *out, const GstClMeanAlpha *alpha, gint width, gint height)
-{
-  GstClMeanPacks packs = gst_cl_mean_packs_of (launcher, in);
-  gint line_bytes =
-      packs.per_row * packs.width * (gint) sizeof (cl_ulong) + 2 * LINE_MARGIN;
-  GstClBlock *lines =
-      gst_cl_launcher_new_band_scratch (launcher, 2 * (guint64) line_bytes);
-
-  gst_cl_launch (launcher, "box_by_alpha", 1, in->layout.height, GST_CL_IN (in),
-      GST_CL_OUT (out), GST_CL_MEAN_ALPHA (alpha, in),
-      GST_CL_INT (width, height), GST_CL_BLOCK_OUT (lines),
-      GST_CL_INT (line_bytes));
-}
-
-static void
-weigh_on_gpu (GstClLauncher *launcher, const GstClPlane *in,
-    const GstClPlane *out, const GstClMeanAlpha *alpha, gint width, gint height)
-{
-  /* A taller window takes longer to fill, and so serves more rows. */
-  gint rows = BAND_ROWS + height / BAND_ROWS;
-  gint bands = gst_cl_div_up (in->layout.height, rows);
-  gint margin = GST_ROUND_UP_N (width / 2 + 1, LONGEST_ALPHA_SLOT);
-  gint spans = gst_cl_div_up (in->layout.width, ALPHA_SPAN - 2 * margin);
-
-  gst_cl_launch (launcher, "box_by_alpha", spans * GST_CL_GROUP_COLUMNS,
-      bands * gst_cl_launcher_get_group_rows (launcher), GST_CL_IN (in),
-      GST_CL_OUT (out), GST_CL_MEAN_ALPHA (alpha, in),
-      GST_CL_INT (width, height), GST_CL_INT (margin), GST_CL_INT (rows));
-}
-
-/* The alpha of the plane or field @in. */
-static GstClMeanAlpha
-find_alpha (const GstClMeanBox *box, const GstClPlane *in)
-{
-  GstClMeanAlpha alpha = gst_cl_mean_find_alpha (&box->frame, TRUE);
-  const GstClPlaneLayout *whole = &box->frame.planes[in->index].layout;
-
-  if (in->layout.stride != whole->stride) {
-    alpha.plane =
-        gst_cl_plane_field (&alpha.plane, in->layout.offset != whole->offset);
-  }
-  return alpha;
+  gst_cl_launch_grid (launcher, "box",
+      grid_of_spans (launcher, size, SPAN, margin, rows),
+      GST_CL_ARGS (BOXES (box, in, out), GST_CL_INT (margin), GST_CL_INT (rows),
+          GST_CL_BLOCK_IN (band_sums), GST_CL_VALUE (starts)));
 }
 
 /* Corrects the colours of the plain box in @out. */
 static void
 weigh_by_alpha (const GstClMeanBox *box, GstClLauncher *launcher,
-    const GstClPlane *in, const GstClPlane *out, gint width, gint height)
+    GstClPicture in, GstClPicture out, GstClSize size)
 {
-  GstClMeanAlpha alpha = find_alpha (box, in);
-  GstClPlane colours = *out;
+  /* A taller window takes longer to fill, and so serves more rows. */
+  gint rows = BAND_ROWS + box->height / BAND_ROWS;
+  gint margin = GST_ROUND_UP_N (box->width / 2 + 1, LONGEST_ALPHA_SLOT);
 
-  colours.layout.lanes = in->layout.lanes;
-  if (in->index == alpha.plane.index)
-    colours.layout.lanes &= ~(1 << alpha.lane);
-  if (!colours.layout.lanes)
-    return;
+  in.planes[in.n_planes - 1].lanes &= ~(1 << in.lane_of[GST_VIDEO_COMP_A]);
+  in = gst_cl_picture_skip_unfiltered (&in);
+  for (guint i = 0; i < in.n_planes; i++)
+    out.planes[i].lanes = in.planes[i].lanes;
 
-  if (gst_cl_launcher_has_cpu_shape (launcher))
-    weigh_on_cpu (launcher, in, &colours, &alpha, width, height);
-  else
-    weigh_on_gpu (launcher, in, &colours, &alpha, width, height);
+  if (gst_cl_launcher_has_cpu_shape (launcher)) {
+    launch_on_cpu (box, launcher, "box_by_alpha", &in, &out, 2,
+        4 / gst_cl_plane_sample_bytes (in.planes));
+  } else {
+    gst_cl_launch_grid (launcher, "box_by_alpha",
+        grid_of_spans (launcher, size, ALPHA_SPAN, margin, rows),
+        GST_CL_ARGS (
+            BOXES (box, &in, &out), GST_CL_INT (margin), GST_CL_INT (rows)));
+  }
 }
 
 static gint
@@ -175,53 +130,53 @@ subsample_window (gint size, gint subsampling)
                           : 2 * gst_cl_div_up (size / 2, subsampling) + 1;
 }
 
-void
-gst_cl_mean_box_configure (GstClMeanBox *box, GstClFilter *filter,
-    GstClLauncher *launcher, const GstClFrame *frame, gint width, gint height,
-    gboolean by_alpha)
+GstClMeanBox
+gst_cl_mean_box_configure (GstClFilter *filter, const GstClPicture *picture,
+    gint width, gint height, gboolean by_alpha)
 {
-  box->by_alpha = gst_cl_mean_find_alpha (frame, by_alpha).lane >= 0;
-  gst_cl_frame_load (frame, launcher, "mean/box");
-  if (box->by_alpha)
-    gst_cl_frame_load (frame, launcher, "mean/box-alpha");
+  GstClMeanBox box = { .width = 1, .height = 1, .by_alpha = by_alpha };
 
-  for (guint i = 0; i < frame->n_planes; i++) {
-    const GstClPlane *plane = &frame->planes[i];
+  for (guint i = 0; i < picture->n_planes; i++) {
+    const GstClPlane *plane = &picture->planes[i];
+    gint columns = subsample_window (width, plane->sub_x);
+    gint rows = subsample_window (height, plane->sub_y);
+    /* A division as the upper half of a product, shifted down. */
+    gint area = columns * rows, shift = (gint) g_bit_storage (area - 1) - 1;
+    guint64 factor =
+        ((G_GUINT64_CONSTANT (1) << (32 + shift)) + area - 1) / area;
 
-    box->windows[i].width = subsample_window (width, plane->sub_x);
-    box->windows[i].height = subsample_window (height, plane->sub_y);
+    box.windows[i] = (cl_int4){ { columns, rows, (cl_int) factor, shift } };
+    box.width = MAX (box.width, plane->lanes ? columns : 1);
+    box.height = MAX (box.height, plane->lanes ? rows : 1);
     /* A lone row of chroma would not say which field's alpha is its own. */
-    gst_cl_filter_add_reach (filter, plane, box->windows[i].width / 2,
-        MAX (box->windows[i].height / 2, box->by_alpha ? 1 : 0));
+    gst_cl_filter_add_reach (
+        filter, plane, columns / 2, MAX (rows / 2, by_alpha ? 1 : 0));
   }
-}
-
-void
-gst_cl_mean_box_begin_frame (GstClMeanBox *box, const GstClFrame *in)
-{
-  if (box->by_alpha)
-    box->frame = *in;
+  return box;
 }
 
 void
 gst_cl_mean_box_draw (const GstClMeanBox *box, GstClLauncher *launcher,
-    const GstClPlane *in, const GstClPlane *out)
+    const GstClPicture *in, const GstClPicture *out)
 {
-  gint width = box->windows[in->index].width;
-  gint height = box->windows[in->index].height;
+  GstClSize size = gst_cl_picture_get_size (in);
+  gint longest = MAX (box->width, box->height);
 
-  if (width == 1 && height == 1) {
-    gst_cl_launcher_copy_plane (launcher, in, out);
+  if (longest == 1) {
+    gst_cl_copy_picture (launcher, in, out);
     return;
   }
 
-  if (gst_cl_launcher_has_cpu_shape (launcher))
-    launch_on_cpu (launcher, in, out, width, height);
-  else if (MAX (width, height) <= SMALL_SIZE)
-    launch_small (launcher, in, out, width, height);
-  else
-    launch_large (launcher, in, out, width, height);
+  if (gst_cl_launcher_has_cpu_shape (launcher)) {
+    launch_on_cpu (box, launcher, "box", in, out, 1, 1);
+  } else if (longest <= SMALL_SIZE) {
+    gst_cl_launch (launcher, longest <= 3 ? "box_up_to_3" : "box_small",
+        size.row_words, gst_cl_div_up (size.height, TILE_ROWS),
+        BOXES (box, in, out));
+  } else {
+    launch_large (box, launcher, in, out, size);
+  }
 
   if (box->by_alpha)
-    weigh_by_alpha (box, launcher, in, out, width, height);
+    weigh_by_alpha (box, launcher, *in, *out, size);
 }

@@ -11,11 +11,11 @@ typedef struct {
   GstClockTime timestamp, stream_time, running_time, duration;
   const GstVideoFormatInfo *format;
   GstVideoColorRange range;
-  /* Only for its lanes: its blocks may be gone. */
-  GstClFrame frame;
+  /* Only for its lanes: its block may be gone. */
+  GstClPicture picture;
   gboolean has_profile;
 
-  GstClMeanPicture pictures[];
+  GstClMeanResult results[];
 } Report;
 
 /* One component's results, @step floats apart. */
@@ -51,21 +51,15 @@ gst_cl_mean_message_is_due (GstVideoFilter *filter, GstBuffer *buffer,
 }
 
 static Component
-find_component (const GstClFrame *frame, const GstClMeanPicture *picture,
-    const cl_float *floats, gint index)
+find_component (const GstClPicture *picture, const GstClMeanResult *result,
+    const cl_float *floats, guint component)
 {
-  for (guint i = 0; i < frame->n_planes; i++) {
-    const GstClMeanLines *lines = &picture->planes[i];
-    gint step = frame->planes[i].type.step;
+  guint index = gst_cl_picture_plane_of (picture, component);
+  const GstClMeanLines *lines = &result->planes[index];
 
-    for (gint lane = 0; lane < step; lane++) {
-      if (frame->planes[i].components[lane] == index) {
-        return (Component){ floats + lines->means + lane,
-          floats + lines->weights + lane, lines->count, step };
-      }
-    }
-  }
-  g_assert_not_reached ();
+  floats += picture->lane_of[component];
+  return (Component){ floats + lines->means, floats + lines->weights,
+    lines->count, picture->planes[index].step };
 }
 
 static gdouble
@@ -134,10 +128,10 @@ describe_region (GstStructure *structure, const GstClRegion *region)
 }
 
 static void
-post_picture (gconstpointer floats, guint index, gpointer user_data)
+post_result (gconstpointer floats, guint index, gpointer user_data)
 {
   const Report *report = user_data;
-  const GstClMeanPicture *picture = &report->pictures[index];
+  const GstClMeanResult *result = &report->results[index];
   const GstVideoFormatInfo *format = report->format;
   gboolean has_profile = report->has_profile;
   gdouble means[GST_VIDEO_MAX_COMPONENTS] = { 0 };
@@ -148,8 +142,7 @@ post_picture (gconstpointer floats, guint index, gpointer user_data)
     gst_value_array_init (&profiles, format->n_components);
 
   for (guint i = 0; i < format->n_components; i++) {
-    Component component =
-        find_component (&report->frame, picture, floats, (gint) i);
+    Component component = find_component (&report->picture, result, floats, i);
 
     means[i] = mean_of (component);
     append_mean (&mean, means[i], format->depth[i]);
@@ -168,19 +161,20 @@ post_picture (gconstpointer floats, guint index, gpointer user_data)
   gst_structure_take_value (structure, "mean", &mean);
   if (has_profile)
     gst_structure_take_value (structure, "profile", &profiles);
-  if (picture->region.width > 0)
-    describe_region (structure, &picture->region);
+  if (result->region.width > 0)
+    describe_region (structure, &result->region);
 
   gst_element_post_message (report->element,
       gst_message_new_element (GST_OBJECT (report->element), structure));
 }
 
-void
+GstClBlock *
 gst_cl_mean_message_prepare (GstVideoFilter *filter, GstClLauncher *launcher,
-    GstBuffer *buffer, const GstClFrame *frame, GstClMeanResults *results)
+    GstBuffer *buffer, const GstClPicture *picture, const GstClMeanZones *zones,
+    gsize *offset)
 {
-  gsize pictures_size = results->pictures->len * sizeof (GstClMeanPicture);
-  Report *report = g_malloc (sizeof (Report) + pictures_size);
+  gsize size = zones->results->len * sizeof (GstClMeanResult);
+  Report *report = g_malloc (sizeof (Report) + size);
 
   *report = (Report){
     .element = GST_ELEMENT (filter),
@@ -190,11 +184,10 @@ gst_cl_mean_message_prepare (GstVideoFilter *filter, GstClLauncher *launcher,
     .duration = GST_BUFFER_DURATION (buffer),
     .format = filter->in_info.finfo,
     .range = filter->in_info.colorimetry.range,
-    .frame = *frame,
-    .has_profile = results->axes != GST_CL_MEAN_BOTH,
-
+    .picture = *picture,
+    .has_profile = zones->axes != GST_CL_MEAN_BOTH,
   };
-  memcpy (report->pictures, results->pictures->data, pictures_size);
-  results->block = gst_cl_launcher_new_result (launcher, results->size,
-      &results->offset, results->pictures->len, post_picture, report);
+  memcpy (report->results, zones->results->data, size);
+  return gst_cl_launcher_new_result (launcher, zones->results_size, offset,
+      zones->results->len, post_result, report);
 }

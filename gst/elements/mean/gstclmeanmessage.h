@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstclmeanlines.h"
+#include "gstclmeanzones.h"
 
 #include <gst/video/gstvideofilter.h>
 
@@ -12,8 +12,8 @@
 gboolean gst_cl_mean_message_is_due (GstVideoFilter *filter, GstBuffer *buffer,
     GstClockTime interval, GstClockTime *last);
 
-/* Gives @results a block from which the messages for @buffer will be posted,
- * one for each picture. */
-void gst_cl_mean_message_prepare (GstVideoFilter *filter,
-    GstClLauncher *launcher, GstBuffer *buffer, const GstClFrame *frame,
-    GstClMeanResults *results);
+/* Returns the block for the results of @zones, which go to *@offset in it. The
+ * messages for @buffer will be posted from there, one for each zone. */
+GstClBlock *gst_cl_mean_message_prepare (GstVideoFilter *filter,
+    GstClLauncher *launcher, GstBuffer *buffer, const GstClPicture *picture,
+    const GstClMeanZones *zones, gsize *offset);

@@ -6,7 +6,7 @@
 #include "cl/queueing/gstcllauncher.h"
 #include "kernels/mean/mean.h"
 
-/* Packs that a work-item of a GPU takes, where it may choose. */
+/* Packs that a work-item of a GPU takes. */
 #define GST_CL_MEAN_ITEM_PACKS 8
 
 typedef struct {
@@ -20,18 +20,20 @@ gst_cl_mean_packs_of (GstClLauncher *launcher, const GstClPlane *plane)
 {
   gint width = gst_cl_launcher_has_cpu_shape (launcher) ? CPU_PACK_WIDTH
                                                         : GPU_PACK_WIDTH;
-  gint samples = width / plane->type.step * plane->type.step;
-  gint sample_bytes = gst_cl_div_up (plane->type.depth, 8);
+  gint samples = width / plane->step * plane->step;
+  gint sample_bytes = gst_cl_plane_sample_bytes (plane);
 
   return (GstClMeanPacks){ width, samples,
     gst_cl_div_up (
         4 * gst_cl_plane_row_words (plane), samples * sample_bytes) };
 }
 
-/* The columns to launch a kernel with, if it uses FOR_MY_PACKS. */
-static inline gint
-gst_cl_mean_grid_columns (GstClLauncher *launcher, const GstClPlane *plane)
+/* For a kernel that uses FOR_MY_ROWS and FOR_MY_PACKS. */
+static inline GstClGrid
+gst_cl_mean_grid_of (GstClLauncher *launcher, const GstClPicture *picture)
 {
-  return gst_cl_div_up (
-      gst_cl_mean_packs_of (launcher, plane).per_row, GST_CL_MEAN_ITEM_PACKS);
+  gint packs = gst_cl_mean_packs_of (launcher, picture->planes).per_row;
+
+  return (GstClGrid){ gst_cl_div_up (packs, GST_CL_MEAN_ITEM_PACKS),
+    picture->planes[0].height };
 }

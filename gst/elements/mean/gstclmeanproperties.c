@@ -5,7 +5,7 @@
 
 #include "base/filter/gstclproperties.h"
 
-#include "gstclmeanchannel.h"
+#include "gstclmeanpixel.h"
 #include "gstclmeantime.h"
 #include "gstclmeanweights.h"
 

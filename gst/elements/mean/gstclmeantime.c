@@ -3,7 +3,6 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclmeantime.h"
-#include "gstclmeanalpha.h"
 #include "gstclmeanpacks.h"
 #include "gstclmeanweights.h"
 
@@ -21,7 +20,6 @@
 typedef struct {
   /* Blocks; NULL while the plane is not filtered. */
   GPtrArray *strips;
-  gint strip_rows;
   guint64 seen;
   /* The sum of the faded weights of those frames, at the new frame. */
   gdouble weight;
@@ -38,8 +36,6 @@ struct _GstClMeanHistory {
   /* What is left of a fading weight after one frame. */
   gdouble decay;
   gboolean has_room;
-  /* Of the frame that is being added. */
-  GstClMeanAlpha alpha;
 };
 
 GstClMeanHistory *
@@ -70,11 +66,11 @@ gst_cl_mean_history_free (GstClMeanHistory *history)
   g_free (history);
 }
 
-/* See time.cl, decay.cl and time-alpha.cl in kernels/mean. */
+/* See kernels/mean/history.cl. */
 static guint64
 bytes_per_sample (const GstClMeanHistory *history, const GstClPlane *plane)
 {
-  guint64 sample = gst_cl_div_up (plane->type.depth, 8);
+  guint64 sample = gst_cl_plane_sample_bytes (plane);
   gint window = history->window;
 
   if (window == FADING && !history->by_alpha)
@@ -84,7 +80,7 @@ bytes_per_sample (const GstClMeanHistory *history, const GstClPlane *plane)
   /* A sum is as large as two samples, and a sum of products as four. */
   if (!history->by_alpha)
     return (window + 2) * sample;
-  if (plane->type.step > 1)
+  if (plane->step > 1)
     return (window + 6) * sample + sizeof (cl_int);
   return (GST_ROUND_UP_2 (window) + 6) * sample + sizeof (cl_int) +
       window * sizeof (cl_ushort);
@@ -99,35 +95,27 @@ row_bytes (const GstClMeanHistory *history, GstClLauncher *launcher,
   return bytes_per_sample (history, plane) * packs.width * packs.per_row;
 }
 
-static gchar *
-describe_window (const GstClMeanHistory *history)
-{
-  if (history->window == FADING)
-    return g_strdup ("a \"half-life\"");
-  return g_strdup_printf ("%s %d",
-      history->shares ? "\"weights\" of length" : "\"frames\" at",
-      history->window);
-}
-
 static gboolean
-check_room (
-    GstClMeanHistory *history, GstClLauncher *launcher, const GstClFrame *frame)
+check_room (GstClMeanHistory *history, GstClLauncher *launcher,
+    const GstClPicture *picture)
 {
   const GstClDeviceInfo *device = &gst_cl_launcher_get_device (launcher)->info;
   /* The frames in flight need memory too, and so does a host that shares it. */
   guint64 room = device->memory_size / 4 * (device->unified_memory ? 2 : 3);
   guint64 needed = 0;
 
-  for (guint i = 0; i < frame->n_planes; i++) {
-    const GstClPlane *plane = &frame->planes[i];
-
-    if (plane->layout.lanes)
-      needed += row_bytes (history, launcher, plane) * plane->layout.height;
+  GST_CL_FOR_EACH_PLANE (plane, picture) {
+    if (plane->lanes)
+      needed += row_bytes (history, launcher, plane) * plane->height;
   }
   if (needed <= room)
     return TRUE;
 
-  g_autofree gchar *window_text = describe_window (history);
+  g_autofree gchar *window_text = history->window == FADING
+      ? g_strdup ("a \"half-life\"")
+      : g_strdup_printf ("%s %d",
+            history->shares ? "\"weights\" of length" : "\"frames\" at",
+            history->window);
   g_autofree gchar *needed_text = g_format_size (needed);
   g_autofree gchar *room_text = g_format_size (room);
   gst_cl_launcher_fail (launcher, GST_CL_ERROR_NO_MEMORY,
@@ -138,31 +126,38 @@ check_room (
   return FALSE;
 }
 
-/* A history can exceed the largest buffer, so it is cut into strips of rows. */
-static gboolean
-allocate_strips (const GstClMeanHistory *history, PlaneHistory *plane,
-    GstClLauncher *launcher, const GstClPlane *in)
+/* A history can exceed the largest buffer, so each plane is cut into as many
+ * strips of rows as the first, which is the largest, needs. */
+static gint
+count_strips (const GstClMeanHistory *history, GstClLauncher *launcher,
+    const GstClPlane *first)
 {
-  guint64 bytes = row_bytes (history, launcher, in);
-  guint64 limit =
-      MIN (gst_cl_launcher_get_device (launcher)->info.max_allocation,
-          G_MAXINT32) /
-      16 * 15;
+  guint64 largest = gst_cl_launcher_get_device (launcher)->info.max_allocation;
+  guint64 rows = MIN (largest, G_MAXINT32) / 16 * 15 /
+      row_bytes (history, launcher, first);
+
+  return gst_cl_div_up (first->height, (gint) MAX (rows, 1));
+}
+
+/* Returns NULL on failure. */
+static GPtrArray *
+allocate_strips (const GstClMeanHistory *history, GstClLauncher *launcher,
+    const GstClPlane *plane, gint count)
+{
   g_autoptr (GPtrArray) strips =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_block_unref);
 
-  plane->strip_rows = (gint) MAX (limit / bytes, 1);
-  for (gint y = 0; y < in->layout.height; y += plane->strip_rows) {
+  for (gint i = 0; i < count; i++) {
     GstClBlock *block =
         gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_SCRATCH,
-            bytes * MIN (plane->strip_rows, in->layout.height - y));
+            row_bytes (history, launcher, plane) *
+                gst_cl_div_up (plane->height, count));
 
     if (!block)
-      return FALSE;
+      return NULL;
     g_ptr_array_add (strips, gst_cl_block_ref (block));
   }
-  plane->strips = g_steal_pointer (&strips);
-  return TRUE;
+  return g_steal_pointer (&strips);
 }
 
 /* A row of shares for each number of frames so far. Where those have no weight,
@@ -185,35 +180,26 @@ create_shares (GstClLauncher *launcher, GBytes *weights, gint window)
       launcher, shares, window * window * sizeof *shares);
 }
 
-const gchar *
-gst_cl_mean_history_program (gdouble half_life, gboolean by_alpha)
-{
-  if (by_alpha)
-    return "mean/time-alpha";
-  return half_life > 0 ? "mean/decay" : "mean/time";
-}
-
 void
 gst_cl_mean_history_configure (GstClMeanHistory *history,
-    GstClLauncher *launcher, const GstVideoInfo *info, const GstClFrame *frame,
-    gint window, GBytes *weights, gdouble half_life, gboolean by_alpha)
+    GstClLauncher *launcher, const GstVideoInfo *info,
+    const GstClPicture *picture, gint window, GBytes *weights,
+    gdouble half_life, gboolean by_alpha)
 {
-  GstClFrame merged = gst_cl_frame_merge_planes (frame);
+  GstClPicture merged = gst_cl_picture_merge_planes (picture);
 
   if (half_life > 0) {
     window = FADING;
     weights = NULL;
   }
   history->decay = half_life > 0 ? exp2 (-1 / half_life) : 1;
-  gst_cl_frame_load (
-      &merged, launcher, gst_cl_mean_history_program (half_life, by_alpha));
 
   if (history->format != GST_VIDEO_INFO_FORMAT (info) ||
       history->width != info->width || history->height != info->height ||
       history->window != window || history->by_alpha != by_alpha)
     gst_cl_mean_history_forget (history);
   for (guint i = 0; i < merged.n_planes; i++) {
-    if (!merged.planes[i].layout.lanes)
+    if (!merged.planes[i].lanes)
       forget_plane (&history->planes[i]);
   }
 
@@ -226,148 +212,78 @@ gst_cl_mean_history_configure (GstClMeanHistory *history,
   history->has_room = FALSE;
 }
 
-static GstClPlane
-strip_of (const GstClPlane *plane, gint top, gint rows)
+static GstClMeanMethod
+choose_method (const GstClMeanHistory *history)
 {
-  GstClPlane strip = *plane;
-
-  strip.layout.offset += top * plane->layout.stride;
-  strip.layout.height = MIN (rows, plane->layout.height - top);
-  return strip;
+  if (history->window > 0)
+    return history->shares ? GST_CL_MEAN_WEIGHTED : GST_CL_MEAN_OF_LATEST;
+  /* With alpha, the mean of all frames is one whose weights fade by nothing. */
+  return history->window == 0 && !history->by_alpha ? GST_CL_MEAN_OF_ALL
+                                                    : GST_CL_MEAN_FADING;
 }
 
-static cl_float
-dither_of (const PlaneHistory *plane)
-{
-  return (cl_float) ((guint32) plane->seen * GOLDEN_SECTION >> 8) * 0x1p-24f;
-}
-
-/* The ring's length, the new frame's place, the number of frames before it,
- * and where their shares start. */
-static cl_int4
-ring_state (const PlaneHistory *plane, gint window)
-{
-  gint seen = (gint) MIN (plane->seen, (guint64) window);
-
-  return (cl_int4){ { window, (gint) (plane->seen % window), seen,
-      MIN (seen, window - 1) * window } };
-}
-
+/* Counts a new frame, and gives its HISTORY; see kernels/mean/time.cl. */
 static void
-push_strip (GstClMeanHistory *history, PlaneHistory *plane,
-    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out,
-    GstClBlock *strip)
+advance (const GstClMeanHistory *history, PlaneHistory *plane, cl_int4 *state,
+    cl_float4 *factors)
 {
-  gint columns = gst_cl_mean_grid_columns (launcher, in),
-       rows = in->layout.height;
-  gint window = history->window;
+  gint length = MAX (history->window, 1);
+  gint seen = (gint) MIN (plane->seen, (guint64) length);
+  gdouble before = history->window > 0 ? MIN (seen, length - 1)
+                                       : plane->weight * history->decay;
+  gdouble share = 1 / (before + 1);
 
-  if (window == FADING) {
-    gst_cl_launch (launcher, "fading_mean", columns, rows, GST_CL_IN (in),
-        GST_CL_OUT (out), GST_CL_BLOCK_OUT (strip),
-        GST_CL_INT (plane->seen == 0),
-        GST_CL_FLOAT ((cl_float) (1 / (plane->weight + 1))),
-        GST_CL_FLOAT (dither_of (plane)));
-    return;
-  }
-
-  if (window == 0) {
-    gst_cl_launch (launcher, "mean_of_all", columns, rows, GST_CL_IN (in),
-        GST_CL_OUT (out), GST_CL_BLOCK_OUT (strip),
-        GST_CL_INT (plane->seen == 0),
-        GST_CL_FLOAT ((cl_float) (1 / (plane->seen + 1.0))));
-    return;
-  }
-
-  cl_int4 state = ring_state (plane, window);
-  gint count = MIN (state.s[2] + 1, window);
-
-  if (history->shares) {
-    gst_cl_launch (launcher, "weighted_mean_of_latest", columns, rows,
-        GST_CL_IN (in), GST_CL_OUT (out), GST_CL_BLOCK_OUT (strip),
-        GST_CL_VALUE (state), GST_CL_BLOCK_IN (history->shares));
-  } else {
-    gst_cl_launch (launcher, "mean_of_latest", columns, rows, GST_CL_IN (in),
-        GST_CL_OUT (out), GST_CL_BLOCK_OUT (strip), GST_CL_VALUE (state),
-        GST_CL_FLOAT (1.0f / count));
-  }
-}
-
-/* Takes whole planes, since their height says how alpha maps to them. */
-static void
-push_strip_by_alpha (GstClMeanHistory *history, PlaneHistory *plane,
-    GstClLauncher *launcher, const GstClPlane *in, const GstClPlane *out,
-    GstClBlock *strip, gint top)
-{
-  GstClPlane from = strip_of (in, top, plane->strip_rows);
-  GstClPlane to = strip_of (out, top, plane->strip_rows);
-  gint columns = gst_cl_mean_grid_columns (launcher, in),
-       rows = from.layout.height;
-  GstClMeanAlpha alpha = gst_cl_mean_alpha_for (history->alpha, in);
-
-  if (history->window <= 0) {
-    gdouble share = 1 / (plane->weight + 1);
-
-    gst_cl_launch (launcher, "fading_mean_by_alpha", columns, rows,
-        GST_CL_IN (&from), GST_CL_OUT (&to), GST_CL_MEAN_ALPHA (&alpha, in),
-        GST_CL_INT (top), GST_CL_BLOCK_OUT (strip),
-        GST_CL_INT (plane->seen == 0), GST_CL_FLOAT ((cl_float) share),
-        GST_CL_FLOAT ((cl_float) (plane->weight * share)),
-        GST_CL_FLOAT (dither_of (plane)));
-    return;
-  }
-
-  cl_int4 state = ring_state (plane, history->window);
-
-  if (history->shares) {
-    gst_cl_launch (launcher, "weighted_mean_of_latest_by_alpha", columns, rows,
-        GST_CL_IN (&from), GST_CL_OUT (&to), GST_CL_MEAN_ALPHA (&alpha, in),
-        GST_CL_INT (top), GST_CL_BLOCK_OUT (strip), GST_CL_VALUE (state),
-        GST_CL_BLOCK_IN (history->shares));
-  } else {
-    gst_cl_launch (launcher, "mean_of_latest_by_alpha", columns, rows,
-        GST_CL_IN (&from), GST_CL_OUT (&to), GST_CL_MEAN_ALPHA (&alpha, in),
-        GST_CL_INT (top), GST_CL_BLOCK_OUT (strip), GST_CL_VALUE (state));
-  }
-}
-
-static void
-push_plane (GstClLauncher *launcher, const GstClPlane *in,
-    const GstClPlane *out, gpointer user_data)
-{
-  GstClMeanHistory *history = user_data;
-  PlaneHistory *plane = &history->planes[in->index];
-
-  if (!plane->strips && !allocate_strips (history, plane, launcher, in))
-    return;
-
-  plane->weight *= history->decay;
-  for (guint i = 0; i < plane->strips->len; i++) {
-    gint top = (gint) i * plane->strip_rows;
-    GstClPlane from = strip_of (in, top, plane->strip_rows);
-    GstClPlane to = strip_of (out, top, plane->strip_rows);
-    GstClBlock *strip = plane->strips->pdata[i];
-
-    if (history->by_alpha)
-      push_strip_by_alpha (history, plane, launcher, in, out, strip, top);
-    else
-      push_strip (history, plane, launcher, &from, &to, strip);
-  }
-  plane->weight++;
+  *state = (cl_int4){ { length, (gint) (plane->seen % length), seen,
+      MIN (seen, length - 1) * length } };
+  *factors = (cl_float4){ { (cl_float) share, (cl_float) (before * share),
+      (cl_float) ((guint32) plane->seen * GOLDEN_SECTION >> 8) * 0x1p-24f } };
+  plane->weight = before + 1;
   plane->seen++;
+}
+
+static GstClBlock *
+get_strip (const PlaneHistory *plane, gint index)
+{
+  return plane->strips ? plane->strips->pdata[index] : NULL;
 }
 
 void
 gst_cl_mean_history_push (GstClMeanHistory *history, GstClLauncher *launcher,
-    const GstClFrame *in, const GstClFrame *out, gboolean interlaced)
+    const GstClPicture *in, const GstClPicture *out)
 {
-  GstClFrame from = gst_cl_frame_merge_planes (in),
-             to = gst_cl_frame_merge_planes (out);
+  GstClPicture from = gst_cl_picture_merge_planes (in);
+  GstClPicture to = gst_cl_picture_merge_planes (out);
+  gint n_strips = count_strips (history, launcher, from.planes);
+  GstClGrid grid = gst_cl_mean_grid_of (launcher, &from);
+  PlaneHistory *planes = history->planes;
+  cl_int4 states[GST_CL_MAX_PLANES] = { 0 };
+  cl_float4 factors[GST_CL_MAX_PLANES] = { 0 };
 
-  history->alpha = gst_cl_mean_find_alpha (in, history->by_alpha);
-  history->alpha.has_fields = interlaced;
   history->has_room =
       history->has_room || check_room (history, launcher, &from);
-  if (history->has_room)
-    gst_cl_frame_filter (launcher, &from, &to, FALSE, push_plane, history);
+  for (guint i = 0; i < from.n_planes; i++) {
+    if (!from.planes[i].lanes)
+      continue;
+    if (!planes[i].strips)
+      planes[i].strips =
+          allocate_strips (history, launcher, &from.planes[i], n_strips);
+    advance (history, &planes[i], &states[i], &factors[i]);
+  }
+
+  for (gint i = 0; i < n_strips; i++) {
+    GstClBlock *strips[] = { get_strip (&planes[0], i),
+      get_strip (&planes[1], i), get_strip (&planes[2], i),
+      get_strip (&planes[3], i) };
+
+    gst_cl_launch (launcher, "mean_over_time", grid.columns,
+        gst_cl_div_up (grid.rows, n_strips), GST_CL_IN (&from),
+        GST_CL_OUT (&to), GST_CL_BLOCK_OUT (strips[0]),
+        GST_CL_BLOCK_OUT (strips[1]), GST_CL_BLOCK_OUT (strips[2]),
+        GST_CL_BLOCK_OUT (strips[3]), GST_CL_INT (i, n_strips),
+        GST_CL_VALUE (states), GST_CL_VALUE (factors),
+        GST_CL_BLOCK_IN (history->shares),
+        GST_CL_INT (choose_method (history)));
+    /* The first has copied the other planes. */
+    from = gst_cl_picture_skip_unfiltered (&from);
+  }
 }

@@ -15,16 +15,14 @@ void gst_cl_mean_history_free (GstClMeanHistory *history);
 
 void gst_cl_mean_history_forget (GstClMeanHistory *history);
 
-const gchar *gst_cl_mean_history_program (gdouble half_life, gboolean by_alpha);
-
 /* Averages @window frames, or all of them if that is 0. @weights is NULL or as
  * long as the window. With a @half_life above 0, both are unused. Keeps the
  * frames so far if they still suit. @by_alpha needs a format with alpha. */
 void gst_cl_mean_history_configure (GstClMeanHistory *history,
-    GstClLauncher *launcher, const GstVideoInfo *info, const GstClFrame *frame,
-    gint window, GBytes *weights, gdouble half_life, gboolean by_alpha);
+    GstClLauncher *launcher, const GstVideoInfo *info,
+    const GstClPicture *picture, gint window, GBytes *weights,
+    gdouble half_life, gboolean by_alpha);
 
 /* Adds @in, and draws the mean. */
 void gst_cl_mean_history_push (GstClMeanHistory *history,
-    GstClLauncher *launcher, const GstClFrame *in, const GstClFrame *out,
-    gboolean interlaced);
+    GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out);

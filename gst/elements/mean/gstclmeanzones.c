@@ -1,312 +1,276 @@
-/* clmean's means along the axes of zones. Each plane has a table that describes
- * them all, so the launches do not depend on their number.
+/* clmean's means along the axes of zones. One table describes them all, so the
+ * launches do not depend on their number.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclmeanalpha.h"
 #include "gstclmeanzones.h"
+#include "gstclmeanweights.h"
 
 #include <string.h>
 
-/* Kernels index tables and results with an int. */
-#define MAX_BYTES G_MAXINT32
+/* The weights along an axis add up to WEIGHT_SUM, and none but 0 is below
+ * MIN_WEIGHT. So the products of two with an alpha and a sample, and their
+ * sums, fit in a float. They also outweigh all that has FAINTEST_ALPHA. */
+#define WEIGHT_SUM 0x1p47
+#define MIN_WEIGHT 4
 
-/* Kernels load a pixel's means as four floats, whatever its lanes. */
-#define SPARE_MEANS 4
-
-/* See ZONES in kernels/mean/zones.cl. */
-typedef struct {
-  GstClBlock *block;
-  gint n_tasks;
-} Table;
-
-typedef struct {
-  Table tables[GST_VIDEO_MAX_COMPONENTS];
-} Layout;
-
-struct _GstClMeanZones {
-  GstClMeanResults *results;
-  /* In no block, with the lanes that each plane has to write. */
-  GstClFrame frame;
-  GBytes *weights;
-  gboolean by_alpha;
-
-  /* A ring. The newest is for the pictures of @results, if it @is_laid_out. */
-  Layout layouts[GST_CL_KEPT_TABLES];
-  guint newest;
-  gboolean is_laid_out;
-};
-
-/* What one zone takes in one plane. */
-typedef struct {
-  GstVideoRectangle area;
-  /* The samples of its first pack that lie before it. */
-  gint skipped;
-  /* The rows or packs that its tasks share, and the most that each takes. */
-  gint units, task_units;
-  /* In floats: its weights each way, and its means or their weights. */
-  gint across, down, means;
-} Needs;
-
-GstClMeanZones *
-gst_cl_mean_zones_new (GstClMeanResults *results)
-{
-  GstClMeanZones *zones = g_new0 (GstClMeanZones, 1);
-
-  zones->results = results;
-  return zones;
-}
-
-static void
-layout_clear (Layout *layout)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS (layout->tables); i++)
-    g_clear_pointer (&layout->tables[i].block, gst_cl_block_unref);
-}
+/* Rows to each part of a CPU's mean along both axes. */
+#define CPU_LINE_ROWS 16
+/* Rows to each slice of a GPU's columns, in a lone zone and at most. */
+#define SLICE_ROWS 64
+#define MAX_SLICE_ROWS 1024
 
 void
 gst_cl_mean_zones_forget (GstClMeanZones *zones)
 {
   for (guint i = 0; i < GST_CL_KEPT_TABLES; i++)
-    layout_clear (&zones->layouts[i]);
-  zones->is_laid_out = FALSE;
+    g_clear_pointer (&zones->tables[i], gst_cl_block_unref);
+  g_clear_pointer (&zones->results, g_array_unref);
 }
 
 void
-gst_cl_mean_zones_free (GstClMeanZones *zones)
+gst_cl_mean_zones_configure (GstClMeanZones *zones, GstClMeanAxes axes,
+    GBytes *weights, gboolean by_alpha)
 {
-  gst_cl_mean_zones_forget (zones);
+  g_clear_pointer (&zones->results, g_array_unref);
   g_clear_pointer (&zones->weights, g_bytes_unref);
-  g_free (zones);
-}
-
-void
-gst_cl_mean_zones_configure (GstClMeanZones *zones, GstClLauncher *launcher,
-    const GstVideoInfo *info, GBytes *weights, gboolean by_alpha)
-{
-  gst_cl_frame_init (&zones->frame, info, GST_CL_COMPONENTS_ALL);
-  gst_cl_frame_select_unwritten_lanes (&zones->frame);
-  gst_cl_frame_load (&zones->frame, launcher, "mean/zones");
-
-  g_clear_pointer (&zones->weights, g_bytes_unref);
+  zones->axes = axes;
   zones->weights = weights ? g_bytes_ref (weights) : NULL;
   zones->by_alpha = by_alpha;
-  zones->is_laid_out = FALSE;
 }
 
-static GstClMeanPicture *
-picture_at (const GstClMeanZones *zones, guint index)
+/* Stretches @weights, which may be NULL, and returns their sum. */
+static gfloat
+stretch (GBytes *weights, gint length, cl_float *stretched)
 {
-  return &g_array_index (zones->results->pictures, GstClMeanPicture, index);
+  g_autofree gdouble *shares = g_new (gdouble, length);
+  gdouble sum = 0;
+
+  for (gint i = 0; i < length; i++)
+    shares[i] = gst_cl_weights_at (weights, i, length);
+  gst_cl_weights_normalize (shares, length);
+
+  for (gint i = 0; i < length; i++) {
+    gdouble weight =
+        shares[i] > 0 ? MAX (shares[i] * WEIGHT_SUM, MIN_WEIGHT) : 0;
+
+    /* Ones keep the sums of whole numbers exact. */
+    stretched[i] = weights ? (cl_float) weight : 1;
+    sum += stretched[i];
+  }
+  return (gfloat) sum;
 }
 
-static Needs
-needs_of (const GstClMeanZones *zones, GstClLauncher *launcher,
-    const GstClPlane *plane, guint index)
+/* Puts @zone's weights in the zeroed @table. */
+static void
+fill_weights (const GstClMeanZones *zones, GstClMeanZone *zone, gint step,
+    GstClMeanPacks packs, cl_float *table)
 {
-  const GstClRegion *region = &picture_at (zones, index)->region;
+  g_autofree cl_float *pixels = g_new (cl_float, zone->width);
+  gboolean is_across = zones->axes & GST_CL_MEAN_ACROSS;
+  gfloat across =
+      stretch (is_across ? zones->weights : NULL, zone->width, pixels);
+  gfloat down = stretch (zones->axes & GST_CL_MEAN_DOWN ? zones->weights : NULL,
+      zone->height, table + zone->down);
+  gint skipped = zone->x * step % packs.samples;
+
+  zone->weight_sum = is_across ? across : down;
+  for (gint i = 0; i < zone->width * step; i++) {
+    gint at = skipped + i;
+
+    table[zone->across + at / packs.samples * packs.width +
+        at % packs.samples] = pixels[i / step];
+  }
+}
+
+/* Many zones keep a device busy without many slices. */
+static gint
+choose_line_rows (
+    const GstClMeanZones *zones, GstClLauncher *launcher, gint height)
+{
+  gboolean on_cpu = gst_cl_launcher_has_cpu_shape (launcher);
+  guint count = zones->results->len;
+  guint bands = gst_cl_launcher_get_device (launcher)->bands;
+
+  if (zones->axes == GST_CL_MEAN_ACROSS)
+    return 1;
+  if (zones->axes == GST_CL_MEAN_DOWN) {
+    return on_cpu ? gst_cl_div_up (height, (gint) MAX (bands / count, 1))
+                  : (gint) MIN (SLICE_ROWS * (guint64) count, MAX_SLICE_ROWS);
+  }
+  if (on_cpu)
+    return CPU_LINE_ROWS;
+  return count == 1 && !zones->as_bytes
+      ? 1
+      : gst_cl_launcher_get_group_rows (launcher);
+}
+
+/* Gives a zone of @plane its places, after those of the zones before. */
+static GstClMeanZone
+place_zone (GstClMeanZones *zones, GstClLauncher *launcher,
+    const GstClPlane *plane, const GstClRegion *region, GstClMeanLines *lines,
+    guint64 *table_floats)
+{
   GstClMeanPacks packs = gst_cl_mean_packs_of (launcher, plane);
   GstVideoRectangle area = region->width > 0
       ? gst_cl_region_in_plane (region, plane)
-      : (GstVideoRectangle){ 0, 0, plane->layout.width, plane->layout.height };
-  gint step = plane->type.step, skipped = area.x * step % packs.samples;
-  gint n_packs = gst_cl_div_up (skipped + area.w * step, packs.samples);
+      : (GstVideoRectangle){ 0, 0, plane->width, plane->height };
+  gboolean is_down = zones->axes == GST_CL_MEAN_DOWN;
+  gint skipped = area.x * plane->step % packs.samples;
+  gint n_packs = gst_cl_div_up (skipped + area.w * plane->step, packs.samples);
+  gint line_rows = choose_line_rows (zones, launcher, area.h);
+  gint slices = gst_cl_div_up (area.h, line_rows);
+  /* Rows have one more line, for the mean along both axes. */
+  gint floats = is_down ? n_packs * packs.samples : (slices + 1) * plane->step;
+  gint means = (gint) (zones->results_size / sizeof (cl_float));
+  GstClMeanZone zone = { area.x, area.y, area.w, area.h, line_rows, means,
+    (gint) ((guint) means + floats), (gint) *table_floats,
+    (gint) (*table_floats + (guint) (n_packs * packs.width)),
+    (gint) zones->partials_size };
+
+  *lines = is_down
+      ? (GstClMeanLines){ area.w, zone.means + skipped, zone.weights + skipped }
+      : (GstClMeanLines){ slices, zone.means, zone.weights };
   /* Whole packs of weights keep the next zone's aligned. */
-  Needs needs = { area, skipped, .across = n_packs * packs.width,
-    .down = GST_ROUND_UP_N (area.h, packs.width) };
-
-  if (zones->results->axes == GST_CL_MEAN_DOWN) {
-    needs.units = n_packs;
-    needs.task_units = TASK_PACKS;
-    needs.means = n_packs * packs.samples + SPARE_MEANS;
-  } else {
-    needs.units = area.h;
-    needs.task_units = gst_cl_launcher_has_cpu_shape (launcher)
-        ? CPU_TASK_ROWS
-        : gst_cl_launcher_get_group_rows (launcher);
-    /* With the line for the mean along both axes. */
-    needs.means = (area.h + 1) * step + SPARE_MEANS;
-  }
-  return needs;
+  *table_floats += n_packs * packs.width + GST_ROUND_UP_N (area.h, packs.width);
+  zones->results_size += 2 * sizeof (cl_float) * floats;
+  if (is_down)
+    zones->partials_size +=
+        2 * sizeof (cl_float) * packs.width * n_packs * slices;
+  zones->packs = MAX (zones->packs, n_packs);
+  zones->rows = MAX (zones->rows, area.h);
+  zones->slices = MAX (zones->slices, slices);
+  return zone;
 }
 
-/* Fills the zeroed @table, whose weights start at the float @weights, and
- * appends the plane to the results. */
-static void
-fill_table (GstClMeanZones *zones, GstClLauncher *launcher,
-    const GstClPlane *plane, gpointer table, gint weights)
-{
-  GstClMeanResults *results = zones->results;
-  GstClMeanZone *zone = table;
-  GstClMeanTask *task = (GstClMeanTask *) (zone + results->pictures->len);
-  cl_float *floats = table;
-
-  for (guint i = 0; i < results->pictures->len; i++, zone++) {
-    Needs needs = needs_of (zones, launcher, plane, i);
-    GstVideoRectangle area = needs.area;
-    gint means = (gint) (results->size / sizeof (cl_float));
-
-    *zone = (GstClMeanZone){ area.x, area.y, area.w, area.h, means,
-      means + needs.means, weights, weights + needs.across };
-    for (gint first = 0; first < needs.units; first += needs.task_units)
-      *task++ = (GstClMeanTask){ (gint) i, first };
-    gst_cl_mean_stretch_weights (launcher, plane, area, results->axes,
-        zones->weights, floats + zone->across, floats + zone->down);
-
-    picture_at (zones, i)->planes[plane->index] =
-        results->axes == GST_CL_MEAN_DOWN
-        ? (GstClMeanLines){ area.w, zone->means + needs.skipped,
-            zone->weights + needs.skipped }
-        : (GstClMeanLines){ area.h, zone->means, zone->weights };
-    weights += needs.across + needs.down;
-    results->size += 2 * sizeof (cl_float) * needs.means;
-  }
-}
-
-/* Its block is NULL on failure. */
-static Table
+/* Returns NULL on failure. */
+static GstClBlock *
 create_table (
-    GstClMeanZones *zones, GstClLauncher *launcher, const GstClPlane *plane)
+    GstClMeanZones *zones, GstClLauncher *launcher, const GstClPicture *in)
 {
-  guint n_zones = zones->results->pictures->len;
-  guint64 n_tasks = 0, n_weights = 0, results_size = zones->results->size;
+  guint count = zones->results->len, all = count * in->n_planes;
+  g_autofree GstClMeanZone *placed = g_new (GstClMeanZone, all);
+  guint64 floats =
+      GST_ROUND_UP_N ((guint64) all * sizeof *placed / sizeof (cl_float),
+          (guint64) CPU_PACK_WIDTH);
 
-  for (guint i = 0; i < n_zones; i++) {
-    Needs needs = needs_of (zones, launcher, plane, i);
+  zones->results_size = zones->partials_size = 0;
+  zones->packs = zones->rows = zones->slices = 0;
+  for (guint i = 0; i < all; i++) {
+    GstClMeanResult *result =
+        &g_array_index (zones->results, GstClMeanResult, i % count);
 
-    n_tasks += gst_cl_div_up (needs.units, needs.task_units);
-    n_weights += needs.across + needs.down;
-    results_size += 2 * sizeof (cl_float) * needs.means;
+    placed[i] = place_zone (zones, launcher, &in->planes[i / count],
+        &result->region, &result->planes[i / count], &floats);
   }
 
-  guint64 head = GST_ROUND_UP_N (
-      n_zones * sizeof (GstClMeanZone) + n_tasks * sizeof (GstClMeanTask),
-      (guint64) CPU_PACK_WIDTH * sizeof (cl_float));
-  guint64 size = head + n_weights * sizeof (cl_float);
-  if (size > MAX_BYTES || results_size > MAX_BYTES) {
+  /* Kernels index all three with an int. */
+  guint64 size = floats * sizeof (cl_float);
+  if (MAX (size, MAX (zones->results_size, zones->partials_size)) >
+      G_MAXINT32) {
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_NO_MEMORY,
         "The means of this frame's %u regions need more than 2 GB. Choose "
         "fewer with \"region-meta\".",
-        n_zones);
-    return (Table){ 0 };
+        count);
+    return NULL;
   }
 
-  GstClBlock *block =
-      gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_DATA, size);
-  guint8 *contents = gst_cl_launcher_map (launcher, block, GST_CL_WRITE);
-  if (!contents)
-    return (Table){ 0 };
+  g_autofree cl_float *table = g_malloc0 (size);
+  for (guint i = 0; i < all; i++) {
+    const GstClPlane *plane = &in->planes[i / count];
 
-  memset (contents, 0, size);
-  fill_table (
-      zones, launcher, plane, contents, (gint) (head / sizeof (cl_float)));
-  gst_cl_block_unmap (block, GST_CL_WRITE);
-  return (Table){ gst_cl_block_ref (block), (gint) n_tasks };
-}
-
-/* Makes the regions those of the results' pictures, and returns whether they
- * were already. */
-static gboolean
-update_pictures (GstClMeanZones *zones, const GstClRegion *regions, guint count)
-{
-  gboolean same = zones->results->pictures->len == count;
-
-  g_array_set_size (zones->results->pictures, count);
-  for (guint i = 0; i < count; i++) {
-    GstClRegion *region = &picture_at (zones, i)->region;
-
-    same = same && memcmp (region, &regions[i], sizeof *region) == 0;
-    *region = regions[i];
+    fill_weights (zones, &placed[i], plane->step,
+        gst_cl_mean_packs_of (launcher, plane), table);
   }
-  return same;
+  memcpy (table, placed, all * sizeof *placed);
+  return gst_cl_launcher_new_data (launcher, table, size);
 }
 
 gboolean
-gst_cl_mean_zones_lay_out (
-    GstClMeanZones *zones, GstClLauncher *launcher, const GArray *regions)
+gst_cl_mean_zones_lay_out (GstClMeanZones *zones, GstClLauncher *launcher,
+    const GstClPicture *in, const GArray *regions)
 {
-  gboolean same = regions
-      ? update_pictures (zones, (GstClRegion *) regions->data, regions->len)
-      : update_pictures (zones, &(GstClRegion){ 0 }, 1);
+  guint count = regions ? regions->len : 1;
+  gboolean same = zones->results && zones->results->len == count;
 
-  if (same && zones->is_laid_out)
-    return TRUE;
+  if (!zones->results)
+    zones->results = g_array_new (FALSE, TRUE, sizeof (GstClMeanResult));
+  g_array_set_size (zones->results, count);
+  for (guint i = 0; regions && i < count; i++) {
+    GstClRegion *known =
+        &g_array_index (zones->results, GstClMeanResult, i).region;
+    const GstClRegion *region = &g_array_index (regions, GstClRegion, i);
 
-  zones->newest = (zones->newest + 1) % GST_CL_KEPT_TABLES;
-  Layout *layout = &zones->layouts[zones->newest];
-  layout_clear (layout);
-  zones->results->size = 0;
-  zones->is_laid_out = TRUE;
-  for (guint i = 0; i < zones->frame.n_planes && zones->is_laid_out; i++) {
-    layout->tables[i] = create_table (zones, launcher, &zones->frame.planes[i]);
-    zones->is_laid_out = layout->tables[i].block != NULL;
+    same = same && memcmp (known, region, sizeof *region) == 0;
+    *known = *region;
   }
-  return zones->is_laid_out;
-}
 
-static const Table *
-table_of (const GstClMeanZones *zones, const GstClPlane *plane)
-{
-  return &zones->layouts[zones->newest].tables[plane->index];
+  if (!same) {
+    const GstClPlane *first = in->planes;
+
+    zones->as_bytes = !regions && !zones->weights && !zones->by_alpha &&
+        first->depth == 8 &&
+        (first->step != 3 || gst_cl_launcher_has_cpu_shape (launcher));
+    zones->newest = (zones->newest + 1) % GST_CL_KEPT_TABLES;
+    g_clear_pointer (&zones->tables[zones->newest], gst_cl_block_unref);
+
+    GstClBlock *table = create_table (zones, launcher, in);
+    zones->tables[zones->newest] = table ? gst_cl_block_ref (table) : NULL;
+  }
+  return zones->tables[zones->newest] != NULL;
 }
 
 /* The arguments for ZONES. */
-#define ZONES(access, zones, plane) \
-  GST_CL_BLOCK_IN (table_of (zones, plane)->block), \
-      GST_CL_INT ((cl_int) (zones)->results->pictures->len, \
-          table_of (zones, plane)->n_tasks), \
-      access ((zones)->results->block), \
-      GST_CL_INT ((cl_int) ((zones)->results->offset / sizeof (cl_float)))
-
-/* Gives each of @count jobs a work-group of a GPU, or shares them among a CPU's
- * bands. */
-#define LAUNCH_JOBS(launcher, name, count, ...) \
-  gst_cl_launch (launcher, name, GST_CL_GROUP_COLUMNS *(count), \
-      gst_cl_launcher_has_cpu_shape (launcher) ? (count) : 1, __VA_ARGS__)
+#define ZONES(access) \
+  GST_CL_BLOCK_IN (zones->tables[zones->newest]), GST_CL_INT (count), \
+      access (block), GST_CL_INT ((cl_int) (offset / sizeof (cl_float)))
 
 void
-gst_cl_mean_zones_measure (GstClMeanZones *zones, GstClLauncher *launcher,
-    const GstClFrame *in, gboolean has_fields, gboolean all)
+gst_cl_mean_zones_launch (const GstClMeanZones *zones, GstClLauncher *launcher,
+    const GstClPicture *in, gboolean all, GstClBlock *block, gsize offset,
+    const GstClPicture *out)
 {
-  GstClMeanAlpha alpha = gst_cl_mean_find_alpha (in, zones->by_alpha);
-  const gchar *kernel = zones->results->axes == GST_CL_MEAN_DOWN
-      ? "sum_zone_columns"
-      : "sum_zone_rows";
+  GstClPicture filtered = gst_cl_picture_skip_unfiltered (in);
+  const GstClPicture *measured = all ? in : &filtered;
+  gint count = (gint) zones->results->len,
+       groups = GST_CL_GROUP_COLUMNS * count;
+  /* A CPU's bands take turns at the zones. */
+  gint turns = gst_cl_launcher_has_cpu_shape (launcher) ? count : 1;
+  GstClBlock *partials = NULL;
 
-  alpha.has_fields = has_fields;
-  for (guint i = 0; i < in->n_planes; i++) {
-    const GstClPlane *plane = &in->planes[i];
-    GstClMeanAlpha own = gst_cl_mean_alpha_for (alpha, plane);
+  if (zones->axes == GST_CL_MEAN_DOWN) {
+    gint columns = groups * gst_cl_div_up (zones->packs, GST_CL_GROUP_COLUMNS);
 
-    if (all || plane->layout.lanes) {
-      LAUNCH_JOBS (launcher, kernel, table_of (zones, plane)->n_tasks,
-          GST_CL_IN (plane), GST_CL_MEAN_ALPHA (&own, plane),
-          ZONES (GST_CL_BLOCK_OUT, zones, plane));
-    }
+    partials = gst_cl_launcher_new_block (
+        launcher, GST_CL_BLOCK_SCRATCH, zones->partials_size);
+    gst_cl_launch (launcher, "sum_columns", columns, MAX (zones->slices, turns),
+        GST_CL_IN (measured), ZONES (GST_CL_BLOCK_OUT),
+        GST_CL_BLOCK_OUT (partials));
+    gst_cl_launch (launcher, "merge_columns", columns, turns,
+        GST_CL_IN (measured), ZONES (GST_CL_BLOCK_OUT),
+        GST_CL_BLOCK_OUT (partials));
+  } else {
+    gint spread = count == 1 && !zones->as_bytes
+        ? gst_cl_launcher_get_group_rows (launcher)
+        : 1;
+
+    gst_cl_launch (launcher, "sum_rows", groups, zones->rows * spread,
+        GST_CL_IN (measured), ZONES (GST_CL_BLOCK_OUT),
+        GST_CL_INT (zones->as_bytes));
   }
-}
+  if (!out)
+    return;
 
-void
-gst_cl_mean_zones_draw (GstClMeanZones *zones, GstClLauncher *launcher,
-    const GstClFrame *in, const GstClFrame *out)
-{
-  GstClMeanAxes axes = zones->results->axes;
-
-  for (guint i = 0; i < in->n_planes; i++) {
-    const GstClPlane *from = &in->planes[i];
-    GstClPlane to = out->planes[i];
-    /* FOR_MY_PACKS_IN needs a power of two. */
-    gint columns =
-        1 << g_bit_nth_msf (gst_cl_mean_grid_columns (launcher, from), -1);
-
-    if (axes == GST_CL_MEAN_BOTH && from->layout.lanes) {
-      LAUNCH_JOBS (launcher, "merge_zone_rows",
-          (gint) zones->results->pictures->len, GST_CL_IN (from),
-          ZONES (GST_CL_BLOCK_OUT, zones, from));
-    }
-
-    to.layout.lanes = zones->frame.planes[i].layout.lanes;
-    gst_cl_launch (launcher, "paint_zones", columns, from->layout.height,
-        GST_CL_IN (from), GST_CL_OUT (&to),
-        ZONES (GST_CL_BLOCK_IN, zones, from), GST_CL_INT (axes));
+  if (zones->axes == GST_CL_MEAN_BOTH) {
+    gst_cl_launch (launcher, "merge_rows", groups, turns, GST_CL_IN (&filtered),
+        ZONES (GST_CL_BLOCK_OUT));
   }
+
+  GstClPicture to = *out;
+  GstClGrid grid = gst_cl_mean_grid_of (launcher, in);
+
+  gst_cl_picture_select_unwritten_lanes (&to);
+  /* FOR_MY_PACKS_IN needs a power of two. */
+  gst_cl_launch (launcher, "paint_zones", 1 << g_bit_nth_msf (grid.columns, -1),
+      grid.rows, GST_CL_IN (in), GST_CL_OUT (&to), ZONES (GST_CL_BLOCK_IN),
+      GST_CL_BLOCK_IN (partials), GST_CL_INT (zones->axes));
 }

@@ -1,35 +1,59 @@
 /* clmean's means along the axes of zones: rectangles that are each a picture of
- * their own. A whole picture whose alpha has its own plane is one too.
+ * their own. They are a frame's regions, or the whole of it.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
-#include "gstclmeanlines.h"
+#include "base/regions/gstclregions.h"
+#include "gstclmeanpacks.h"
 
-/* Belongs to the streaming thread. */
-typedef struct _GstClMeanZones GstClMeanZones;
+/* A plane's results, as floats: for each line and lane, a mean from index
+ * @means on, and its weight from @weights on. Lines are rows or columns; along
+ * both axes they are parts of the zone. */
+typedef struct {
+  gint count, means, weights;
+} GstClMeanLines;
 
-/* It lays out @results, which must last as long as it does. */
-GstClMeanZones *gst_cl_mean_zones_new (GstClMeanResults *results);
-void gst_cl_mean_zones_free (GstClMeanZones *zones);
+typedef struct {
+  /* All zero for the whole picture. */
+  GstClRegion region;
+  GstClMeanLines planes[GST_CL_MAX_PLANES];
+} GstClMeanResult;
 
-/* Lets go of the device's memory. */
+/* Starts as all zeros. */
+typedef struct {
+  GstClMeanAxes axes;
+  GBytes *weights;
+  gboolean by_alpha;
+
+  /* A GstClMeanResult for each zone, or NULL until they are laid out. */
+  GArray *results;
+  /* In bytes: the floats of the results, and the totals of slices. */
+  guint64 results_size, partials_size;
+  /* The most that any zone has in any plane. */
+  gint packs, rows, slices;
+  gboolean as_bytes;
+
+  /* A ring; see ZONES in kernels/mean/lines.cl. */
+  GstClBlock *tables[GST_CL_KEPT_TABLES];
+  guint newest;
+} GstClMeanZones;
+
+/* Lets go of the layout, and of the device's memory. */
 void gst_cl_mean_zones_forget (GstClMeanZones *zones);
 
 /* @weights may be NULL. */
-void gst_cl_mean_zones_configure (GstClMeanZones *zones,
-    GstClLauncher *launcher, const GstVideoInfo *info, GBytes *weights,
-    gboolean by_alpha);
+void gst_cl_mean_zones_configure (GstClMeanZones *zones, GstClMeanAxes axes,
+    GBytes *weights, gboolean by_alpha);
 
-/* Lays out the results for a frame's @regions, or for the whole picture if that
- * is NULL, with no block yet. Returns FALSE on failure. */
-gboolean gst_cl_mean_zones_lay_out (
-    GstClMeanZones *zones, GstClLauncher *launcher, const GArray *regions);
+/* Lays out the results for a frame's @regions, or for the whole of @in if that
+ * is NULL. Returns FALSE on failure. */
+gboolean gst_cl_mean_zones_lay_out (GstClMeanZones *zones,
+    GstClLauncher *launcher, const GstClPicture *in, const GArray *regions);
 
-/* Measures the planes that have lanes to filter, or @all of them. */
-void gst_cl_mean_zones_measure (GstClMeanZones *zones, GstClLauncher *launcher,
-    const GstClFrame *in, gboolean has_fields, gboolean all);
-
-/* Writes @out only within the zones. */
-void gst_cl_mean_zones_draw (GstClMeanZones *zones, GstClLauncher *launcher,
-    const GstClFrame *in, const GstClFrame *out);
+/* Measures the planes that have lanes to filter, or @all of them, and puts the
+ * results at @offset in @block. Unless @out is NULL, it then paints that, only
+ * within the zones. */
+void gst_cl_mean_zones_launch (const GstClMeanZones *zones,
+    GstClLauncher *launcher, const GstClPicture *in, gboolean all,
+    GstClBlock *block, gsize offset, const GstClPicture *out);

@@ -155,12 +155,12 @@ may_scale (GstClRotate *self, const GstClTurnRequest *request)
 
 static void
 init_warps (GstClRotate *self, GstClLauncher *launcher,
-    const GstClSampling *sampling, const GstClFrame *frame)
+    const GstClSampling *sampling, const GstClPicture *picture)
 {
   const GstVideoInfo *in = &GST_VIDEO_FILTER (self)->in_info;
   const GstVideoInfo *out = &GST_VIDEO_FILTER (self)->out_info;
 
-  gst_cl_warp_init (&self->warp, launcher, &self->turn, sampling, in, frame,
+  gst_cl_warp_init (&self->warp, launcher, &self->turn, sampling, in, picture,
       (GstClRows){ GST_CL_ALL_ROWS, GST_CL_ALL_ROWS });
 
   for (gint field = 0; GST_VIDEO_INFO_IS_INTERLACED (in) && field < 2;
@@ -170,13 +170,13 @@ init_warps (GstClRotate *self, GstClLauncher *launcher,
     if (GST_VIDEO_INFO_IS_INTERLACED (out))
       rows.out = field ^ gst_cl_turn_swaps_fields (&self->turn);
     gst_cl_warp_init (&self->field_warps[field], launcher, &self->turn,
-        sampling, in, frame, rows);
+        sampling, in, picture, rows);
   }
 }
 
 static GstClEffect
 gst_cl_rotate_configure (
-    GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
+    GstClFilter *filter, GstClLauncher *launcher, GstClPicture *picture)
 {
   GstClRotate *self = GST_CL_ROTATE (filter);
   GstClTurnRequest request = latched_request (filter);
@@ -198,11 +198,11 @@ gst_cl_rotate_configure (
   self->turn = turn;
   GST_OBJECT_UNLOCK (self);
 
-  gst_cl_warp_load (launcher, frame, &sampling, may_scale (self, &request));
+  gst_cl_warp_load (launcher, picture, &sampling, may_scale (self, &request));
   self->has_warp =
       !gst_cl_turn_is_too_large (&turn) && gst_cl_warp_is_possible (&turn);
   if (self->has_warp)
-    init_warps (self, launcher, &sampling, frame);
+    init_warps (self, launcher, &sampling, picture);
 
   /* GstBaseTransform renegotiates before it hands over this frame. */
   if (!gst_cl_turn_gives (&turn, in, out))
@@ -216,11 +216,11 @@ gst_cl_rotate_configure (
 
 static void
 launch_warps (GstClRotate *self, GstClLauncher *launcher, GstBuffer *buffer,
-    const GstClFrame *in, const GstClFrame *out)
+    const GstClPicture *in, const GstClPicture *out)
 {
   const GstVideoFilter *video = GST_VIDEO_FILTER (self);
 
-  if (!gst_cl_filter_is_interlaced (GST_CL_FILTER (self), buffer)) {
+  if (!in->is_interlaced) {
     gst_cl_warp_launch (&self->warp, launcher, in, out);
     return;
   }
@@ -233,7 +233,7 @@ launch_warps (GstClRotate *self, GstClLauncher *launcher, GstBuffer *buffer,
 
 static void
 gst_cl_rotate_process (GstClFilter *filter, GstClLauncher *launcher,
-    GstBuffer *buffer, const GstClFrame *in, const GstClFrame *out)
+    GstBuffer *buffer, const GstClPicture *in, const GstClPicture *out)
 {
   GstClRotate *self = GST_CL_ROTATE (filter);
   const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;

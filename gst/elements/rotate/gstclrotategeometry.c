@@ -307,8 +307,8 @@ map_whole_plane (const GstClTurn *turn, GstVideoChromaSite site,
   /* As in videoflip, a plane then turns about its own centre. */
   if (turn->lossless && turn->centred &&
       (sub_x == sub_y || back->across.y == 0)) {
-    pin (back, centre_of (out->layout.width, out->layout.height),
-        centre_of (in->layout.width, in->layout.height));
+    pin (back, centre_of (out->width, out->height),
+        centre_of (in->width, in->height));
     if (is_whole (back->origin))
       return TRUE;
   }

@@ -60,7 +60,7 @@ starves (
   gint area = tiling->width * tiling->height;
 
   return area > MIN_TILE_PIXELS &&
-      out->layout.width * out->layout.height / area <
+      out->width * out->height / area <
       shapes[device->shape].tiles_per_unit * (gint) device->info.compute_units;
 }
 
@@ -85,8 +85,8 @@ gst_cl_tiling_choose (GstClLauncher *launcher, const GstClAffine *back,
       tiling.height /= 2;
   }
 
-  gint columns = gst_cl_div_up (out->layout.width, tiling.width);
-  gint rows = gst_cl_div_up (out->layout.height, tiling.height);
+  gint columns = gst_cl_div_up (out->width, tiling.width);
+  gint rows = gst_cl_div_up (out->height, tiling.height);
 
   tiling.grid_columns = columns * GST_CL_GROUP_COLUMNS;
   tiling.grid_rows = rows *

@@ -39,49 +39,33 @@ static const gint patch_layers[] = {
   [GST_CL_WEIGHTS_SUBSAMPLED] = 3,
 };
 
-/* It is the last, whether alpha has it alone or not. NULL without alpha. */
-static const GstClPlane *
-find_alpha_plane (const GstClFrame *frame)
-{
-  const GstClPlane *plane = &frame->planes[frame->n_planes - 1];
-
-  for (gint lane = 0; lane < plane->type.step; lane++) {
-    if (plane->components[lane] == GST_VIDEO_COMP_A)
-      return plane;
-  }
-  return NULL;
-}
-
 static GstClWeights
-find_weights (const GstClFrame *frame, const GstClPlane *plane,
-    const GstClSampling *sampling)
+find_weights (
+    const GstClPicture *picture, guint index, const GstClSampling *sampling)
 {
-  const GstClPlane *alpha = find_alpha_plane (frame);
-
-  if (!alpha || !sampling->by_alpha)
+  if (!gst_cl_picture_has_alpha (picture) || !sampling->by_alpha ||
+      index == GST_VIDEO_COMP_A)
     return GST_CL_WEIGHTS_NONE;
-  if (plane == alpha)
-    return plane->type.step > 1 ? GST_CL_WEIGHTS_PACKED : GST_CL_WEIGHTS_NONE;
-  return plane->sub_x > 1 ? GST_CL_WEIGHTS_SUBSAMPLED : GST_CL_WEIGHTS_PLANAR;
+  if (picture->n_planes == 1)
+    return GST_CL_WEIGHTS_PACKED;
+  return picture->planes[index].sub_x > 1 ? GST_CL_WEIGHTS_SUBSAMPLED
+                                          : GST_CL_WEIGHTS_PLANAR;
 }
 
 void
-gst_cl_warp_load (GstClLauncher *launcher, const GstClFrame *frame,
+gst_cl_warp_load (GstClLauncher *launcher, const GstClPicture *picture,
     const GstClSampling *sampling, gboolean may_scale)
 {
-  gboolean by_alpha = sampling->by_alpha && find_alpha_plane (frame);
+  void (*load_shrinking) (
+      GstClLauncher *, const gchar *, const GstClPicture *) =
+      may_scale ? gst_cl_launcher_load : gst_cl_launcher_preload;
 
-  gst_cl_frame_load (frame, launcher, "rotate/rotate");
-  if (by_alpha)
-    gst_cl_frame_load (frame, launcher, "rotate/rotate-by-alpha");
-  if (may_scale)
-    gst_cl_frame_load (frame, launcher, "rotate/shrink");
-  else
-    gst_cl_frame_preload (frame, launcher, "rotate/shrink");
-  if (may_scale && by_alpha)
-    gst_cl_frame_load (frame, launcher, "rotate/shrink-by-alpha");
-  else if (by_alpha)
-    gst_cl_frame_preload (frame, launcher, "rotate/shrink-by-alpha");
+  gst_cl_launcher_load (launcher, "rotate/rotate", picture);
+  load_shrinking (launcher, "rotate/shrink", picture);
+  if (find_weights (picture, 0, sampling)) {
+    gst_cl_launcher_load (launcher, "rotate/rotate-by-alpha", picture);
+    load_shrinking (launcher, "rotate/shrink-by-alpha", picture);
+  }
 }
 
 /* Converts @argb to the code values of @info's components. */
@@ -113,18 +97,20 @@ convert_colour (guint argb, const GstVideoInfo *info, guint values[4])
   }
 }
 
-/* One pixel of @plane, as it lies in memory. Padding reads as opaque. */
+/* One pixel of plane @index, as it lies in memory. Padding reads as opaque. */
 static guint64
-pack_pixel (const GstClPlane *plane, const guint values[4])
+pack_pixel (const GstClPicture *picture, guint index, const guint values[4])
 {
-  gint bits = 8 * gst_cl_plane_pixel_bytes (plane) / plane->type.step;
-  guint64 pixel = 0;
+  const GstClPlane *plane = &picture->planes[index];
+  guint64 lanes[] = { 0xff, 0xff, 0xff, 0xff }, pixel = 0;
 
-  for (gint lane = 0; lane < plane->type.step; lane++) {
-    gint component = plane->components[lane];
-    guint64 value = component < 0 ? 0xff : values[component];
-
-    pixel |= value << (lane * bits + plane->type.shift);
+  for (guint i = 0; i < picture->n_components; i++) {
+    if (gst_cl_picture_plane_of (picture, i) == index)
+      lanes[picture->lane_of[i]] = values[i];
+  }
+  for (gint lane = 0; lane < plane->step; lane++) {
+    pixel |= lanes[lane] << (lane * 8 * gst_cl_plane_sample_bytes (plane) +
+                 plane->shift);
   }
   return pixel;
 }
@@ -149,91 +135,95 @@ set_point (cl_long *fixed, GstClPoint point)
 }
 
 static void
-use_tiles (GstClPlaneWarp *warp, GstClLauncher *launcher,
+use_tiles (GstClWarp *warp, guint index, GstClLauncher *launcher,
     const GstClAffine *back, GstClInterpolation interpolation, GstClPlane out)
 {
-  out.layout.width = warp->drawn.w;
-  out.layout.height = warp->drawn.h;
-  GstClTiling tiling = gst_cl_tiling_choose (launcher, back,
-      interpolations[interpolation].taps, patch_layers[warp->weights], &out);
+  GstClPlaneWarp *plane = &warp->planes[index];
 
-  warp->kernel = warp->weights ? interpolations[interpolation].by_alpha
-                               : interpolations[interpolation].kernel;
-  warp->columns = tiling.grid_columns;
-  warp->rows = tiling.grid_rows;
-  set_point (warp->map + 6, tiling.corner);
-  warp->sizes[0] = tiling.width;
-  warp->sizes[1] = tiling.height;
-  warp->sizes[2] = tiling.patch_words;
-  warp->sizes[3] = tiling.patch_rows;
-  warp->shape[0] = interpolations[interpolation].curve;
+  out.width = plane->drawn.w;
+  out.height = plane->drawn.h;
+  GstClTiling tiling = gst_cl_tiling_choose (launcher, back,
+      interpolations[interpolation].taps, patch_layers[plane->weights], &out);
+
+  plane->kernel = plane->weights ? interpolations[interpolation].by_alpha
+                                 : interpolations[interpolation].kernel;
+  plane->columns = tiling.grid_columns;
+  plane->rows = tiling.grid_rows;
+  set_point (warp->maps[index] + 6, tiling.corner);
+  warp->sizes[index][0] = tiling.width;
+  warp->sizes[index][1] = tiling.height;
+  warp->sizes[index][2] = tiling.patch_words;
+  warp->sizes[index][3] = tiling.patch_rows;
+  warp->forms[index][0] = interpolations[interpolation].curve;
 }
 
 static void
-use_areas (GstClPlaneWarp *warp, gint taps, gdouble span, gdouble fade)
+use_areas (GstClWarp *warp, guint index, gint taps, gdouble span, gdouble fade)
 {
-  warp->kernel = warp->weights ? "rotate_shrink_by_alpha" : "rotate_shrink";
-  warp->columns = warp->drawn.w;
-  warp->rows = warp->drawn.h;
-  warp->sizes[0] = taps;
-  warp->shape[0] = (cl_float) span;
-  warp->shape[1] = (cl_float) fade;
+  GstClPlaneWarp *plane = &warp->planes[index];
+
+  plane->kernel = plane->weights ? "rotate_shrink_by_alpha" : "rotate_shrink";
+  plane->columns = plane->drawn.w;
+  plane->rows = plane->drawn.h;
+  warp->sizes[index][0] = taps;
+  warp->forms[index][0] = (cl_float) span;
+  warp->forms[index][1] = (cl_float) fade;
 }
 
 /* Chooses the kernel, and moves @back to its first tap. */
 static void
-choose_kernel (GstClPlaneWarp *warp, GstClLauncher *launcher,
+choose_kernel (GstClWarp *warp, guint index, GstClLauncher *launcher,
     const GstClTurn *turn, GstClAffine *back, GstClInterpolation interpolation,
     const GstClPlane *out)
 {
   gboolean picks = interpolations[interpolation].taps == 1;
 
   if (picks)
-    warp->weights = GST_CL_WEIGHTS_NONE;
+    warp->planes[index].weights = GST_CL_WEIGHTS_NONE;
 
   if (!picks && turn->magnification < 1) {
     gdouble side = MIN (1 / turn->magnification, MAX_AREA_SIDE);
     gdouble fade = MIN (side, MAX_AREA_FADE);
     gint taps = (gint) ceil (side + fade - 1e-9);
 
-    use_areas (warp, taps, MIN (side + fade, taps), fade);
+    use_areas (warp, index, taps, MIN (side + fade, taps), fade);
     back->origin.x += 1 - (side + fade) / 2;
     back->origin.y += 1 - (side + fade) / 2;
     return;
   }
 
   if (turn->magnification < LEAST_PATCH_MAGNIFICATION)
-    use_areas (warp, 1, 2, 1);
+    use_areas (warp, index, 1, 2, 1);
   else
-    use_tiles (warp, launcher, back, interpolation, *out);
+    use_tiles (warp, index, launcher, back, interpolation, *out);
   back->origin.x += offset_of_first_tap (interpolation, turn->sense.x);
   back->origin.y += offset_of_first_tap (interpolation, turn->sense.y);
 }
 
-static GstClPlane
-select_rows (const GstClPlane *plane, gint parity)
+static GstClPicture
+select_rows (const GstClPicture *picture, gint parity)
 {
-  return parity == GST_CL_ALL_ROWS ? *plane
-                                   : gst_cl_plane_field (plane, parity);
+  return parity == GST_CL_ALL_ROWS ? *picture
+                                   : gst_cl_picture_get_field (picture, parity);
 }
 
 /* @out has only the rows that are written. Chroma rounds outward. */
 static void
-find_window (GstClPlaneWarp *warp, const GstClTurn *turn, const GstClPlane *out)
+find_window (GstClPlaneWarp *warp, const GstClTurn *turn, gint parity,
+    const GstClPlane *out)
 {
   const GstVideoRectangle *luma = &turn->window;
   gint top = luma->y, bottom = luma->y + luma->h;
 
-  if (warp->fields.out != GST_CL_ALL_ROWS) {
-    top = (top + 1 - warp->fields.out) / 2;
-    bottom = (bottom + 1 - warp->fields.out) / 2;
+  if (parity != GST_CL_ALL_ROWS) {
+    top = (top + 1 - parity) / 2;
+    bottom = (bottom + 1 - parity) / 2;
   }
 
   GstVideoRectangle window = { luma->x / out->sub_x, top / out->sub_y };
   window.w = gst_cl_div_up (luma->x + luma->w, out->sub_x) - window.x;
-  window.h =
-      MIN (gst_cl_div_up (bottom, out->sub_y), out->layout.height) - window.y;
-  if (luma->w <= 0 || bottom <= top || window.h <= 0)
+  window.h = MIN (gst_cl_div_up (bottom, out->sub_y), out->height) - window.y;
+  if (luma->w <= 0 || bottom <= top || window.h <= 0 || out->is_skipped)
     return;
 
   warp->window = warp->drawn = window;
@@ -268,143 +258,141 @@ choose_edge (const GstClTurn *turn, GstClEdge asked, gboolean by_field)
 void
 gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
     const GstClTurn *turn, const GstClSampling *sampling,
-    const GstVideoInfo *info, const GstClFrame *in, GstClRows rows)
+    const GstVideoInfo *info, const GstClPicture *in, GstClRows rows)
 {
   guint background[GST_VIDEO_MAX_COMPONENTS] = { 0 };
   GstVideoInfo out_info = *info;
-  GstClFrame out;
+  GstClPicture out;
 
   out_info.width = turn->width;
   out_info.height = turn->height;
-  gst_cl_frame_init (&out, &out_info, GST_CL_COMPONENTS_ALL);
-  gst_cl_frame_select_unwritten_lanes (&out);
+  gst_cl_picture_init (&out, &out_info, GST_CL_COMPONENTS_ALL);
   convert_colour (sampling->background, info, background);
-  warp->background_alpha = background[GST_VIDEO_COMP_A];
+  *warp = (GstClWarp){ rows,
+    .edge = choose_edge (turn, sampling->edge, rows.in != GST_CL_ALL_ROWS),
+    .background_alpha = background[GST_VIDEO_COMP_A] << in->planes[0].shift };
 
   for (guint i = 0; i < in->n_planes; i++) {
     GstClPlaneWarp *plane = &warp->planes[i];
-    GstClPlane to = select_rows (&out.planes[i], rows.out);
+    GstClPlane to = select_rows (&out, rows.out).planes[i];
+    /* A plane of one row has no other for the second field. */
+    GstClRows fields = { MIN (rows.in, in->planes[i].height - 1), rows.out };
     GstClAffine back;
 
-    *plane = (GstClPlaneWarp){
-      .lanes = to.layout.lanes,
-      /* A plane of one row has no other for the second field. */
-      .fields = { MIN (rows.in, in->planes[i].layout.height - 1), rows.out },
-      .weights = find_weights (in, &in->planes[i], sampling),
-      .edge = choose_edge (turn, sampling->edge, rows.in != GST_CL_ALL_ROWS),
-      .background = pack_pixel (&to, background),
-    };
-    find_window (plane, turn, &to);
+    plane->weights = find_weights (in, i, sampling);
+    warp->backgrounds[i] = pack_pixel (&out, i, background);
+    find_window (plane, turn, rows.out, &to);
     if (plane->drawn.w == 0)
       continue;
 
-    gboolean copies = gst_cl_turn_map_plane (turn, info->chroma_site,
-        &in->planes[i], &out.planes[i], plane->fields, &back);
+    gboolean copies = gst_cl_turn_map_plane (
+        turn, info->chroma_site, &in->planes[i], &out.planes[i], fields, &back);
     back.origin = gst_cl_affine_apply (
         &back, (GstClPoint){ plane->drawn.x, plane->drawn.y });
-    choose_kernel (plane, launcher, turn, &back,
+    choose_kernel (warp, i, launcher, turn, &back,
         copies ? GST_CL_INTERPOLATION_NEAREST : sampling->interpolation, &to);
-    set_point (plane->map, back.origin);
-    set_point (plane->map + 2, back.across);
-    set_point (plane->map + 4, back.down);
+    set_point (warp->maps[i], back.origin);
+    set_point (warp->maps[i] + 2, back.across);
+    set_point (warp->maps[i] + 4, back.down);
   }
 }
 
-static gint
-quarters_offset (const GstClPlane *means)
+/* The mean alpha of each sample of chroma: one plane, and one of quarters. */
+static GstClPicture
+make_mean_alpha (GstClLauncher *launcher, const GstClPicture *in, gint parity)
 {
-  return means->layout.stride * means->layout.height;
-}
+  /* A lone row of chroma takes the first field's. */
+  GstClPicture from = select_rows (in, MIN (parity, in->planes[1].height - 1));
+  GstClPicture means = { { from.planes[1], from.planes[2] }, 2 };
 
-/* The mean @alpha of each sample of @chroma, with the quarters below it. */
-static GstClPlane
-make_mean_alpha (
-    GstClLauncher *launcher, const GstClPlane *alpha, const GstClPlane *chroma)
-{
-  GstClPlane means = *chroma;
-
-  means.layout.height *= 2;
-  means = gst_cl_launcher_new_plane (launcher, &means);
-  means.layout.height /= 2;
-  gst_cl_launch (launcher, "rotate_mean_alpha", gst_cl_plane_row_words (&means),
-      means.layout.height, GST_CL_IN (alpha), GST_CL_OUT (&means),
-      GST_CL_INT (quarters_offset (&means)));
+  means = gst_cl_launcher_new_picture (launcher, &means);
+  gst_cl_launch_shared (launcher, "rotate_mean_alpha",
+      gst_cl_plane_row_words (means.planes), means.planes[0].height,
+      GST_CL_OUT (&means), GST_CL_IN (&from));
   return means;
 }
 
-/* @alpha is only read if the plane has weights. */
+/* Draws the planes that have the kernel of plane @first, unless an earlier one
+ * has it too. */
 static void
-draw_picture (const GstClWarp *whole, GstClLauncher *launcher,
-    const GstClPlane *in, const GstClPlane *alpha, GstClPlane out)
+draw_alike (const GstClWarp *warp, guint first, GstClLauncher *launcher,
+    const GstClPicture *in, GstClPicture to)
 {
-  const GstClPlaneWarp *warp = &whole->planes[in->index];
+  const GstClPlaneWarp *planes = warp->planes;
+  GstClPicture from = select_rows (in, warp->rows.in), means = from;
+  GstClGrid grid = { 0 };
 
-  out.layout.offset += warp->drawn.y * out.layout.stride +
-      warp->drawn.x * gst_cl_plane_pixel_bytes (&out);
-  out.layout.width = warp->drawn.w;
-  out.layout.height = warp->drawn.h;
+  for (guint i = 0; i < in->n_planes; i++) {
+    const GstVideoRectangle *drawn = &planes[i].drawn;
+    GstClPlane *plane = &to.planes[i];
 
-  const GstClArg args[] = { GST_CL_IN (in), GST_CL_OUT (&out),
-    GST_CL_VALUE (warp->map), GST_CL_VALUE (warp->sizes),
-    GST_CL_VALUE (warp->edge), GST_CL_VALUE (warp->background),
-    GST_CL_VALUE (warp->shape),
+    from.planes[i].is_skipped =
+        g_strcmp0 (planes[i].kernel, planes[first].kernel) != 0;
+    if (from.planes[i].is_skipped)
+      continue;
+    if (i < first)
+      return;
+
+    plane->offset +=
+        drawn->y * plane->stride + drawn->x * gst_cl_plane_pixel_bytes (plane);
+    plane->width = drawn->w;
+    plane->height = drawn->h;
+    grid.columns = MAX (grid.columns, planes[i].columns);
+    grid.rows = MAX (grid.rows, planes[i].rows);
+    if (i == 1 && planes[i].weights == GST_CL_WEIGHTS_SUBSAMPLED)
+      means = make_mean_alpha (launcher, in, warp->rows.in);
+  }
+
+  const GstClArg args[] = { GST_CL_IN (&from), GST_CL_OUT (&to),
+    GST_CL_VALUE (warp->maps), GST_CL_VALUE (warp->sizes),
+    GST_CL_VALUE (warp->backgrounds), GST_CL_VALUE (warp->forms),
+    GST_CL_VALUE (warp->edge),
     /* These two are ALPHA_PARAMETERS. */
-    GST_CL_IN (alpha),
-    GST_CL_INT ((cl_int) whole->background_alpha << alpha->type.shift,
-        warp->weights == GST_CL_WEIGHTS_SUBSAMPLED ? quarters_offset (alpha)
-                                                   : 0,
-        alpha->components[0] == GST_VIDEO_COMP_A, 0) };
+    GST_CL_IN (&means), GST_CL_VALUE (warp->background_alpha) };
 
-  gst_cl_launch_with_args (launcher, warp->kernel, warp->columns, warp->rows, 0,
-      args, G_N_ELEMENTS (args) - (warp->weights ? 0 : 2));
+  gst_cl_launch_grid (launcher, planes[first].kernel, grid, args,
+      G_N_ELEMENTS (args) - (planes[first].weights ? 0 : 2));
 }
 
 /* Bars are either beside the window, or above and below it. */
 static void
-draw_bars (
-    const GstClPlaneWarp *warp, GstClLauncher *launcher, const GstClPlane *out)
+draw_bars (const GstClWarp *warp, GstClLauncher *launcher, GstClPicture to)
 {
-  const GstVideoRectangle *window = &warp->window;
-  gint bytes = gst_cl_plane_pixel_bytes (out);
-  gint first_word = gst_cl_div_up (window->x * bytes, 4);
-  gint words = 0, rows = 0;
+  cl_int4 windows[GST_CL_MAX_PLANES] = { 0 }, gaps[GST_CL_MAX_PLANES] = { 0 };
+  gint columns = 0, rows = 0;
 
-  if (window->w < out->layout.width)
-    words = MAX ((window->x + window->w) * bytes / 4 - first_word, 0);
-  else if (window->h < out->layout.height)
-    rows = window->h;
-  else
-    return;
+  for (guint i = 0; i < to.n_planes; i++) {
+    GstVideoRectangle window = warp->planes[i].window;
+    GstClPlane *plane = &to.planes[i];
+    gint bytes = gst_cl_plane_pixel_bytes (plane), right = window.x + window.w;
+    gint first_word = gst_cl_div_up (window.x * bytes, 4);
+    gboolean is_beside = window.w < plane->width;
 
-  gst_cl_launch (launcher, "rotate_bars", gst_cl_plane_row_words (out) - words,
-      out->layout.height - rows, GST_CL_OUT (out),
-      GST_CL_INT (
-          window->x, window->y, window->x + window->w, window->y + window->h),
-      GST_CL_INT (first_word, window->y), GST_CL_INT (words, rows),
-      GST_CL_VALUE (warp->background));
+    plane->is_skipped |= !is_beside && window.h == plane->height;
+    windows[i] =
+        (cl_int4){ { window.x, window.y, right, window.y + window.h } };
+    gaps[i] = (cl_int4){ { first_word, window.y,
+        is_beside ? MAX (right * bytes / 4 - first_word, 0) : 0,
+        is_beside ? 0 : window.h } };
+    columns = MAX (columns, gst_cl_plane_row_words (plane) - gaps[i].s[2]);
+    rows = MAX (rows, plane->height - gaps[i].s[3]);
+  }
+  gst_cl_launch (launcher, "rotate_bars", columns, rows, GST_CL_OUT (&to),
+      GST_CL_VALUE (windows), GST_CL_VALUE (gaps),
+      GST_CL_VALUE (warp->backgrounds));
 }
 
 void
 gst_cl_warp_launch (const GstClWarp *warp, GstClLauncher *launcher,
-    const GstClFrame *in, const GstClFrame *out)
+    const GstClPicture *in, const GstClPicture *out)
 {
-  GstClPlane means = { 0 };
+  GstClPicture own = select_rows (out, warp->rows.out), whole = own;
 
+  gst_cl_picture_select_unwritten_lanes (&whole);
   for (guint i = 0; i < in->n_planes; i++) {
-    const GstClPlaneWarp *plane = &warp->planes[i];
-    gboolean subsampled = plane->weights == GST_CL_WEIGHTS_SUBSAMPLED;
-    GstClPlane from = select_rows (&in->planes[i], plane->fields.in);
-    GstClPlane alpha =
-        select_rows (&in->planes[in->n_planes - 1], plane->fields.in);
-    GstClPlane to = select_rows (&out->planes[i], plane->fields.out);
-
-    to.layout.lanes = plane->lanes;
-    if (plane->kernel) {
-      if (subsampled && !means.block)
-        means = make_mean_alpha (launcher, &alpha, &from);
-      draw_picture (warp, launcher, &from, subsampled ? &means : &alpha, to);
-    }
-    if (to.layout.height > 0)
-      draw_bars (plane, launcher, &to);
+    if (warp->planes[i].kernel)
+      draw_alike (warp, i, launcher, in, whole);
   }
+  /* Chroma can reach into the bars of the luma that it is woven with. */
+  draw_bars (warp, launcher, gst_cl_picture_is_woven (out) ? own : whole);
 }

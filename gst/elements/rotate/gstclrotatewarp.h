@@ -31,32 +31,33 @@ typedef enum {
   GST_CL_WEIGHTS_SUBSAMPLED,
 } GstClWeights;
 
-/* The launches for one plane. See Warp in kernels/rotate/tile.cl, and Area in
- * area.cl, which take the same arguments. */
+/* How one plane is drawn. */
 typedef struct {
   /* NULL if the plane is all bars. */
   const gchar *kernel;
-  gint columns, rows, lanes;
-  GstClRows fields;
+  gint columns, rows;
   /* What is not bars, and that from a whole word on, in the rows written. */
   GstVideoRectangle window, drawn;
   GstClWeights weights;
-  /* Arrays, because GObject does not align an instance for wide vectors. */
-  cl_long map[8];
-  cl_int sizes[4];
-  cl_int edge;
-  cl_ulong background;
-  cl_float shape[2];
 } GstClPlaneWarp;
 
 typedef struct {
-  GstClPlaneWarp planes[GST_VIDEO_MAX_COMPONENTS];
-  guint background_alpha;
+  GstClRows rows;
+  GstClPlaneWarp planes[GST_CL_MAX_PLANES];
+
+  /* See Warp in kernels/rotate/tile.cl, and Area in area.cl, which take the
+   * same arguments. GObject does not align an instance for wide vectors. */
+  cl_long maps[GST_CL_MAX_PLANES][8];
+  cl_int sizes[GST_CL_MAX_PLANES][4];
+  cl_ulong backgrounds[GST_CL_MAX_PLANES];
+  cl_float forms[GST_CL_MAX_PLANES][2];
+  cl_int edge;
+  cl_uint background_alpha;
 } GstClWarp;
 
-/* Loads the programs for any angle and interpolation of @frame, and if it
+/* Loads the programs for any angle and interpolation of @picture, and if it
  * @may_scale, for any scale and size too. */
-void gst_cl_warp_load (GstClLauncher *launcher, const GstClFrame *frame,
+void gst_cl_warp_load (GstClLauncher *launcher, const GstClPicture *picture,
     const GstClSampling *sampling, gboolean may_scale);
 
 /* Whether positions fit the kernels' numbers, as the next two need. */
@@ -65,8 +66,8 @@ gboolean gst_cl_warp_is_possible (const GstClTurn *turn);
 /* @info describes @in. */
 void gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
     const GstClTurn *turn, const GstClSampling *sampling,
-    const GstVideoInfo *info, const GstClFrame *in, GstClRows rows);
+    const GstVideoInfo *info, const GstClPicture *in, GstClRows rows);
 
 /* @in and @out are whole frames. */
 void gst_cl_warp_launch (const GstClWarp *warp, GstClLauncher *launcher,
-    const GstClFrame *in, const GstClFrame *out);
+    const GstClPicture *in, const GstClPicture *out);

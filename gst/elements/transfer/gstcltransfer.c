@@ -82,7 +82,7 @@ gst_cl_transfer_set_caps (
 
 static GstClEffect
 gst_cl_transfer_configure (
-    GstClFilter *filter, GstClLauncher *launcher, GstClFrame *frame)
+    GstClFilter *filter, GstClLauncher *launcher, GstClPicture *frame)
 {
   GstClTransfer *self = GST_CL_TRANSFER (filter);
 

@@ -28,10 +28,10 @@ GST_ELEMENT_REGISTER_DEFINE (
 
 /* The way through the host: any filter can read CUDA memory by mapping it. */
 static void
-gst_cl_upload_filter_plane (GstClFilter *filter, GstClLauncher *launcher,
-    const GstClPlane *in, const GstClPlane *out)
+gst_cl_upload_filter_picture (GstClFilter *filter, GstClLauncher *launcher,
+    const GstClPicture *in, const GstClPicture *out)
 {
-  gst_cl_launcher_copy_plane (launcher, in, out);
+  gst_cl_copy_picture (launcher, in, out);
 }
 
 static GstFlowReturn
@@ -84,7 +84,7 @@ gst_cl_upload_class_init (GstClUploadClass *klass)
 
   GST_BASE_TRANSFORM_CLASS (klass)->propose_allocation =
       gst_cl_upload_propose_allocation;
-  GST_CL_FILTER_CLASS (klass)->filter_plane = gst_cl_upload_filter_plane;
+  GST_CL_FILTER_CLASS (klass)->filter_picture = gst_cl_upload_filter_picture;
   klass->move = gst_cl_upload_move;
 }
 

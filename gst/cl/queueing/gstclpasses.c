@@ -1,0 +1,107 @@
+/* Passes that fill one picture from another.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclpasses.h"
+
+/* Rows that a GPU's work-item copies. */
+#define COPY_ROWS 4
+
+void
+gst_cl_copy_picture (
+    GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
+{
+  GstClPicture from = gst_cl_picture_as_bytes (in);
+  GstClPicture to = gst_cl_picture_as_bytes (out);
+  GstClSize size = gst_cl_picture_get_size (&from);
+
+  gst_cl_launch (launcher, "copy", size.row_words,
+      gst_cl_div_up (size.height, COPY_ROWS), GST_CL_IN (&from),
+      GST_CL_OUT (&to));
+}
+
+void
+gst_cl_copy_the_rest (
+    GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
+{
+  GstClPicture rest = gst_cl_picture_merge_planes (in);
+  /* YUY2 at an odd width has room for one more luma sample. */
+  gboolean has_gap = gst_cl_picture_is_woven (in) && in->planes[0].width % 2;
+
+  GST_CL_FOR_EACH_PLANE (plane, &rest) {
+    plane->is_skipped = !has_gap && plane->lanes == (1 << plane->step) - 1 &&
+        plane->width * gst_cl_plane_pixel_bytes (plane) % 4 == 0;
+  }
+  gst_cl_copy_picture (launcher, &rest, out);
+}
+
+/* At an odd width, Y210's last V lies in a word beyond the luma's rows. */
+static void
+copy_beyond_luma (
+    GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
+{
+  gint luma_bytes = 4 * gst_cl_plane_row_words (&in->planes[0]);
+  GstClPicture from = gst_cl_picture_as_bytes (in);
+  GstClPicture to = gst_cl_picture_as_bytes (out);
+
+  from.planes[0].offset += luma_bytes;
+  to.planes[0].offset += luma_bytes;
+  from.planes[0].width -= luma_bytes;
+  if (from.planes[0].width > 0)
+    gst_cl_copy_picture (launcher, &from, &to);
+}
+
+static void
+filter_one_plane (GstClLauncher *launcher, GstClPicture in, GstClPicture out,
+    guint index, GstClPassFunc func, gpointer user_data)
+{
+  in.planes[!index].is_skipped = out.planes[!index].is_skipped = TRUE;
+  func (launcher, &in, &out, user_data);
+}
+
+/* Luma and chroma each write the other's bytes too. So only one of them needs
+ * to run, or else the second must start from the first's work. */
+static void
+filter_woven (GstClLauncher *launcher, const GstClPicture *in,
+    const GstClPicture *out, GstClPassFunc func, gpointer user_data)
+{
+  gboolean has_luma = in->planes[0].lanes, has_chroma = in->planes[1].lanes;
+  GstClPicture between = has_chroma ? *in : *out;
+
+  if (has_luma && has_chroma)
+    between = gst_cl_launcher_new_picture (launcher, in);
+  if (has_luma || !has_chroma) {
+    copy_beyond_luma (launcher, in, &between);
+    filter_one_plane (launcher, *in, between, 0, func, user_data);
+  }
+  if (has_chroma)
+    filter_one_plane (launcher, between, *out, 1, func, user_data);
+}
+
+void
+gst_cl_filter_picture (GstClLauncher *launcher, const GstClPicture *in,
+    const GstClPicture *out, gboolean by_field, GstClPassFunc func,
+    gpointer user_data)
+{
+  gint fields = by_field && in->planes[0].height > 1 ? 2 : 1;
+
+  for (gint parity = 0; parity < fields; parity++) {
+    GstClPicture from = by_field ? gst_cl_picture_get_field (in, parity) : *in;
+    GstClPicture to = by_field ? gst_cl_picture_get_field (out, parity) : *out;
+
+    if (gst_cl_picture_is_woven (in))
+      filter_woven (launcher, &from, &to, func, user_data);
+    else
+      func (launcher, &from, &to, user_data);
+  }
+
+  /* A lone row of chroma belongs to both fields, and so does its alpha. */
+  if (fields == 2 && gst_cl_picture_has_alpha (in) &&
+      in->planes[1].height == 1) {
+    GstClPicture from = *in, to = *out;
+
+    for (guint i = 0; i < in->n_planes; i++)
+      from.planes[i].is_skipped = to.planes[i].is_skipped =
+          in->planes[i].height > 1;
+    func (launcher, &from, &to, user_data);
+  }
+}

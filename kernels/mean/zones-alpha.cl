@@ -1,0 +1,10 @@
+/* Means along the rows and columns of zones, weighted by alpha.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#define BY_ALPHA 1
+
+#if CPU_SHAPE
+#include "zones-cpu.cl"
+#else
+#include "zones-gpu.cl"
+#endif

@@ -1,0 +1,66 @@
+/* The kernels that turn a picture, one for each interpolation.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "interpolate.cl"
+
+/* Each shape has its own. */
+INLINE void make_tiles (local uint *words, const Warp *warp, INPUT (in),
+    OUTPUT (out), const int taps);
+
+INLINE void
+turn_plane (PLANE_WARP, local uint *words, const int taps, float curve)
+{
+  Warp warp = { map.s01, map.s23, map.s45, map.s67, sizes.xy, sizes.z, sizes.w,
+    edge, (Pixel) background, curve, ALPHA, in };
+
+  make_tiles (words, &warp, PASS (in), PASS (out), taps);
+}
+
+#define TURN_PLANES(taps, curve) \
+  local uint words[PATCH_WORDS]; \
+  FOR_EACH_PLANE (in, turn_plane, (WARP_OF_PLANE, words, taps, curve))
+
+#if BY_ALPHA
+
+SHAPED_KERNEL
+rotate_linear_by_alpha (WARP_PARAMETERS)
+{
+  TURN_PLANES (2, OF_PLANE (forms).x);
+}
+
+SHAPED_KERNEL
+rotate_cubic_by_alpha (WARP_PARAMETERS)
+{
+  TURN_PLANES (4, OF_PLANE (forms).x);
+}
+
+#else
+
+SHAPED_KERNEL
+rotate_pick (WARP_PARAMETERS)
+{
+  TURN_PLANES (1, 0);
+}
+
+SHAPED_KERNEL
+rotate_linear (WARP_PARAMETERS)
+{
+  TURN_PLANES (2, 0);
+}
+
+/* On a GPU, a test for it would cost the bilinear turn a tenth of its time. */
+SHAPED_KERNEL
+rotate_cosine (WARP_PARAMETERS)
+{
+  TURN_PLANES (2, 1);
+}
+
+SHAPED_KERNEL
+rotate_cubic (WARP_PARAMETERS)
+{
+  TURN_PLANES (4, OF_PLANE (forms).x);
+}
+
+#endif
