@@ -8,12 +8,12 @@ robustness_dep = declare_dependency(
 
 # Those that mostly wait run early, beside the pixel suites' compiling.
 programs = {}
-foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'memory',
-    'neighbours', 'playing', 'process', 'sharing', 'soak', 'stress', 'uploads']
+foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'launches',
+    'memory', 'neighbours', 'playing', 'process', 'sharing', 'soak', 'stress', 'uploads']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
   leaks = name in ['buffers', 'handlers', 'memory', 'soak', 'stress'] ? {} : no_leak_check
   process = name in ['buffers', 'formats', 'neighbours'] ? one_process : {}
-  foreach kind, force : name in ['memory', 'soak', 'uploads'] ? forces : usual_forces
+  foreach kind, force : name in ['launches', 'memory', 'soak', 'uploads'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
       env: test_env + process + leaks + {'GST_CL_FORCE': force},
       priority: name in ['faults', 'sharing', 'soak', 'stress'] ? 1 : 0,
