@@ -20,7 +20,7 @@ GST_PLUGIN_PATH_1_0=$folder/gst GST_REGISTRY_1_0=$folder/tests/registry.bin \
 
 # Other drivers have leaks of their own.
 export OCL_ICD_VENDORS=pocl.icd G_SLICE=always-malloc G_DEBUG=gc-friendly
-export LSAN_OPTIONS=suppressions=$root/tests/lsan.supp:print_suppressions=0
+export LSAN_OPTIONS=suppressions=$root/tests/lsan.supp:print_suppressions=0:${LSAN_OPTIONS-}
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
 export RANDOM_CASES=${RANDOM_CASES:-30}
 

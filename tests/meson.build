@@ -8,6 +8,11 @@ if not gst_check_dep.found()
   subdir_done()
 endif
 
+if get_option('b_sanitize').contains('address')
+  gst_check_dep = declare_dependency(dependencies: gst_check_dep,
+    link_whole: static_library('lsan-quarks', 'support/lsan-quarks.c', dependencies: gst_dep))
+endif
+
 subdir('support')
 
 # A dictionary, so that a test can add to it: test_env + {'NAME': 'value'}.
@@ -23,12 +28,8 @@ forces = {'cpu': 'cpu-kernels', 'gpu': 'gpu-kernels,discrete-memory,fences'}
 sanitized = get_option('b_sanitize') != 'none'
 usual_forces = sanitized ? {'gpu': forces['gpu']} : forces
 
-# Telling a leak from GLib's own takes the slow unwinder, which triples the time.
-# So suites that add cases, and no kind of allocation, leave leaks to the others.
 # The tracking of thread-local storage crashes the leak check in PoCL's threads.
-asan_options = 'abort_on_error=1:malloc_context_size=8:intercept_tls_get_addr=0:'
-test_env += {'ASAN_OPTIONS': asan_options + 'fast_unwind_on_malloc=0'}
-no_leak_check = {'ASAN_OPTIONS': asan_options + 'detect_leaks=0'}
+test_env += {'ASAN_OPTIONS': 'abort_on_error=1:malloc_context_size=8:intercept_tls_get_addr=0'}
 
 # For a suite whose tests need no fresh process. Loading the driver and the
 # programs anew for each would take longer than the tests do.

@@ -13,9 +13,8 @@ here = ',compile-here'
 first_seed = 1
 foreach force : ['cpu-kernels', 'gpu-kernels',
     'cpu-kernels,discrete-memory', 'gpu-kernels,discrete-memory']
-  leaks = first_seed in [1, 3001] ? {} : no_leak_check
   test('random-' + force.replace(',', '-'), random_test,
-    env: test_env + leaks + {'GST_CL_FORCE': force + here,
+    env: test_env + {'GST_CL_FORCE': force + here,
       'RANDOM_SEED': first_seed.to_string()},
     priority: first_seed < 2000 ? 2 : 0,
     suite: 'pixels', timeout: test_timeout, depends: gstopencl)
@@ -33,10 +32,9 @@ foreach name : ['denoise', 'denoise-frames', 'denoise-scenes',
     'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'shade', 'vectors']
   program = executable(name, name + '.c',
     dependencies: [pixels_dep, gst_controller_dep, analytics_dep])
-  leaks = name in ['metadata', 'regions'] ? {} : no_leak_check
   foreach kind, force : usual_forces
     test(name + '-' + kind, program,
-      env: test_env + one_process + leaks + {'GST_CL_FORCE': force + here,
+      env: test_env + one_process + {'GST_CL_FORCE': force + here,
         'VECTORS': get_option('vectors')},
       suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   endforeach
@@ -45,7 +43,7 @@ endforeach
 # Recycled storage is not cleared, so the tests named stale_* do not pass yet.
 padding_test = executable('padding', 'padding.c', dependencies: pixels_dep)
 foreach kind, force : usual_forces
-  padding_env = test_env + one_process + no_leak_check + {'GST_CL_FORCE': force + here}
+  padding_env = test_env + one_process + {'GST_CL_FORCE': force + here}
   test('padding-' + kind, padding_test,
     env: padding_env + {'GST_CHECKS_IGNORE': 'stale_*'},
     suite: 'pixels', timeout: test_timeout, depends: gstopencl)

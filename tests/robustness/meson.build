@@ -6,27 +6,18 @@ robustness_dep = declare_dependency(
     dependencies: robustness_deps),
   dependencies: robustness_deps)
 
-# Those that mostly wait run early, beside the pixel suites' compiling.
 programs = {}
 foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'launches',
     'memory', 'neighbours', 'playing', 'process', 'sharing', 'soak', 'stress', 'uploads']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
-  leaks = name in ['buffers', 'handlers', 'memory', 'soak', 'stress'] ? {} : no_leak_check
   process = name in ['buffers', 'formats', 'neighbours'] ? one_process : {}
   foreach kind, force : name in ['launches', 'memory', 'soak', 'uploads'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
-      env: test_env + process + leaks + {'GST_CL_FORCE': force},
+      env: test_env + process + {'GST_CL_FORCE': force},
       priority: name in ['faults', 'sharing', 'soak', 'stress'] ? 1 : 0,
       suite: 'robustness', timeout: test_timeout, depends: gstopencl)
   endforeach
 endforeach
-
-# A part of `faults` that is short enough for the leak check.
-if sanitized
-  test('faults-leaks', programs['faults'],
-    env: test_env + {'GST_CL_FORCE': forces['gpu'], 'GST_CHECKS': 'a_failed_event*,a_restart*'},
-    priority: 1, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
-endif
 
 foreach name : ['devices', 'drivers', 'reloading', 'shielding']
   test(name, executable(name, name + '.c', dependencies: robustness_dep),
