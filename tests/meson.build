@@ -28,6 +28,12 @@ forces = {'cpu': 'cpu-kernels', 'gpu': 'gpu-kernels,discrete-memory,fences'}
 sanitized = get_option('b_sanitize') != 'none'
 usual_forces = sanitized ? {'gpu': forces['gpu']} : forces
 
+# Suites start in this order. `random` compiles the programs that most others
+# need, so beside it run those that wait a lot or have programs of their own.
+# The GPU's shape takes the longest to compile. A suite that must run alone
+# leaves cores idle until all others have ended, so it comes last.
+turns = {'compiles': 2, 'apart': 1, 'cpu': 0, 'gpu': -1, 'alone': -2}
+
 # The tracking of thread-local storage crashes the leak check in PoCL's threads.
 test_env += {'ASAN_OPTIONS': 'abort_on_error=1:malloc_context_size=8:intercept_tls_get_addr=0'}
 

@@ -16,7 +16,7 @@ foreach force : ['cpu-kernels', 'gpu-kernels',
   test('random-' + force.replace(',', '-'), random_test,
     env: test_env + {'GST_CL_FORCE': force + here,
       'RANDOM_SEED': first_seed.to_string()},
-    priority: first_seed < 2000 ? 2 : 0,
+    priority: turns[first_seed < 2000 ? 'compiles' : force.split('-')[0]],
     suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   first_seed += 1000
 endforeach
@@ -36,6 +36,7 @@ foreach name : ['denoise', 'denoise-frames', 'denoise-scenes',
     test(name + '-' + kind, program,
       env: test_env + one_process + {'GST_CL_FORCE': force + here,
         'VECTORS': get_option('vectors')},
+      priority: turns[kind],
       suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   endforeach
 endforeach
@@ -45,10 +46,10 @@ padding_test = executable('padding', 'padding.c', dependencies: pixels_dep)
 foreach kind, force : usual_forces
   padding_env = test_env + one_process + {'GST_CL_FORCE': force + here}
   test('padding-' + kind, padding_test,
-    env: padding_env + {'GST_CHECKS_IGNORE': 'stale_*'},
+    env: padding_env + {'GST_CHECKS_IGNORE': 'stale_*'}, priority: turns[kind],
     suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   test('padding-stale-' + kind, padding_test,
-    env: padding_env + {'GST_CHECKS': 'stale_*'}, should_fail: true,
+    env: padding_env + {'GST_CHECKS': 'stale_*'}, should_fail: true, priority: turns[kind],
     suite: 'pixels', timeout: test_timeout, depends: gstopencl)
 endforeach
 

@@ -14,19 +14,20 @@ foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'launch
   foreach kind, force : name in ['launches', 'memory', 'soak', 'uploads'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
       env: test_env + process + {'GST_CL_FORCE': force},
-      priority: name in ['faults', 'sharing', 'soak', 'stress'] ? 1 : 0,
+      priority: turns[name in ['compiling', 'faults'] ? 'apart' : kind],
       suite: 'robustness', timeout: test_timeout, depends: gstopencl)
   endforeach
 endforeach
 
 foreach name : ['devices', 'drivers', 'reloading', 'shielding']
   test(name, executable(name, name + '.c', dependencies: robustness_dep),
-    env: test_env, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
+    env: test_env, priority: turns['apart'],
+    suite: 'robustness', timeout: test_timeout, depends: gstopencl)
 endforeach
 
 test('stopping', executable('stopping', 'stopping.c', dependencies: robustness_dep),
   env: test_env + {'GST_CL_FORCE': forces['gpu']},
-  priority: 1, suite: 'robustness', timeout: test_timeout, depends: gstopencl)
+  priority: turns['apart'], suite: 'robustness', timeout: test_timeout, depends: gstopencl)
 
 # Mesa has leaks of its own.
 xvfb_run = find_program('xvfb-run', required: false)
