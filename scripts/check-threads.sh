@@ -27,10 +27,17 @@ export GST_REGISTRY_FORK=no OCL_ICD_VENDORS=pocl.icd G_SLICE=always-malloc
 export TSAN_OPTIONS=halt_on_error=1:ignore_interceptors_accesses=1:detect_deadlocks=0
 export STRESS_SECONDS=${STRESS_SECONDS:-10}
 
-# ThreadSanitizer needs its addresses where it expects them.
-for force in cpu-kernels gpu-kernels,discrete-memory,fences; do
+# run_programs FORCE
+run_programs() {
+  local program
+  # ThreadSanitizer needs its addresses where it expects them.
   for program in stress handlers; do
-    GST_CL_FORCE=$force setarch --addr-no-randomize env \
+    GST_CL_FORCE=$1 setarch --addr-no-randomize env \
       LD_PRELOAD="$(cc -print-file-name=libtsan.so) $tests/libtsan-glib.so" "$tests/$program"
   done
-done
+}
+
+run_programs cpu-kernels &
+cpu=$!
+run_programs gpu-kernels,discrete-memory,fences &
+wait_for_all $cpu $!
