@@ -70,7 +70,7 @@ class Build(NamedTuple):
         user = DATA / f"{self.program}.cl"
         step = 1 if user.exists() else SAMPLE_TYPES[self.sample_type][0]
         own = run(os.environ["PRINT_PROGRAM"], self.program, "gpu", str(step))
-        return own + (user.read_text() if user.exists() else "")
+        return own + (f'#include "{user}"\n' if user.exists() else "")
 
     def options(self) -> list[str]:
         """Those that the plugin gives a GPU's driver."""

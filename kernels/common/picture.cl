@@ -30,7 +30,7 @@ typedef GstClPicture Picture;
 #define PICTURE_IN(name) global const uchar *restrict name##_bytes, Picture name
 #define PICTURE_OUT(name) global uchar *restrict name##_bytes, Picture name
 
-/* Parameters that have a value for each plane. */
+/* The types of the parameters for GST_CL_EACH (). */
 #define EACH(type) Each_##type
 typedef struct { int planes[GST_CL_MAX_PLANES]; } Each_int;
 typedef struct { ulong planes[GST_CL_MAX_PLANES]; } Each_ulong;
@@ -40,20 +40,29 @@ typedef struct { int4 planes[GST_CL_MAX_PLANES]; } Each_int4;
 typedef struct { float4 planes[GST_CL_MAX_PLANES]; } Each_float4;
 typedef struct { long8 planes[GST_CL_MAX_PLANES]; } Each_long8;
 
+/* The most that a picture of this program has. */
+#define MAX_PLANES (STEP == 1 ? 4u : STEP == 2 ? 2u : 1u)
+
 /* Among the arguments of a plane's function: its own of such values, and its
  * plane of a picture, for an INPUT () or an OUTPUT (). */
-#define OF_PLANE(values) (values).planes[plane_index]
+#define OF_PLANE(values) PICK ((values).planes, plane_index % MAX_PLANES)
 #define PLANE(picture) picture##_bytes, OF_PLANE (picture)
 
 /* A grid has a layer for each plane, and bands take one after another. */
+#if CPU_SHAPE
 #define FOR_MY_PLANES(picture) \
   for (int plane_index = get_group_id (2); plane_index < (picture).n_planes; \
-       plane_index += CPU_SHAPE ? get_num_groups (2) : GST_CL_MAX_PLANES)
+       plane_index += get_num_groups (2))
+#else
+#define FOR_MY_PLANES(picture) \
+  for (int plane_index = get_group_id (2) % MAX_PLANES, \
+           once_ = (picture).n_planes > 0; \
+       once_; once_ = 0)
+#endif
 
 /* In NV12 and its kin, planes of step 1 and 2 meet. Their program has each
  * function twice, and gstclsource.c ends the first one's name with _1. */
 #if PAIRED
-#define HAS_MY_STEP(plane) ((plane).step <= STEP)
 #define CALL_BY_STEP(plane, function, arguments) \
   if ((plane).step == 1) { \
     const int plane_index = 0; \
@@ -61,14 +70,13 @@ typedef struct { long8 planes[GST_CL_MAX_PLANES]; } Each_long8;
   } else \
     function arguments
 #else
-#define HAS_MY_STEP(plane) ((plane).step == STEP)
 #define CALL_BY_STEP(plane, function, arguments) function arguments
 #endif
 
 /* Calls @function for each plane of @picture that is not skipped. */
 #define FOR_EACH_PLANE(picture, function, arguments) \
   FOR_MY_PLANES (picture) { \
-    if (HAS_MY_STEP (OF_PLANE (picture)) && !OF_PLANE (picture).is_skipped) { \
+    if (!OF_PLANE (picture).is_skipped) { \
       CALL_BY_STEP (OF_PLANE (picture), function, arguments); \
     } \
   }
@@ -77,8 +85,7 @@ typedef struct { long8 planes[GST_CL_MAX_PLANES]; } Each_long8;
  * in which @in has no lane to filter is copied. */
 #define FILTER_PLANES(in, out, function, arguments) \
   FOR_MY_PLANES (out) { \
-    if (!HAS_MY_STEP (OF_PLANE (out)) || OF_PLANE (in).is_skipped || \
-        OF_PLANE (out).is_skipped) \
+    if (OF_PLANE (in).is_skipped || OF_PLANE (out).is_skipped) \
       continue; \
     if (OF_PLANE (in).lanes == 0) \
       copy_plane (PLANE (in), PLANE (out)); \

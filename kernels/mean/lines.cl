@@ -10,13 +10,16 @@
 
 typedef GstClMeanZone Zone;
 
-/* A kernel's parameters for a table with @count zones for each plane, and then
- * weights; and for results, whose places count from @origin. */
+/* A kernel's parameters for a table with @count zones for each plane, from its
+ * @firsts on, and then weights; and for results, whose places count from
+ * @origin. */
 #define ZONES \
-  global const uchar *restrict table, int count, \
+  global const uchar *restrict table, int count, EACH (int) firsts, \
       global float *restrict results, int origin
-#define PLANE_ZONES ZONES, int first_zone
-#define ZONES_OF_PLANE table, count, results, origin, plane_index * count
+#define PLANE_ZONES \
+  global const uchar *table, int count, int first_zone, global float *results, \
+      int origin
+#define ZONES_OF_PLANE table, count, OF_PLANE (firsts), results, origin
 #define ZONE(index) CONTENTS (Zone, table)[first_zone + (index)]
 #define PLACE(zone) (origin + (int2) ((zone).means, (zone).weights))
 #define PARTIALS(zone) CONTENTS (Total, partials + (zone).partials)

@@ -61,20 +61,19 @@ add_pack (Total *total, ALPHA, const Job *job, int row, int pack,
 }
 
 /* The total of a pack in the rows from @row on, as far as they lie before @end.
- * All loads start before any is needed. */
+ * With no branch between them, the loads overlap. */
 INLINE Total
 sum_chunk (INPUT (in), ALPHA, const Job *job, int row, int end, int pack)
 {
-  Samples samples[CHUNK_ROWS];
   Total total = { 0 };
 
 #pragma unroll
-  for (int i = 0; i < CHUNK_ROWS; i++)
-    samples[i] = load_in_zone (PASS (in), job, clamp_index (row + i, end), pack);
-#pragma unroll
   for (int i = 0; i < CHUNK_ROWS; i++) {
-    add_pack (&total, PASS_ALPHA, job, clamp_index (row + i, end), pack,
-        samples[i], row + i < end ? job->down[row + i] : 0);
+    int at = clamp_index (row + i, end);
+
+    add_pack (&total, PASS_ALPHA, job, at, pack,
+        load_in_zone (PASS (in), job, at, pack),
+        (row + i < end) * job->down[at]);
   }
   return total;
 }

@@ -20,6 +20,7 @@ typedef struct {
   int edge;
   Pixel background;
   Alpha alpha;
+  /* Only for its depth. */
   Plane in;
 } Area;
 
@@ -158,7 +159,7 @@ INLINE void
 shrink_plane (PLANE_WARP)
 {
   const Area area = { map.s01, map.s23, map.s45, sizes.x, form.x, form.y, edge,
-    (Pixel) background, ALPHA, in };
+    (Pixel) background, ALPHA, { .depth = in.depth, .shift = in.shift } };
 
   shrink (&area, PASS (in), PASS (out));
 }

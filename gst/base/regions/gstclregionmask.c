@@ -212,6 +212,6 @@ gst_cl_regions_restore (GstClRegions *regions, GstClLauncher *launcher,
 
   gst_cl_launch (launcher, "restore", gst_cl_div_up (size.row_words, 4),
       size.height, GST_CL_IN (&from), GST_CL_OUT (&to),
-      GST_CL_BLOCK_IN (mask->table), GST_CL_VALUE (mask->starts),
+      GST_CL_BLOCK_IN (mask->table), GST_CL_EACH (mask->starts),
       GST_CL_INT (regions->invert));
 }

@@ -18,9 +18,10 @@ typedef struct {
 /* A kernel keeps its arguments, and setting one is a call into the driver. So
  * the values that are small enough are remembered. */
 #define GST_CL_KNOWN_ARGS 16
+#define GST_CL_MAX_VALUE_BYTES (GST_CL_MAX_PLANES * sizeof (cl_long8))
 typedef struct {
   gsize size;
-  guint8 bytes[GST_CL_MAX_PLANES * sizeof (cl_long8)];
+  guint8 bytes[GST_CL_MAX_VALUE_BYTES];
 } GstClKnownArg;
 
 typedef struct {

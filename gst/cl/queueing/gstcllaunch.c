@@ -187,10 +187,17 @@ launch_parts (GstClLauncher *launcher, GstClBuiltKernel *kernel, gsize *size,
 }
 
 static void
-launch (GstClLauncher *launcher, const gchar *name, GstClSampleType type,
-    GstClGrid grid, guint layers, const GstClArg *args, gsize n_args)
+launch (GstClLauncher *launcher, const gchar *name, GstClGrid grid,
+    const GstClArg *args, gsize n_args)
 {
-  if (gst_cl_launcher_has_failed (launcher) ||
+  const GstClPicture *picture = args[0].picture;
+  guint layers = picture->n_planes;
+  GstClSampleType type =
+      gst_cl_plane_get_sample_type (&picture->planes[layers - 1]);
+
+  while (layers > 0 && picture->planes[layers - 1].is_skipped)
+    layers--;
+  if (layers == 0 || gst_cl_launcher_has_failed (launcher) ||
       !gst_cl_launcher_get_stream (launcher))
     return;
 
@@ -202,12 +209,16 @@ launch (GstClLauncher *launcher, const gchar *name, GstClSampleType type,
     return;
   }
 
+  /* A pass that filters nothing may still have planes to copy. */
+  grid.columns = MAX (grid.columns, 1);
+  grid.rows = MAX (grid.rows, 1);
+
   const gsize *group = kernel->group;
   gsize size[3] = { MIN (launcher->device->bands, (guint) grid.rows), 1, 1 };
   if (group[0] > 1) {
     size[0] = gst_cl_div_up (grid.columns, (gint) group[0]) * group[0];
     size[1] = gst_cl_div_up (grid.rows, (gint) group[1]) * group[1];
-    size[2] = layers;
+    size[2] = grid.is_shared ? 1 : layers;
   }
 
   if (grid.taps > 0)
@@ -216,27 +227,43 @@ launch (GstClLauncher *launcher, const gchar *name, GstClSampleType type,
     launch_once (launcher, kernel, size, args, n_args);
 }
 
+/* Launches for plane @index alone, as the first of each picture. */
+static void
+launch_woven (GstClLauncher *launcher, const gchar *name, GstClGrid grid,
+    guint index, const GstClArg *args, gsize n_args)
+{
+  GstClArg own[GST_CL_KNOWN_ARGS];
+  union {
+    guint8 each[GST_CL_MAX_VALUE_BYTES];
+    GstClPicture picture;
+  } room[GST_CL_KNOWN_ARGS] = { 0 };
+
+  g_assert (n_args <= G_N_ELEMENTS (own));
+  memcpy (own, args, n_args * sizeof *args);
+  for (gsize i = 0; i < n_args; i++) {
+    gsize size = args[i].size / GST_CL_MAX_PLANES;
+
+    if (args[i].picture) {
+      room[i].picture = *args[i].picture;
+      room[i].picture.planes[0] = args[i].picture->planes[index];
+      room[i].picture.n_planes = 1;
+      own[i].picture = &room[i].picture;
+    } else if (args[i].is_each) {
+      own[i].value = memcpy (
+          room[i].each, (const guint8 *) args[i].value + index * size, size);
+    }
+  }
+  launch (launcher, name, grid, own, n_args);
+}
+
 void
 gst_cl_launch_grid (GstClLauncher *launcher, const gchar *name, GstClGrid grid,
     const GstClArg *args, gsize n_args)
 {
-  const GstClPicture *picture = args[0].picture;
-  guint first = grid.is_shared ? picture->n_planes - 1
-                               : gst_cl_picture_first_launch (picture);
-
-  /* A pass that filters nothing may still have planes to copy. */
-  grid.columns = MAX (grid.columns, 1);
-  grid.rows = MAX (grid.rows, 1);
-
-  for (guint i = 0, layers = 0; i < picture->n_planes; i++) {
-    const GstClPlane *plane = &picture->planes[i];
-
-    if (!plane->is_skipped)
-      layers = grid.is_shared ? 1 : i + 1;
-    if (i >= first && layers > 0) {
-      launch (launcher, name, gst_cl_plane_get_sample_type (plane), grid,
-          layers, args, n_args);
-      layers = 0;
-    }
+  if (grid.is_shared || !gst_cl_picture_is_woven (args[0].picture)) {
+    launch (launcher, name, grid, args, n_args);
+  } else {
+    launch_woven (launcher, name, grid, 0, args, n_args);
+    launch_woven (launcher, name, grid, 1, args, n_args);
   }
 }

@@ -9,14 +9,6 @@
 #define MAX_UNFINISHED 3
 G_STATIC_ASSERT (GST_CL_KEPT_TABLES > MAX_UNFINISHED);
 
-/* The planes of a picture share the program of the last, unless they are woven.
- * This is the first plane that has a program, and so a launch, of its own. */
-static inline guint
-gst_cl_picture_first_launch (const GstClPicture *picture)
-{
-  return gst_cl_picture_is_woven (picture) ? 0 : picture->n_planes - 1;
-}
-
 typedef struct {
   GstClBlock *block;
   gboolean prepared[2];

@@ -113,8 +113,10 @@ static void
 add_programs (GstClLauncher *launcher, const gchar *program,
     const GstClPicture *picture, gboolean needed)
 {
-  for (guint i = gst_cl_picture_first_launch (picture); i < picture->n_planes;
-       i++) {
+  /* The planes share the program of the last, unless they are woven. */
+  guint first = gst_cl_picture_is_woven (picture) ? 0 : picture->n_planes - 1;
+
+  for (guint i = first; i < picture->n_planes; i++) {
     GstClSampleType type = gst_cl_plane_get_sample_type (&picture->planes[i]);
 
     gst_cl_kernels_add (launcher->kernels, program, &type, needed);

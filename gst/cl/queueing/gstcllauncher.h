@@ -17,6 +17,7 @@ typedef struct {
   const GstClPicture *picture;
   gconstpointer value;
   gsize size;
+  gboolean is_each;
 } GstClArg;
 
 /* What a launch covers. A GRID_KERNEL gets at least @columns by @rows
@@ -39,9 +40,10 @@ typedef struct {
 /* A block is one pointer; CONTENTS () steps over its guard. */
 #define GST_CL_BLOCK_IN(b) { (b), GST_CL_READ }
 #define GST_CL_BLOCK_OUT(b) { (b), GST_CL_WRITE }
-/* A variable of one of OpenCL's types, such as cl_int2. For EACH (), it is an
- * array of GST_CL_MAX_PLANES of them. */
+/* A variable of one of OpenCL's types, such as cl_int2. */
 #define GST_CL_VALUE(v) { .value = &(v), .size = sizeof (v) }
+/* An array of GST_CL_MAX_PLANES such values, one for each plane. */
+#define GST_CL_EACH(v) { .value = (v), .size = sizeof (v), .is_each = TRUE }
 /* A scalar or vector: GST_CL_VALUES (cl_int, x, y) is an int2. */
 #define GST_CL_VALUES(type, ...) \
   { .value = (const type[]) { __VA_ARGS__ }, \

@@ -94,8 +94,8 @@ gst_cl_bilateral_filter_picture (GstClFilter *filter, GstClLauncher *launcher,
 
   gst_cl_launch_in_parts (launcher, "bilateral",
       gst_cl_div_up (size.width, ITEM_PIXELS), size.height, taps,
-      GST_CL_IN (in), GST_CL_OUT (out), GST_CL_VALUE (self->radii),
-      GST_CL_VALUE (self->falloffs), GST_CL_BLOCK_OUT (lines));
+      GST_CL_IN (in), GST_CL_OUT (out), GST_CL_EACH (self->radii),
+      GST_CL_EACH (self->falloffs), GST_CL_BLOCK_OUT (lines));
 }
 
 static void

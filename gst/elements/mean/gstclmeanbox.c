@@ -15,7 +15,7 @@
 #define TALL_WINDOW 60
 
 #define BOXES(box, in, out) \
-  GST_CL_IN (in), GST_CL_OUT (out), GST_CL_VALUE ((box)->windows)
+  GST_CL_IN (in), GST_CL_OUT (out), GST_CL_EACH ((box)->windows)
 
 /* A sum is twice as wide as a sample, and a row of them holds whole slots. */
 static gint
@@ -46,7 +46,7 @@ launch_on_cpu (const GstClMeanBox *box, GstClLauncher *launcher,
 /* Sums the bands of the planes to filter, each from its place in @starts on. */
 static GstClBlock *
 sum_bands (const GstClMeanBox *box, GstClLauncher *launcher,
-    const GstClPicture *in, cl_int *starts)
+    const GstClPicture *in, cl_int (*starts)[GST_CL_MAX_PLANES])
 {
   GstClPicture from = gst_cl_picture_skip_unfiltered (in);
   GstClSize size = gst_cl_picture_get_size (&from);
@@ -55,7 +55,7 @@ sum_bands (const GstClMeanBox *box, GstClLauncher *launcher,
   guint64 bytes = 0;
 
   for (guint i = 0; i < from.n_planes; i++) {
-    starts[i] = (cl_int) bytes;
+    (*starts)[i] = (cl_int) bytes;
     if (!from.planes[i].is_skipped)
       bytes += (guint64) row_of_sums_bytes (&from.planes[i]) * bands;
   }
@@ -64,9 +64,8 @@ sum_bands (const GstClMeanBox *box, GstClLauncher *launcher,
       gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_SCRATCH, bytes);
   gst_cl_launch (launcher, "sum_bands",
       gst_cl_div_up (size.width, shortest_slot), bands, GST_CL_IN (&from),
-      GST_CL_VALUE (box->windows), GST_CL_BLOCK_OUT (sums),
-      GST_CL_INT (starts[0], starts[1], starts[2], starts[3]),
-      GST_CL_INT (TALL_BAND_ROWS));
+      GST_CL_EACH (box->windows), GST_CL_BLOCK_OUT (sums),
+      GST_CL_EACH (*starts), GST_CL_INT (TALL_BAND_ROWS));
   return sums;
 }
 
@@ -90,12 +89,12 @@ launch_large (const GstClMeanBox *box, GstClLauncher *launcher,
   gint rows = tall ? TALL_BAND_ROWS : BAND_ROWS;
   gint margin = GST_ROUND_UP_N (box->width / 2 + 1, LONGEST_SLOT);
   cl_int starts[GST_CL_MAX_PLANES] = { 0 };
-  GstClBlock *band_sums = tall ? sum_bands (box, launcher, in, starts) : NULL;
+  GstClBlock *band_sums = tall ? sum_bands (box, launcher, in, &starts) : NULL;
 
   gst_cl_launch_grid (launcher, "box",
       grid_of_spans (launcher, size, SPAN, margin, rows),
       GST_CL_ARGS (BOXES (box, in, out), GST_CL_INT (margin), GST_CL_INT (rows),
-          GST_CL_BLOCK_IN (band_sums), GST_CL_VALUE (starts)));
+          GST_CL_BLOCK_IN (band_sums), GST_CL_EACH (starts)));
 }
 
 /* Corrects the colours of the plain box in @out. */

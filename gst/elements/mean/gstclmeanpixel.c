@@ -63,6 +63,6 @@ gst_cl_mean_difference_draw (GstClLauncher *launcher, gdouble threshold,
     chroma[gst_cl_picture_plane_of (&from, i)] |= 1 << in->lane_of[i];
   gst_cl_launch_grid (launcher, "difference",
       gst_cl_mean_grid_of (launcher, &from),
-      GST_CL_ARGS (GST_CL_IN (&from), GST_CL_OUT (&to), GST_CL_VALUE (chroma),
+      GST_CL_ARGS (GST_CL_IN (&from), GST_CL_OUT (&to), GST_CL_EACH (chroma),
           GST_CL_INT (threshold > 0 ? limit : -1)));
 }

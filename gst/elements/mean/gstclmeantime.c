@@ -280,7 +280,7 @@ gst_cl_mean_history_push (GstClMeanHistory *history, GstClLauncher *launcher,
         GST_CL_OUT (&to), GST_CL_BLOCK_OUT (strips[0]),
         GST_CL_BLOCK_OUT (strips[1]), GST_CL_BLOCK_OUT (strips[2]),
         GST_CL_BLOCK_OUT (strips[3]), GST_CL_INT (i, n_strips),
-        GST_CL_VALUE (states), GST_CL_VALUE (factors),
+        GST_CL_EACH (states), GST_CL_EACH (factors),
         GST_CL_BLOCK_IN (history->shares),
         GST_CL_INT (choose_method (history)));
     /* The first has copied the other planes. */

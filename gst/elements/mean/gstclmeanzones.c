@@ -222,7 +222,8 @@ gst_cl_mean_zones_lay_out (GstClMeanZones *zones, GstClLauncher *launcher,
 /* The arguments for ZONES. */
 #define ZONES(access) \
   GST_CL_BLOCK_IN (zones->tables[zones->newest]), GST_CL_INT (count), \
-      access (block), GST_CL_INT ((cl_int) (offset / sizeof (cl_float)))
+      GST_CL_EACH (firsts), access (block), \
+      GST_CL_INT ((cl_int) (offset / sizeof (cl_float)))
 
 void
 gst_cl_mean_zones_launch (const GstClMeanZones *zones, GstClLauncher *launcher,
@@ -235,6 +236,7 @@ gst_cl_mean_zones_launch (const GstClMeanZones *zones, GstClLauncher *launcher,
        groups = GST_CL_GROUP_COLUMNS * count;
   /* A CPU's bands take turns at the zones. */
   gint turns = gst_cl_launcher_has_cpu_shape (launcher) ? count : 1;
+  cl_int firsts[] = { 0, count, 2 * count, 3 * count };
   GstClBlock *partials = NULL;
 
   if (zones->axes == GST_CL_MEAN_DOWN) {

@@ -344,8 +344,8 @@ draw_alike (const GstClWarp *warp, guint first, GstClLauncher *launcher,
   }
 
   const GstClArg args[] = { GST_CL_IN (&from), GST_CL_OUT (&to),
-    GST_CL_VALUE (warp->maps), GST_CL_VALUE (warp->sizes),
-    GST_CL_VALUE (warp->backgrounds), GST_CL_VALUE (warp->forms),
+    GST_CL_EACH (warp->maps), GST_CL_EACH (warp->sizes),
+    GST_CL_EACH (warp->backgrounds), GST_CL_EACH (warp->forms),
     GST_CL_VALUE (warp->edge),
     /* These two are ALPHA_PARAMETERS. */
     GST_CL_IN (&means), GST_CL_VALUE (warp->background_alpha) };
@@ -378,8 +378,8 @@ draw_bars (const GstClWarp *warp, GstClLauncher *launcher, GstClPicture to)
     rows = MAX (rows, plane->height - gaps[i].s[3]);
   }
   gst_cl_launch (launcher, "rotate_bars", columns, rows, GST_CL_OUT (&to),
-      GST_CL_VALUE (windows), GST_CL_VALUE (gaps),
-      GST_CL_VALUE (warp->backgrounds));
+      GST_CL_EACH (windows), GST_CL_EACH (gaps),
+      GST_CL_EACH (warp->backgrounds));
 }
 
 void
