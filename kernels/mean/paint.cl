@@ -71,7 +71,9 @@ paint_plane (
 
       Zone zone = ZONE (i);
       int first = first_pack (zone), end = first + zone_packs (zone);
-      int inner = filters_all_lanes (out) ? first + 1 : end;
+      /* The packs in which nothing must stay. */
+      int inner = filters_all_lanes (out) ? first + (zone.x > 0) : end;
+      int inner_end = end - (inner < end && zone.x + zone.width < in.width);
       global const Total *columns = 0;
       Paint paint = { 0 };
       bool covers = false;
@@ -93,8 +95,8 @@ paint_plane (
 
       /* A spare element spills harmlessly into the zone's next pack. */
       PAINT (first, inner, true);
-      PAINT (inner, end - 1, false);
-      PAINT (inner < end ? end - 1 : end, end, true);
+      PAINT (inner, inner_end, false);
+      PAINT (inner_end, end, true);
     }
   }
 }

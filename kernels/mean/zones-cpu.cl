@@ -7,9 +7,10 @@
  * at the zones that have few. */
 #define FOR_MY_LINES(line, zone, index) \
   for (int bands_ = get_global_size (0), \
-           band_ = (get_global_id (0) + (index)) % bands_, \
-           line = zone_lines (zone) * band_ / bands_; \
-       line < zone_lines (zone) * (band_ + 1) / bands_; line++)
+           band_ = ((int) get_global_id (0) + (index)) % bands_, \
+           line = zone_lines (zone) * band_ / bands_, \
+           end_ = zone_lines (zone) * (band_ + 1) / bands_; \
+       line < end_; line++)
 #define FOR_MY_ZONES(index) \
   for (int index = get_global_id (0); index < count; \
        index += get_global_size (0))
@@ -82,7 +83,7 @@ sum_bytes (INPUT (in), int top, int end)
   return lanes_of_places (sums[0], sums[1], sums[2], sums[3]);
 }
 
-STAGE void
+INLINE void
 sum_line (INPUT (in), ALPHA, const Job *job, RESULTS, int line, bool as_bytes)
 {
   int top = line * job->zone.line_rows;
