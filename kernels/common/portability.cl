@@ -57,7 +57,8 @@ typedef ushort ushort32 __attribute__ ((ext_vector_type (32)));
 #endif
 
 /* Ends a plane's function that has a barrier. Without it, PoCL sends all
- * work-items after the last barrier the way of the first. */
+ * work-items after the last barrier the way of the first. It still does so in
+ * a loop there, unless that is in a STAGE. */
 #if HAS_WIDE_VECTORS && !CPU_SHAPE
 #define END_OF_GROUP barrier (CLK_LOCAL_MEM_FENCE)
 #else
@@ -84,7 +85,7 @@ max_of_halves (uint a, uint b)
 
 /* One of the four values of a parameter's array. For an index that is not
  * constant, Intel and AMD would copy the whole parameter to slow memory. */
-#if CPU_SHAPE || NVIDIA_GENERATION > 0
+#if HAS_WIDE_VECTORS || NVIDIA_GENERATION > 0
 #define PICK(values, index) (values)[index]
 #else
 #define PICK(values, index) \

@@ -81,10 +81,13 @@ take_beside (Halves *best, local Lines lines, int item, int bytes, bool replace)
   }
 }
 
-INLINE void
-store_column (OUTPUT (out), INPUT (original), Halves *best, int x, int top,
-    int spacing, int2 mode, int accumulate)
+STAGE void
+store_column (OUTPUT (out), INPUT (original), Halves *best, int x, int end,
+    int top, int spacing, int2 mode, int accumulate)
 {
+  if (x >= end || x >= row_words (out))
+    return;
+
   /* Apart from the stores, which would hold up each load. */
   if (accumulate) {
 #pragma unroll
@@ -144,10 +147,8 @@ gather_windows (OUTPUT (out), INPUT (in), INPUT (original), int2 mode,
     barrier (CLK_LOCAL_MEM_FENCE);
   }
 
-  if (item < words && x < row_words (out)) {
-    store_column (
-        PASS (out), PASS (original), best, x, top, spacing, mode, accumulate);
-  }
+  store_column (PASS (out), PASS (original), best, x, x - item + words, top,
+      spacing, mode, accumulate);
   END_OF_GROUP;
 }
 

@@ -57,22 +57,11 @@ write_unit (const Pixel *pixels, const Warp *warp, OUTPUT (out), int x, int y)
   }
 }
 
-INLINE void
-make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
-    const int taps)
+/* The items lie in rows as wide as the tile. */
+STAGE void
+draw_tile (local const uint *words, const Warp *warp, Patch patch, OUTPUT (out),
+    int left, int top, int item, const int taps)
 {
-  int left = get_group_id (0) * warp->tile.x;
-  int top = get_group_id (1) * warp->tile.y;
-  Patch patch = find_patch (warp, in, left, top);
-
-  if (left >= out.width || top >= out.height)
-    return;
-  if (!patch.background_only)
-    fill_patch (words, &patch, warp, PASS (in));
-  barrier (CLK_LOCAL_MEM_FENCE);
-
-  /* The items lie in rows as wide as the tile. */
-  int item = group_index ();
   int units = min (div_up (warp->tile.x, UNIT_PIXELS), GROUP_COLUMNS);
   int unit_bits = 31 - clz (units);
   int columns = min (warp->tile.x, out.width - left);
@@ -96,5 +85,21 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
       write_unit (pixels, warp, PASS (out), left + x, top + y);
     }
   }
+}
+
+INLINE void
+make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
+    const int taps)
+{
+  int left = get_group_id (0) * warp->tile.x;
+  int top = get_group_id (1) * warp->tile.y;
+  Patch patch = find_patch (warp, in, left, top);
+
+  if (left >= out.width || top >= out.height)
+    return;
+  if (!patch.background_only)
+    fill_patch (words, &patch, warp, PASS (in));
+  barrier (CLK_LOCAL_MEM_FENCE);
+  draw_tile (words, warp, patch, PASS (out), left, top, group_index (), taps);
   END_OF_GROUP;
 }

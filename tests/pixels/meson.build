@@ -28,7 +28,7 @@ gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 
 foreach name : ['denoise', 'denoise-frames', 'denoise-scenes',
     'dilate', 'frames', 'mean', 'mean-motion',
-    'mean-zones', 'measuring', 'metadata', 'properties', 'regions',
+    'mean-zones', 'measuring', 'metadata', 'padding', 'properties', 'regions',
     'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'shade', 'vectors']
   program = executable(name, name + '.c',
     dependencies: [pixels_dep, gst_controller_dep, analytics_dep])
@@ -39,18 +39,6 @@ foreach name : ['denoise', 'denoise-frames', 'denoise-scenes',
       priority: turns[kind],
       suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   endforeach
-endforeach
-
-# Recycled storage is not cleared, so the tests named stale_* do not pass yet.
-padding_test = executable('padding', 'padding.c', dependencies: pixels_dep)
-foreach kind, force : usual_forces
-  padding_env = test_env + one_process + {'GST_CL_FORCE': force + here}
-  test('padding-' + kind, padding_test,
-    env: padding_env + {'GST_CHECKS_IGNORE': 'stale_*'}, priority: turns[kind],
-    suite: 'pixels', timeout: test_timeout, depends: gstopencl)
-  test('padding-stale-' + kind, padding_test,
-    env: padding_env + {'GST_CHECKS': 'stale_*'}, should_fail: true, priority: turns[kind],
-    suite: 'pixels', timeout: test_timeout, depends: gstopencl)
 endforeach
 
 comma_locale = []

@@ -21,6 +21,7 @@ static const struct {
   { GST_VIDEO_FORMAT_RGB, 37 },
   { GST_VIDEO_FORMAT_RGBA, 37 },
   { GST_VIDEO_FORMAT_P010_10LE, 37 },
+  { GST_VIDEO_FORMAT_Y210, 37 },
 };
 
 typedef struct {

@@ -125,13 +125,14 @@ gst_cl_filter_launch_frame (GstClFilter *filter, GstClEffect effect,
   GstClPicture out = gst_cl_picture_place (&priv->out_picture, info, block);
 
   in.is_interlaced = gst_cl_filter_is_interlaced (filter, inbuf);
-  if (effect == GST_CL_EFFECT_DRAW) {
-    draw_frame (filter, inbuf, &in, &out);
-    return;
-  }
-
   if (effect == GST_CL_EFFECT_MEASURE)
     measure_frame (filter, inbuf, &in);
-  if (block)
+  if (!block)
+    return;
+
+  if (effect == GST_CL_EFFECT_DRAW)
+    draw_frame (filter, inbuf, &in, &out);
+  else
     gst_cl_copy_picture (priv->launcher, &in, &out);
+  gst_cl_clear_padding (priv->launcher, &out);
 }

@@ -24,14 +24,47 @@ gst_cl_copy_the_rest (
     GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
 {
   GstClPicture rest = gst_cl_picture_merge_planes (in);
-  /* YUY2 at an odd width has room for one more luma sample. */
-  gboolean has_gap = gst_cl_picture_is_woven (in) && in->planes[0].width % 2;
 
   GST_CL_FOR_EACH_PLANE (plane, &rest) {
-    plane->is_skipped = !has_gap && plane->lanes == (1 << plane->step) - 1 &&
-        plane->width * gst_cl_plane_pixel_bytes (plane) % 4 == 0;
+    plane->is_skipped = plane->lanes == (1 << plane->step) - 1;
   }
   gst_cl_copy_picture (launcher, &rest, out);
+}
+
+void
+gst_cl_clear_padding (GstClLauncher *launcher, const GstClPicture *out)
+{
+  GstClPicture pixels = gst_cl_picture_merge_planes (out);
+  GstClPicture bytes = gst_cl_picture_as_bytes (out);
+  gint size = (gint) gst_cl_block_get_size (out->block), used = 0;
+  cl_int2 rooms[GST_CL_MAX_PLANES] = { 0 }, spare = { 0 };
+  const GstClPlane *luma = out->planes;
+
+  /* YUY2 at an odd width has room for one more luma sample. */
+  if (gst_cl_picture_is_woven (out) && luma->width % 2) {
+    spare.s[1] = gst_cl_plane_sample_bytes (luma);
+    spare.s[0] = (2 * luma->width + out->lane_of[0]) * spare.s[1];
+  }
+
+  for (guint i = 0; i < bytes.n_planes; i++) {
+    GstClPlane *plane = &bytes.planes[i];
+
+    plane->width =
+        pixels.planes[i].width * gst_cl_plane_pixel_bytes (&pixels.planes[i]);
+    used += plane->width * plane->height;
+    rooms[i].s[1] = size;
+    GST_CL_FOR_EACH_PLANE (other, &bytes) {
+      if (other->offset < plane->offset)
+        rooms[i].s[0] = plane->offset;
+      else if (other->offset > plane->offset)
+        rooms[i].s[1] = MIN (rooms[i].s[1], other->offset);
+    }
+  }
+  if (used < size || spare.s[1]) {
+    gst_cl_launch (launcher, "clear_padding", GST_CL_GROUP_COLUMNS,
+        bytes.planes[0].height + 1, GST_CL_OUT (&bytes), GST_CL_EACH (rooms),
+        GST_CL_VALUE (spare));
+  }
 }
 
 /* At an odd width, Y210's last V lies in a word beyond the luma's rows. */

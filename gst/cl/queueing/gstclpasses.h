@@ -9,9 +9,13 @@ void gst_cl_copy_picture (
     GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out);
 
 /* For kernels that write nothing but the samples that they filter: copies each
- * plane that has other samples, or padding. Call it first. */
+ * plane that has other samples. Call it first. */
 void gst_cl_copy_the_rest (
     GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out);
+
+/* Zeroes each byte of @out's block that is in no pixel. Storage is recycled, so
+ * those could show another stream. Most sizes of frame have none. */
+void gst_cl_clear_padding (GstClLauncher *launcher, const GstClPicture *out);
 
 /* Must write all of each plane of @out that is not skipped, taking the lanes
  * that it does not filter from @in. */
