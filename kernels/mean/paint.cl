@@ -95,7 +95,12 @@ paint_plane (
 
       /* A spare element spills harmlessly into the zone's next pack. */
       PAINT (first, inner, true);
-      PAINT (inner, inner_end, false);
+      if (covers && !columns) {
+        FOR_MY_PACKS_IN (pack, inner, inner_end)
+          store_pack (paint.samples, PASS (out), y, pack);
+      } else {
+        PAINT (inner, inner_end, false);
+      }
       PAINT (inner_end, end, true);
     }
   }
