@@ -13,6 +13,9 @@
 /* A line has a strip's columns, with room on both sides for taps. */
 #define MARGIN ((LINE_FLOATS - STRIP) / 2)
 
+/* The radius of the default sigma. */
+#define NEAR 3
+
 /* The lines of one row. */
 #define VALUES 0
 #define SUM LINE_FLOATS
@@ -218,6 +221,64 @@ pair_rows (global float *upper, global float *lower, global float *kept, int dy,
   }
 }
 
+/* Moves @now up by one place, and fills that from the end of *@before, which
+ * then becomes @now. */
+INLINE float16
+shift_in (float16 now, float16 *before)
+{
+  float16 shifted = (float16) (before->sf, now.s01234567, now.s89ab, now.scde);
+
+  *before = now;
+  return shifted;
+}
+
+/* As pair_rows (), for the constant @taps of a small window. What goes back to
+ * @lower moves one place for each tap, in registers, and is never stored. */
+INLINE void
+pair_near_rows (global float *upper, global float *lower, int dy,
+    const int2 taps, int columns, float4 falloff)
+{
+  Masks masks = make_masks (falloff.z);
+  float16 earlier_sums[2 * NEAR] = { 0 }, earlier_weights[2 * NEAR] = { 0 };
+  float spatial[2 * NEAR + 1];
+
+#pragma unroll
+  for (int dx = taps.x; dx <= taps.y; dx++) {
+    spatial[dx - taps.x] =
+        (spatial_exponent (falloff, dx, dy) + EXPONENT_BIAS) * EXPONENT_ONE;
+  }
+
+  for (int i = 0; i < columns; i += 16) {
+    float16 centre = LOADF (upper + VALUES + i), sum, weights;
+    float16 back_sum, back_weights;
+
+#pragma unroll
+    for (int tap = taps.y - taps.x; tap >= 0; tap--) {
+      float16 difference = LOADF (lower + VALUES + i + taps.x + tap) - centre;
+      float16 weight =
+          power_of_two (spatial[tap] - difference * difference, &masks);
+
+      if (tap == taps.y - taps.x) {
+        sum = back_sum = weight * difference;
+        weights = back_weights = weight;
+      } else {
+        sum += weight * difference;
+        weights += weight;
+        back_sum = weight * difference + shift_in (back_sum, &earlier_sums[tap]);
+        back_weights = weight + shift_in (back_weights, &earlier_weights[tap]);
+      }
+    }
+
+    if (taps.x > 0) {
+      add_sums (upper + i, sum - shift_in (back_sum, &earlier_sums[taps.y]),
+          weights + shift_in (back_weights, &earlier_weights[taps.y]));
+    } else {
+      add_sums (upper + i, sum, weights);
+      add_sums (lower + i + taps.x, -back_sum, back_weights);
+    }
+  }
+}
+
 /* @lines has a ring of rows, and then the kept weights. Each of the @steps takes
  * one more row into the ring, so a later launch can go on from any of them. */
 STAGE void
@@ -239,8 +300,16 @@ filter_strip (INPUT (in), OUTPUT (out), int lane, int x, int count, int2 band,
     if (y < top)
       continue;
 
-    for (int dy = y < band.x ? band.x - y : 0; dy <= radius.y; dy++)
-      pair_rows (RING (y), RING (y + dy), kept, dy, radius.x, columns, falloff);
+    for (int dy = y < band.x ? band.x - y : 0; dy <= radius.y; dy++) {
+      global float *upper = RING (y), *lower = RING (y + dy);
+
+      if (radius.x != NEAR)
+        pair_rows (upper, lower, kept, dy, radius.x, columns, falloff);
+      else if (dy == 0)
+        pair_near_rows (upper, lower, dy, (int2) (1, NEAR), columns, falloff);
+      else
+        pair_near_rows (upper, lower, dy, (int2) (-NEAR, NEAR), columns, falloff);
+    }
     if (y >= band.x)
       close_row (RING (y) + radius.x, PASS (out), x, y, count, lane, falloff);
   }

@@ -84,8 +84,8 @@ max_of_halves (uint a, uint b)
 #define HAS_MANY_REGISTERS (NVIDIA_GENERATION > 0)
 
 /* One of the four values of a parameter's array. For an index that is not
- * constant, Intel and AMD would copy the whole parameter to slow memory. */
-#if HAS_WIDE_VECTORS || NVIDIA_GENERATION > 0
+ * constant, a GPU's compiler may copy the whole parameter to slow memory. */
+#if HAS_WIDE_VECTORS
 #define PICK(values, index) (values)[index]
 #else
 #define PICK(values, index) \
