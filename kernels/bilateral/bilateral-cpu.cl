@@ -264,7 +264,8 @@ pair_near_rows (global float *upper, global float *lower, int dy,
       } else {
         sum += weight * difference;
         weights += weight;
-        back_sum = weight * difference + shift_in (back_sum, &earlier_sums[tap]);
+        back_sum =
+            weight * difference + shift_in (back_sum, &earlier_sums[tap]);
         back_weights = weight + shift_in (back_weights, &earlier_weights[tap]);
       }
     }
@@ -279,8 +280,9 @@ pair_near_rows (global float *upper, global float *lower, int dy,
   }
 }
 
-/* @lines has a ring of rows, and then the kept weights. Each of the @steps takes
- * one more row into the ring, so a later launch can go on from any of them. */
+/* @lines has a ring of rows, and then the kept weights. Each of the @steps
+ * takes one more row into the ring, so a later launch can go on from any of
+ * them. */
 STAGE void
 filter_strip (INPUT (in), OUTPUT (out), int lane, int x, int count, int2 band,
     int2 steps, int2 radius, float4 falloff, global float *lines)
@@ -308,7 +310,8 @@ filter_strip (INPUT (in), OUTPUT (out), int lane, int x, int count, int2 band,
       else if (dy == 0)
         pair_near_rows (upper, lower, dy, (int2) (1, NEAR), columns, falloff);
       else
-        pair_near_rows (upper, lower, dy, (int2) (-NEAR, NEAR), columns, falloff);
+        pair_near_rows (
+            upper, lower, dy, (int2) (-NEAR, NEAR), columns, falloff);
     }
     if (y >= band.x)
       close_row (RING (y) + radius.x, PASS (out), x, y, count, lane, falloff);

@@ -41,21 +41,21 @@ typedef struct { float4 planes[GST_CL_MAX_PLANES]; } Each_float4;
 typedef struct { long8 planes[GST_CL_MAX_PLANES]; } Each_long8;
 
 /* The most that a picture of this program has. */
-#define MAX_PLANES (STEP == 1 ? 4u : STEP == 2 ? 2u : 1u)
+#define STEP_PLANES (STEP == 1 ? 4u : STEP == 2 ? 2u : 1u)
 
 /* Among the arguments of a plane's function: its own of such values, and its
  * plane of a picture, for an INPUT () or an OUTPUT (). */
-#define OF_PLANE(values) PICK ((values).planes, plane_index % MAX_PLANES)
+#define OF_PLANE(values) PICK ((values).planes, plane_index % STEP_PLANES)
 #define PLANE(picture) picture##_bytes, OF_PLANE (picture)
 
-/* A grid has a layer for each plane, and bands take one after another. */
+/* A grid is as deep as there are planes, and bands take one after another. */
 #if CPU_SHAPE
 #define FOR_MY_PLANES(picture) \
   for (int plane_index = get_group_id (2); plane_index < (picture).n_planes; \
        plane_index += get_num_groups (2))
 #else
 #define FOR_MY_PLANES(picture) \
-  for (int plane_index = get_group_id (2) % MAX_PLANES, \
+  for (int plane_index = get_group_id (2) % STEP_PLANES, \
            once_ = (picture).n_planes > 0; \
        once_; once_ = 0)
 #endif
@@ -93,9 +93,6 @@ typedef struct { long8 planes[GST_CL_MAX_PLANES]; } Each_long8;
       CALL_BY_STEP (OF_PLANE (out), function, arguments); \
   }
 
-/* Rows that a GPU's work-item loads before it stores the first. */
-#define COPIED_ROWS 4
-
 /* Serves planes of any step, in a grid of any size. */
 INLINE void
 copy_plane (INPUT (in), OUTPUT (out))
@@ -122,16 +119,17 @@ copy_plane (INPUT (in), OUTPUT (out))
   int spacing = get_global_size (1);
 
 #pragma unroll 1
-  for (int y = get_global_id (1); y < in.height; y += COPIED_ROWS * spacing) {
+  for (int y = get_global_id (1); y < in.height;
+       y += GST_CL_COPIED_ROWS * spacing) {
 #pragma unroll 1
     for (int x = get_global_id (0); x < words; x += get_global_size (0)) {
-      uint column[COPIED_ROWS];
+      uint column[GST_CL_COPIED_ROWS];
 
 #pragma unroll
-      for (int i = 0; i < COPIED_ROWS; i++)
+      for (int i = 0; i < GST_CL_COPIED_ROWS; i++)
         column[i] = ROW_AS_WORDS (in, min (y + i * spacing, in.height - 1))[x];
 #pragma unroll
-      for (int i = 0; i < COPIED_ROWS; i++) {
+      for (int i = 0; i < GST_CL_COPIED_ROWS; i++) {
         if (y + i * spacing < in.height)
           ROW_AS_WORDS (out, y + i * spacing)[x] = column[i];
       }

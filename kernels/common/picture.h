@@ -12,6 +12,9 @@
 
 #define GST_CL_MAX_PLANES 4
 
+/* Rows that a GPU's work-item loads, in a copy, before it stores the first. */
+#define GST_CL_COPIED_ROWS 4
+
 /* The components that share a grid: NV12 has two planes, and so has YUY2, whose
  * luma (step 2) and chroma (step 4) lie in the same bytes. */
 typedef struct {
@@ -45,7 +48,7 @@ typedef struct {
   unsigned char is_rgb, is_yuv;
   /* Whether it holds two fields. */
   unsigned short is_interlaced;
-#ifndef __OPENCL_C_VERSION__
+#if !defined(__OPENCL_VERSION__) && !defined(__OPENCL_C_VERSION__)
   /* Kernels get it as a pointer of its own. */
   struct _GstClBlock *block;
 #endif

@@ -16,7 +16,8 @@ swap_plane (INPUT (in), OUTPUT (out))
          x += spacing) {
       uint word = ROW_AS_WORDS (in, y)[x];
 
-      ROW_AS_WORDS (out, y)[x] = (word & 0xff00ff) << 8 | (word >> 8 & 0xff00ff);
+      ROW_AS_WORDS (out, y)
+      [x] = (word & 0xff00ff) << 8 | (word >> 8 & 0xff00ff);
     }
   }
 }

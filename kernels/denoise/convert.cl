@@ -33,10 +33,10 @@ max_value (Picture frame)
 INLINE Component
 component_of (Picture frame, int index)
 {
-  return (Component){ OF_CHANNEL (frame.planes, .offset, index) +
-        OF_CHANNEL (frame.lane_of, , index) * sample_bytes (frame),
-    OF_CHANNEL (frame.planes, .stride, index),
-    OF_CHANNEL (frame.planes, .step, index) * sample_bytes (frame) };
+  return (Component){ PICK (frame.planes, index).offset +
+        PICK (frame.lane_of, index) * sample_bytes (frame),
+    PICK (frame.planes, index).stride,
+    PICK (frame.planes, index).step * sample_bytes (frame) };
 }
 
 /* In the frame's code values. */
@@ -149,7 +149,7 @@ pack_rgb (Filtered filtered, PICTURE_IN (in), PICTURE_OUT (out))
 INLINE bool
 filters_component (Picture frame, int index)
 {
-  return OF_CHANNEL (frame.planes, .lanes, index) >> OF_CHANNEL (frame.lane_of, , index) & 1;
+  return PICK (frame.planes, index).lanes >> PICK (frame.lane_of, index) & 1;
 }
 
 SHAPED_KERNEL

@@ -8,7 +8,7 @@
 
 /* An 8-bit code value, in a sheet's samples. */
 #define CODE_VALUE 257.0f
-#define MAX_CHANNELS 4
+#define MAX_CHANNELS GST_CL_MAX_PLANES
 
 /* Columns that a CPU takes at once, and that a team shares on a GPU. */
 #define RUN_LENGTH 16

@@ -35,8 +35,8 @@ load_row (global const ushort *from, Run *samples)
 
 /* Transforms the 4 rows from @at on. */
 INLINE void
-take_rows (Strip *strip, SHEET_IN (current), SHEET_IN (predicted), Channel channel,
-    int2 at)
+take_rows (Strip *strip, SHEET_IN (current), SHEET_IN (predicted),
+    Channel channel, int2 at)
 {
 #pragma unroll 1
   for (int y = at.y; y < at.y + BLOCK_STEP; y++) {

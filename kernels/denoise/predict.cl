@@ -92,8 +92,8 @@ merge_vectors (global const float2 *vectors, int2 tiles, int2 tile)
 
 /* Predicts the rows from @at on, which are @top rows down in their cell. */
 INLINE void
-predict_rows (SHEET_IN (history), Channel channel, int2 at, int top, Motion motion,
-    global const float *kernels, Run *rows)
+predict_rows (SHEET_IN (history), Channel channel, int2 at, int top,
+    Motion motion, global const float *kernels, Run *rows)
 {
   float2 scale =
       (float2) (channel.shift.x ? 0.5f : 1, channel.shift.y ? 0.5f : 1);

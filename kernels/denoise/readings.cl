@@ -70,8 +70,8 @@ load_eight (global const ushort *from)
 
 /* One work-item's share of the block at @at: one row, and one frequency. */
 INLINE Share
-read_share (SHEET_IN (current), SHEET_IN (predicted), SHEET_IN (last), Channel channel,
-    int2 at, int v)
+read_share (SHEET_IN (current), SHEET_IN (predicted), SHEET_IN (last),
+    Channel channel, int2 at, int v)
 {
   float8 detail = 0, prediction = 0;
 
@@ -155,7 +155,8 @@ place_patch (Channel channel, uint index, uint frame)
 /* A row of the grid reads one patch, and each channel has the same number of
  * groups. @frame counts the frames before this one, and @last is the latest. */
 GRID_KERNEL
-read_patches (PICTURE_IN (current), SHEET_IN (predicted), SHEET_IN (last), int frame, global const float2 *restrict vectors,
+read_patches (PICTURE_IN (current), SHEET_IN (predicted), SHEET_IN (last),
+    int frame, global const float2 *restrict vectors,
     global const float *restrict variances, global Reading *restrict readings)
 {
   local Share shares[GROUP_ROWS][GROUP_COLUMNS];

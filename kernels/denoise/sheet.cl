@@ -16,12 +16,6 @@
 #define SHEET_IN(sheet) global const uchar *restrict sheet##_bytes
 #define SHEET_OUT(sheet) global uchar *restrict sheet##_bytes
 
-/* One of four values. An index that is not constant would put them all in slow
- * memory. */
-#define OF_CHANNEL(values, field, index) \
-  (((index) == 0) * values[0] field + ((index) == 1) * values[1] field + \
-      ((index) == 2) * values[2] field + ((index) == 3) * values[3] field)
-
 typedef struct {
   /* In bytes. */
   int offset, stride;
@@ -34,7 +28,7 @@ channel_of (Picture sheet, int index)
   bool is_chroma = index == 1 || index == 2;
   Plane luma = sheet.planes[0], chroma = sheet.planes[1];
 
-  return (Channel){ OF_CHANNEL (sheet.planes, .offset, index),
+  return (Channel){ PICK (sheet.planes, index).offset,
     is_chroma ? chroma.stride : luma.stride,
     is_chroma ? (int2) (chroma.width, chroma.height)
               : (int2) (luma.width, luma.height),

@@ -22,13 +22,6 @@
               ? 0 \
               : 1 + (picture.is_interlaced && OF_PLANE (picture).height > 1))
 
-INLINE Ints
-load_two_rows (INPUT (alpha), int top, int bottom, int pack)
-{
-  return load_values (PASS (alpha), top, pack) +
-      load_values (PASS (alpha), bottom, pack);
-}
-
 /* The alpha of each sample in the pack that has @values. */
 INLINE Ints
 load_alphas (ALPHA, int y, int pack, Ints values)
@@ -41,8 +34,10 @@ load_alphas (ALPHA, int y, int pack, Ints values)
 
   int top = clamp_index (2 * y - (y & (source.y - 1)), alpha.height);
   int bottom = top + source.y < alpha.height ? top + source.y : top;
-  Ints first = load_two_rows (PASS (alpha), top, bottom, 2 * pack);
-  Ints second = load_two_rows (PASS (alpha), top, bottom, 2 * pack + 1);
+  Ints first = load_values (PASS (alpha), top, 2 * pack) +
+      load_values (PASS (alpha), bottom, 2 * pack);
+  Ints second = load_values (PASS (alpha), top, 2 * pack + 1) +
+      load_values (PASS (alpha), bottom, 2 * pack + 1);
   Ints left = (Ints) (first.even, second.even);
   Ints right = (Ints) (first.odd, second.odd);
 

@@ -114,7 +114,8 @@ correct_slot (local Prefixes prefixes, int item, OUTPUT (out), int x, int y,
     Floats weights = alpha_lane (colours, source);
 #else
     ulong8 both = (ulong8) (sums[0], sums[1], sums[2], sums[3]);
-    Floats colours = floats_of_wide (both.even), weights = floats_of_wide (both.odd);
+    Floats colours = floats_of_wide (both.even),
+           weights = floats_of_wide (both.odd);
 #endif
     correct_pack (PASS (out), y, x / PACK_PIXELS + i, colours, weights);
   }

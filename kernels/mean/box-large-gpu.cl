@@ -215,7 +215,8 @@ sum_bands (PICTURE_IN (in), EACH (int4) windows, global uchar *band_sums,
  * The first @summed bands of each window come from sum_bands (). */
 INLINE void
 filter_span (INPUT (in), OUTPUT (out), int2 size, uint2 divisor, int margin,
-    int rows, global const uchar *band_sums, int summed, local Prefixes prefixes)
+    int rows, global const uchar *band_sums, int summed,
+    local Prefixes prefixes)
 {
   int item = group_index ();
   int x = (int) get_group_id (0) * (SPAN - 2 * margin) - margin + item * SLOT;

@@ -48,7 +48,8 @@ mix_planes (PICTURE_IN (in), PICTURE_OUT (out), float4 shares)
   FOR_MY_ROWS (y, in.planes[0].height) {
     FOR_MY_PACKS (pack, row_packs (in.planes[0])) {
       Samples mean = samples_of (in.planes[0],
-          shares.x * COLOUR (0) + shares.y * COLOUR (1) + shares.z * COLOUR (2));
+          shares.x * COLOUR (0) + shares.y * COLOUR (1) +
+              shares.z * COLOUR (2));
 
 #pragma unroll
       for (int i = 0; i < 3; i++)

@@ -46,7 +46,7 @@ open_ring (global uchar *history, int packs, int4 state)
     state.x, state.y, state.z, state.z < state.x ? state.z + 1 : state.x };
 }
 
-/* Where pack @index is of the frame that came @age frames before the new one. */
+/* Where pack @index is, @age frames before the new one. */
 INLINE int
 slot_at_age (Ring ring, int age, int index)
 {
@@ -59,7 +59,8 @@ INLINE Ints
 kept_weights (Ring ring, ALPHA, int slot)
 {
   if (STEP == 4)
-    return load_weights (PASS_ALPHA, 0, 0, CONVERT_PACK (int, ring.frames[slot]));
+    return load_weights (
+        PASS_ALPHA, 0, 0, CONVERT_PACK (int, ring.frames[slot]));
   return CONVERT_PACK (int, ring.weights[slot]);
 }
 
@@ -72,7 +73,8 @@ products_of (Samples values, Ints weights)
 
 /* Puts @values in place of the oldest, and returns the new mean. */
 INLINE Floats
-push_pack (Ring ring, ALPHA, int index, Samples values, Ints weight, float share)
+push_pack (
+    Ring ring, ALPHA, int index, Samples values, Ints weight, float share)
 {
   int slot = ring.place * ring.frame_packs + index;
   Sums sums = CONVERT_PACK (SUM_TYPE, values);

@@ -60,13 +60,13 @@ push_rows (INPUT (in), OUTPUT (out), ALPHA, HISTORY, const int method)
       Ints weights = load_weights (PASS_ALPHA, y, pack, values);
 
       if (method == GST_CL_MEAN_OF_LATEST) {
-        result = samples_of (
-            in, push_pack (ring, PASS_ALPHA, index, narrow, weights, factors.x));
+        result = samples_of (in,
+            push_pack (ring, PASS_ALPHA, index, narrow, weights, factors.x));
       } else if (method == GST_CL_MEAN_WEIGHTED) {
         result = samples_of (in,
             weigh_latest (ring, PASS_ALPHA, index, values, weights,
                 CONTENTS (float, table) + state.w));
-        /* The sums are kept up, because the weights may be unset at any time. */
+        /* The sums are kept up, for when the weights are unset. */
         push_pack (ring, PASS_ALPHA, index, narrow, weights, 0);
       } else if (method == GST_CL_MEAN_OF_ALL) {
         /* At 16 bits, the sums last for 2^48 frames. */

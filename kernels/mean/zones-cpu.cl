@@ -94,7 +94,8 @@ sum_line (INPUT (in), ALPHA, const Job *job, RESULTS, int line, bool as_bytes)
     int count = (end - top) * in.width;
 
     store_line (results, place, line, job->pivot,
-        about_pivot (sum_bytes (PASS (in), top, end), count, job->pivot), count);
+        about_pivot (sum_bytes (PASS (in), top, end), count, job->pivot),
+        count);
     return;
   }
 
@@ -112,28 +113,22 @@ sum_line (INPUT (in), ALPHA, const Job *job, RESULTS, int line, bool as_bytes)
 }
 
 INLINE void
-sum_plane_rows (INPUT (in), ALPHA, PLANE_ZONES, int as_bytes)
+sum_plane_rows (
+    INPUT (in), ALPHA, PLANE_ZONES, int as_bytes, local Shared *unused)
 {
   for (int i = 0; i < count; i++) {
     Job job = open_zone (PASS (in), table, ZONE (i));
 
     FOR_MY_LINES (line, job.zone, i) {
-      sum_line (
-          PASS (in), PASS_ALPHA, &job, results, PLACE (job.zone), line, as_bytes);
+      sum_line (PASS (in), PASS_ALPHA, &job, results, PLACE (job.zone), line,
+          as_bytes);
     }
   }
 }
 
-BAND_KERNEL
-sum_rows (PICTURE_IN (in), ZONES, int as_bytes)
-{
-  FOR_EACH_PLANE (in, sum_plane_rows,
-      (PLANE (in), ALPHA_OF (in), ZONES_OF_PLANE, as_bytes));
-}
-
 /* Makes the line after each zone's last the mean of those before it. */
 INLINE void
-merge_plane_rows (PLANE_ZONES)
+merge_plane_rows (PLANE_ZONES, local Shared *unused)
 {
   FOR_MY_ZONES (i) {
     int2 place = PLACE (ZONE (i));
@@ -145,12 +140,6 @@ merge_plane_rows (PLANE_ZONES)
     store_line (results, place, zone_lines (ZONE (i)),
         load_line (results, place, 0), sum, weight);
   }
-}
-
-BAND_KERNEL
-merge_rows (PICTURE_IN (in), ZONES)
-{
-  FOR_EACH_PLANE (in, merge_plane_rows, (ZONES_OF_PLANE));
 }
 
 STAGE void
@@ -165,7 +154,8 @@ sum_slice (INPUT (in), ALPHA, Job job, global Total *totals, int slice)
 
       totals[pack].sum = total.sum + (row > top ? totals[pack].sum : 0);
       if (BY_ALPHA)
-        totals[pack].weight = total.weight + (row > top ? totals[pack].weight : 0);
+        totals[pack].weight =
+            total.weight + (row > top ? totals[pack].weight : 0);
     }
   }
 }

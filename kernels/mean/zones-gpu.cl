@@ -1,16 +1,11 @@
-/* Means along the rows and columns of zones on a GPU. The zones lie side by side
- * in the grid, each with as many work-groups as the largest needs.
+/* Means along the rows and columns of zones on a GPU. The zones lie side by
+ * side in the grid, each with as many work-groups as the largest needs.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "zones.cl"
 
 /* Loads that a work-item has in flight, which hide the memory's latency. */
 #define LOADS 8
-
-typedef struct {
-  float4 sums[GROUP_ITEMS];
-  Weight weights[GROUP_ITEMS];
-} Shared;
 
 /* @span is GROUP_COLUMNS or GROUP_ITEMS. */
 INLINE int
@@ -63,7 +58,8 @@ sum_row (INPUT (in), ALPHA, const Job *job, int row, int items)
     for (int i = 0; i < LOADS; i++) {
       int pack = x + i * items;
 
-      samples[i] = load_in_zone (PASS (in), job, row, min (pack, job->packs - 1));
+      samples[i] =
+          load_in_zone (PASS (in), job, row, min (pack, job->packs - 1));
       weights[i] = pack < job->packs ? job->across[pack] : 0;
     }
 #pragma unroll
@@ -147,23 +143,14 @@ sum_plane_rows (
 
   sum_span (shared, span, &sum, &weight);
   if (y < job.zone.height && place_in_span (span) == 0) {
-    store_line (results, PLACE (job.zone), y / job.zone.line_rows, job.pivot, sum,
-        weight);
+    store_line (results, PLACE (job.zone), y / job.zone.line_rows, job.pivot,
+        sum, weight);
   }
   END_OF_GROUP;
 }
 
-GRID_KERNEL
-sum_rows (PICTURE_IN (in), ZONES, int as_bytes)
-{
-  local Shared shared;
-
-  FOR_EACH_PLANE (in, sum_plane_rows,
-      (PLANE (in), ALPHA_OF (in), ZONES_OF_PLANE, as_bytes,
-          (local void *) &shared));
-}
-
-/* A work-group makes the line after its zone's last the mean of those before. */
+/* A work-group makes the line after its zone's last the mean of those before.
+ */
 INLINE void
 merge_plane_rows (PLANE_ZONES, local Shared *shared)
 {
@@ -181,15 +168,6 @@ merge_plane_rows (PLANE_ZONES, local Shared *shared)
         results, place, lines, load_line (results, place, 0), sum, weight);
   }
   END_OF_GROUP;
-}
-
-GRID_KERNEL
-merge_rows (PICTURE_IN (in), ZONES)
-{
-  local Shared shared;
-
-  FOR_EACH_PLANE (
-      in, merge_plane_rows, (ZONES_OF_PLANE, (local void *) &shared));
 }
 
 /* Along columns, a work-item has one pack of one zone. */

@@ -1,7 +1,7 @@
 /* Sums along the rows and columns of zones: what the two shapes share.
  *
  * A zone is a rectangle that is a picture of its own: a region, or the whole.
- * One launch serves any number of them. Rows and packs count from a zone's first.
+ * One launch serves any number. Rows and packs count from a zone's first.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -151,10 +151,39 @@ about_pivot (uint4 sum, int count, float4 pivot)
       float, 4, as_int4 (sum) - count * CONVERT_VECTOR (int, 4, pivot));
 }
 
+/* For a GPU's work-group to add up its totals. */
+typedef struct {
+  float4 sums[CPU_SHAPE ? 1 : GROUP_ITEMS];
+  Weight weights[CPU_SHAPE ? 1 : GROUP_ITEMS];
+} Shared;
+
 /* Each shape has its own. */
+INLINE void sum_plane_rows (
+    INPUT (in), ALPHA, PLANE_ZONES, int as_bytes, local Shared *shared);
+INLINE void merge_plane_rows (PLANE_ZONES, local Shared *shared);
 INLINE void sum_plane_columns (
     INPUT (in), ALPHA, PLANE_ZONES, global uchar *partials);
-INLINE void merge_plane_columns (INPUT (in), PLANE_ZONES, global uchar *partials);
+INLINE void merge_plane_columns (
+    INPUT (in), PLANE_ZONES, global uchar *partials);
+
+SHAPED_KERNEL
+sum_rows (PICTURE_IN (in), ZONES, int as_bytes)
+{
+  local Shared shared;
+
+  FOR_EACH_PLANE (in, sum_plane_rows,
+      (PLANE (in), ALPHA_OF (in), ZONES_OF_PLANE, as_bytes,
+          (local void *) &shared));
+}
+
+SHAPED_KERNEL
+merge_rows (PICTURE_IN (in), ZONES)
+{
+  local Shared shared;
+
+  FOR_EACH_PLANE (
+      in, merge_plane_rows, (ZONES_OF_PLANE, (local void *) &shared));
+}
 
 /* Totals each column over each slice of a zone's rows. */
 SHAPED_KERNEL

@@ -58,9 +58,12 @@ add_growth (List *list)
           kernels_of (list, "clmean mode=time frames=4", GRAY8) });
 
   sixteen.extra_streams = 15;
-  add (list,
-      (Case){ "growth/sixteen-streams", METHOD_SPEED, 0.9, sixteen,
-          "one stream", chain, .stretch = list->for_gpu ? 20 : 6 });
+  /* On a GPU they are compared with the bus. */
+  if (!list->for_gpu) {
+    add (list,
+        (Case){ "growth/sixteen-streams", METHOD_SPEED, 0.9, sixteen,
+            "one stream", chain, .stretch = 6 });
+  }
   chain.feed = FEED_POOL;
   add (list,
       (Case){ "growth/resident-set", METHOD_RESIDENT_SET, 1.01, chain,

@@ -47,6 +47,18 @@ add_bus_case (List *list, const gchar *filter, gint height, gdouble target)
 }
 
 static void
+add_sixteen_streams (List *list)
+{
+  Setup one = host_to_host (list, CHAIN, 1080), sixteen = one;
+
+  sixteen.extra_streams = 15;
+  add (list,
+      (Case){ "host/sixteen-chains-1080p", METHOD_SPEED, 0.9, sixteen,
+          "bus limit", instead (one, limit_open_overlapped, NULL),
+          .stretch = 10, .extra_peers = LIMIT_VARIANTS - 1 });
+}
+
+static void
 add_decoder_case (
     List *list, const gchar *filter, gint height, guint streams, gdouble target)
 {
@@ -66,7 +78,7 @@ add_decoders (List *list)
 {
   foreach (height, main_heights) {
     for (guint streams = 7; streams <= 14; streams += 7) {
-      add_decoder_case (list, CHAIN, *height, streams, 0.75);
+      add_decoder_case (list, CHAIN, *height, streams, 0.9);
       add_decoder_case (list, ROTATE, *height, streams, 0.9);
     }
   }
@@ -120,6 +132,7 @@ add_host_to_host (List *list)
     }
     add_bus_case (list, CHAIN, *height, 0.95);
   }
+  add_sixteen_streams (list);
   foreach (height, main_heights) {
     FOR_EACH_FILTER (filter, filters_with (TYPICAL))
       add_foreign_case (list, filter, *height);
@@ -151,7 +164,7 @@ static const Operation operations[] = {
       { 4.5 } },
   { "bilateral-r7", "clbilateral sigma-spatial=5", "bilateral 7", { 0, 3.3 },
       { 2.1, 2 }, { 4.5 } },
-  { "rotate-bilinear", ROTATE, "bilinear 17", { 1, 1.3 }, { 1.9, 1.2 } },
+  { "rotate-bilinear", ROTATE, "bilinear 17", { 1, 1.3 }, { 1.9, 1.3 } },
   { "rotate-bicubic", ROTATE " interpolation=catmull-rom", "bicubic 17",
       { 1, 1.3 }, { 1.2, 1.2 }, { 4.5 } },
   { "dilate-3", "cldilate", "dilate 3", { 1, 1 }, { 1.2, 1, 0.8 } },

@@ -36,7 +36,7 @@ HEADLINES = {
         "host/cldenoise-1080p": "`cldenoise`, 1080p NV12, our pool",
         "host/chain-1080p": "The chain, 1080p NV12, our pool",
         "host/chain-2160p": "The chain, 2160p NV12, our pool",
-        "growth/sixteen-streams": "16 chains, 1080p NV12, our pool",
+        "host/sixteen-chains-1080p": "16 chains, 1080p NV12, our pool",
         "foreign/clbilateral-1080p": "`clbilateral`, 1080p NV12, other memory",
         "decoders/chain-7x1080p": "7 chains, 1080p NV12, behind decoders",
         "decoders/clrotate-7x1080p": "7 `clrotate`s, 1080p NV12, behind decoders",
@@ -112,14 +112,6 @@ def tables(report: Record) -> Iterator[str]:
 
 def headlines_of(report: Record) -> list[Record]:
     rows = {row["case"]: row for row in report["rows"] if row["ratio"]}
-    many, lone = rows.get("growth/sixteen-streams"), rows.get("host/chain-1080p")
-    # That case's own one stream runs beside the sixteen, and is often slower.
-    if many and lone:
-        rows[many["case"]] = many | {
-            "peer": lone["ours"],
-            "peer_name": "a lone chain",
-            "ratio": lone["ours"] / many["ours"],
-        }
     return [
         {**rows[case], "name": name}
         for case, name in HEADLINES[report["kind"]].items()

@@ -53,11 +53,12 @@ gst_cl_buffer_is_plain (GstBuffer *buffer, const GstVideoInfo *info)
   return !gst_cl_buffer_is_cropped (buffer, info);
 }
 
-GstClRows
-gst_cl_find_rows (
+GstClPlaneBytes
+gst_cl_find_plane_bytes (
     const GstVideoInfo *info, const GstVideoMeta *meta, guint index)
 {
-  GstClRows rows = { .offset = meta ? meta->offset[index] : info->offset[index],
+  GstClPlaneBytes rows = { .offset =
+                               meta ? meta->offset[index] : info->offset[index],
     .stride = meta ? meta->stride[index] : info->stride[index] };
 
   gst_cl_measure_video_plane (info, index, &rows.bytes, &rows.count);
@@ -66,13 +67,13 @@ gst_cl_find_rows (
 
 /* Bytes from the start of the first row to that of the last. */
 static gint64
-rows_span (const GstClRows *rows)
+rows_span (const GstClPlaneBytes *rows)
 {
   return (gint64) rows->stride * (rows->count - 1);
 }
 
 static gboolean
-rows_fit (const GstClRows *rows, gsize size)
+rows_fit (const GstClPlaneBytes *rows, gsize size)
 {
   if (rows->offset > size)
     return FALSE;
@@ -104,7 +105,7 @@ gst_cl_buffer_holds_frame (GstBuffer *buffer, const GstVideoInfo *info)
     return FALSE;
 
   for (guint i = 0; i < meta->n_planes; i++) {
-    GstClRows rows = gst_cl_find_rows (info, meta, i);
+    GstClPlaneBytes rows = gst_cl_find_plane_bytes (info, meta, i);
 
     if (rows.stride < (gint) rows.bytes || !rows_fit (&rows, size))
       return FALSE;
@@ -129,7 +130,7 @@ use_in_place (GstClInput *input, GstClLauncher *launcher, GstBuffer *buffer)
   gsize end = 0;
 
   for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (&info); i++) {
-    GstClRows rows = gst_cl_find_rows (&input->info, meta, i);
+    GstClPlaneBytes rows = gst_cl_find_plane_bytes (&input->info, meta, i);
 
     info.offset[i] = gst_cl_memory_get_offset (memory) + rows.offset;
     info.stride[i] = rows.stride;
@@ -156,7 +157,7 @@ copy_slice (gpointer data)
   const Copy *copy = slice->copy;
 
   for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (copy->info); i++) {
-    GstClRows rows = gst_cl_find_rows (copy->info, NULL, i);
+    GstClPlaneBytes rows = gst_cl_find_plane_bytes (copy->info, NULL, i);
     gssize stride = rows.stride, from_stride = copy->from_stride[i];
     gint first = rows.count * slice->index / copy->n_slices;
     gint end = rows.count * (slice->index + 1) / copy->n_slices;
@@ -225,7 +226,7 @@ crop_offset (const Copy *copy, guint index, gint64 stride)
 
 /* Moves @rows to the crop. Returns whether they lie within @size bytes. */
 static gboolean
-crop_rows (const Copy *copy, guint index, GstClRows *rows, gsize size)
+crop_rows (const Copy *copy, guint index, GstClPlaneBytes *rows, gsize size)
 {
   if (rows->offset > size)
     return FALSE;
@@ -238,7 +239,7 @@ static gboolean
 locate_mapped_frame (Copy *copy, const GstVideoFrame *frame)
 {
   for (guint i = 0; i < GST_VIDEO_FRAME_N_PLANES (frame); i++) {
-    GstClRows rows = gst_cl_find_rows (copy->info, NULL, i);
+    GstClPlaneBytes rows = gst_cl_find_plane_bytes (copy->info, NULL, i);
     const GstMapInfo *map = &frame->map[i];
     const guint8 *data = frame->data[i];
 
@@ -259,8 +260,8 @@ locate_mapped_frame (Copy *copy, const GstVideoFrame *frame)
 static gboolean
 map_plane (Copy *copy, guint index, GstBuffer *buffer, GstMapInfo *map)
 {
-  GstClRows rows =
-      gst_cl_find_rows (copy->info, gst_buffer_get_video_meta (buffer), index);
+  GstClPlaneBytes rows = gst_cl_find_plane_bytes (
+      copy->info, gst_buffer_get_video_meta (buffer), index);
   gsize span = ABS (rows_span (&rows)), before = rows.stride < 0 ? span : 0;
   guint first, count;
   gsize skip;

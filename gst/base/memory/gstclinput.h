@@ -18,10 +18,10 @@ typedef struct {
 typedef struct {
   gsize offset, bytes;
   gint stride, count;
-} GstClRows;
+} GstClPlaneBytes;
 
 /* Those of plane @index of @info, as @meta places them if there is one. */
-GstClRows gst_cl_find_rows (
+GstClPlaneBytes gst_cl_find_plane_bytes (
     const GstVideoInfo *info, const GstVideoMeta *meta, guint index);
 
 /* Whether @buffer holds a larger picture, of which the caps describe a part. */

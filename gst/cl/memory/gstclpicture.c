@@ -90,6 +90,9 @@ gst_cl_picture_get_field (const GstClPicture *picture, gint parity)
 {
   GstClPicture field = *picture;
 
+  if (parity == GST_CL_ALL_ROWS)
+    return field;
+
   field.is_interlaced = FALSE;
   GST_CL_FOR_EACH_PLANE (plane, &field) {
     if (plane->height == 1) {

@@ -86,7 +86,9 @@ GstClPicture gst_cl_picture_as_bytes (const GstClPicture *picture);
  * lanes to all that do not belong to an earlier one. */
 void gst_cl_picture_select_unwritten_lanes (GstClPicture *picture);
 
-/* The rows of @picture that have @parity, 0 or 1. A plane of one row serves
- * both fields, and is skipped in the second. */
+#define GST_CL_ALL_ROWS (-1)
+
+/* The rows of @picture that have @parity: 0, 1 or GST_CL_ALL_ROWS. A plane of
+ * one row serves both fields, and is skipped in the second. */
 GstClPicture gst_cl_picture_get_field (
     const GstClPicture *picture, gint parity);

@@ -191,13 +191,13 @@ launch (GstClLauncher *launcher, const gchar *name, GstClGrid grid,
     const GstClArg *args, gsize n_args)
 {
   const GstClPicture *picture = args[0].picture;
-  guint layers = picture->n_planes;
+  guint depth = picture->n_planes;
   GstClSampleType type =
-      gst_cl_plane_get_sample_type (&picture->planes[layers - 1]);
+      gst_cl_plane_get_sample_type (&picture->planes[depth - 1]);
 
-  while (layers > 0 && picture->planes[layers - 1].is_skipped)
-    layers--;
-  if (layers == 0 || gst_cl_launcher_has_failed (launcher) ||
+  while (depth > 0 && picture->planes[depth - 1].is_skipped)
+    depth--;
+  if (depth == 0 || gst_cl_launcher_has_failed (launcher) ||
       !gst_cl_launcher_get_stream (launcher))
     return;
 
@@ -218,7 +218,7 @@ launch (GstClLauncher *launcher, const gchar *name, GstClGrid grid,
   if (group[0] > 1) {
     size[0] = gst_cl_div_up (grid.columns, (gint) group[0]) * group[0];
     size[1] = gst_cl_div_up (grid.rows, (gint) group[1]) * group[1];
-    size[2] = grid.is_shared ? 1 : layers;
+    size[2] = grid.is_flat ? 1 : depth;
   }
 
   if (grid.taps > 0)
@@ -260,7 +260,7 @@ void
 gst_cl_launch_grid (GstClLauncher *launcher, const gchar *name, GstClGrid grid,
     const GstClArg *args, gsize n_args)
 {
-  if (grid.is_shared || !gst_cl_picture_is_woven (args[0].picture)) {
+  if (grid.is_flat || !gst_cl_picture_is_woven (args[0].picture)) {
     launch (launcher, name, grid, args, n_args);
   } else {
     launch_woven (launcher, name, grid, 0, args, n_args);

@@ -109,8 +109,8 @@ gst_cl_launcher_get_group_rows (GstClLauncher *launcher)
   return (gint) gst_cl_kernels_get_group_rows (launcher->kernels);
 }
 
-static void
-add_programs (GstClLauncher *launcher, const gchar *program,
+void
+gst_cl_launcher_offer (GstClLauncher *launcher, const gchar *program,
     const GstClPicture *picture, gboolean needed)
 {
   /* The planes share the program of the last, unless they are woven. */
@@ -127,14 +127,7 @@ void
 gst_cl_launcher_load (
     GstClLauncher *launcher, const gchar *program, const GstClPicture *picture)
 {
-  add_programs (launcher, program, picture, TRUE);
-}
-
-void
-gst_cl_launcher_preload (
-    GstClLauncher *launcher, const gchar *program, const GstClPicture *picture)
-{
-  add_programs (launcher, program, picture, FALSE);
+  gst_cl_launcher_offer (launcher, program, picture, TRUE);
 }
 
 void

@@ -29,8 +29,8 @@ typedef struct {
    * launched in parts, so that a watchdog or another stream is served in
    * between. Its last parameter is a Part; see kernels/common/part.cl. */
   guint64 taps;
-  /* For a kernel that sees to all planes itself, in one grid. */
-  gboolean is_shared;
+  /* Not repeated for each plane: the kernel sees to all, woven ones too. */
+  gboolean is_flat;
 } GstClGrid;
 
 /* clang-format off */
@@ -62,7 +62,7 @@ typedef struct {
 #define gst_cl_launch_in_parts(launcher, name, columns, rows, taps, ...) \
   gst_cl_launch_grid (launcher, name, \
       (GstClGrid) { columns, rows, (taps) + 1 }, GST_CL_ARGS (__VA_ARGS__))
-#define gst_cl_launch_shared(launcher, name, columns, rows, ...) \
+#define gst_cl_launch_flat(launcher, name, columns, rows, ...) \
   gst_cl_launch_grid (launcher, name, (GstClGrid) { columns, rows, 0, TRUE }, \
       GST_CL_ARGS (__VA_ARGS__))
 /* clang-format on */
@@ -79,10 +79,10 @@ gint gst_cl_launcher_get_group_rows (GstClLauncher *launcher);
  * ready for pictures like @picture by the next frame. */
 void gst_cl_launcher_load (
     GstClLauncher *launcher, const gchar *program, const GstClPicture *picture);
-/* The same for a program that other settings would need. A live stream builds
- * it in the background, so that a later change does not stall. */
-void gst_cl_launcher_preload (
-    GstClLauncher *launcher, const gchar *program, const GstClPicture *picture);
+/* The same if it is @needed. Else other settings would need it, and a live
+ * stream builds it in the background, so that a later change does not stall. */
+void gst_cl_launcher_offer (GstClLauncher *launcher, const gchar *program,
+    const GstClPicture *picture, gboolean needed);
 /* For configuring. The table lasts until the filter is configured again. */
 GstClBlock *gst_cl_launcher_new_table (
     GstClLauncher *launcher, gconstpointer data, gsize size);

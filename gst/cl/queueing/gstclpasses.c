@@ -3,9 +3,6 @@
 
 #include "gstclpasses.h"
 
-/* Rows that a GPU's work-item copies. */
-#define COPY_ROWS 4
-
 void
 gst_cl_copy_picture (
     GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
@@ -15,7 +12,7 @@ gst_cl_copy_picture (
   GstClSize size = gst_cl_picture_get_size (&from);
 
   gst_cl_launch (launcher, "copy", size.row_words,
-      gst_cl_div_up (size.height, COPY_ROWS), GST_CL_IN (&from),
+      gst_cl_div_up (size.height, GST_CL_COPIED_ROWS), GST_CL_IN (&from),
       GST_CL_OUT (&to));
 }
 
@@ -118,8 +115,9 @@ gst_cl_filter_picture (GstClLauncher *launcher, const GstClPicture *in,
   gint fields = by_field && in->planes[0].height > 1 ? 2 : 1;
 
   for (gint parity = 0; parity < fields; parity++) {
-    GstClPicture from = by_field ? gst_cl_picture_get_field (in, parity) : *in;
-    GstClPicture to = by_field ? gst_cl_picture_get_field (out, parity) : *out;
+    gint rows = by_field ? parity : GST_CL_ALL_ROWS;
+    GstClPicture from = gst_cl_picture_get_field (in, rows);
+    GstClPicture to = gst_cl_picture_get_field (out, rows);
 
     if (gst_cl_picture_is_woven (in))
       filter_woven (launcher, &from, &to, func, user_data);

@@ -23,7 +23,8 @@ typedef void (*GstClPassFunc) (GstClLauncher *launcher, const GstClPicture *in,
     const GstClPicture *out, gpointer user_data);
 
 /* Fills @out from @in by @func. It runs once, or for each of two woven planes
- * that has lanes to filter. With @by_field, it runs for each field. */
+ * that has lanes to filter. With @by_field, it runs for each field, and again
+ * for a lone row of chroma beside alpha. */
 void gst_cl_filter_picture (GstClLauncher *launcher, const GstClPicture *in,
     const GstClPicture *out, gboolean by_field, GstClPassFunc func,
     gpointer user_data);

@@ -138,8 +138,9 @@ gst_cl_denoise_process (GstClFilter *filter, GstClLauncher *launcher,
 
   gst_cl_copy_the_rest (launcher, in, out);
   for (gint field = 0; field < fields; field++) {
-    GstClPicture from = fields > 1 ? gst_cl_picture_get_field (in, field) : *in;
-    GstClPicture to = fields > 1 ? gst_cl_picture_get_field (out, field) : *out;
+    gint rows = fields > 1 ? field : GST_CL_ALL_ROWS;
+    GstClPicture from = gst_cl_picture_get_field (in, rows);
+    GstClPicture to = gst_cl_picture_get_field (out, rows);
 
     if (!self->temporal || memcmp (&kind, &self->kind, sizeof kind) != 0)
       gst_cl_denoise_reset (filter);

@@ -166,7 +166,7 @@ mirror_margins (Stages *stages, GstClBlock *block)
 {
   GstClPicture sheet = sheet_in (stages, block);
 
-  gst_cl_launch_shared (stages->launcher, "mirror_margins",
+  gst_cl_launch_flat (stages->launcher, "mirror_margins",
       MARGIN_RUNS * RUN_LENGTH,
       MAX (stages->height + 2 * MARGIN_ROWS,
           gst_cl_div_up (stages->width, RUN_LENGTH) * MARGIN_LAYERS),
@@ -190,15 +190,15 @@ find_motion (Stages *stages)
   GstClBlock *guesses = new_scratch (
       stages, sizeof (cl_float2) * count_cells (width, height, AREA, 0));
 
-  gst_cl_launch_shared (stages->launcher, "make_thumbnails", size.s[0],
+  gst_cl_launch_flat (stages->launcher, "make_thumbnails", size.s[0],
       2 * size.s[1], GST_CL_IN (&stages->current),
       GST_CL_BLOCK_IN (stages->history->smooth), GST_CL_BLOCK_OUT (thumbnails),
       GST_CL_VALUE (size));
-  gst_cl_launch_shared (stages->launcher, "search_areas",
+  gst_cl_launch_flat (stages->launcher, "search_areas",
       team_columns (width, AREA), gst_cl_div_up (height, AREA),
       GST_CL_IN (&stages->current), GST_CL_BLOCK_IN (thumbnails),
       GST_CL_VALUE (size), GST_CL_BLOCK_OUT (guesses));
-  gst_cl_launch_shared (stages->launcher, "refine_tiles",
+  gst_cl_launch_flat (stages->launcher, "refine_tiles",
       team_columns (width, TILE), gst_cl_div_up (height, TILE),
       GST_CL_IN (&stages->current), GST_CL_BLOCK_IN (stages->history->smooth),
       GST_CL_BLOCK_IN (guesses), GST_CL_BLOCK_OUT (stages->history->vectors),
@@ -211,7 +211,7 @@ predict (Stages *stages, GstClBlock *predicted, GstClBlock *interpolation)
   GstClPicture mean = sheet_in (stages, stages->history->mean);
 
   mirror_margins (stages, mean.block);
-  gst_cl_launch_shared (stages->launcher, "predict",
+  gst_cl_launch_flat (stages->launcher, "predict",
       team_columns (stages->width + TILE, TILE),
       gst_cl_div_up (stages->height + TILE / 2, PREDICTED_ROWS),
       GST_CL_IN (&mean), GST_CL_BLOCK_OUT (predicted),
@@ -234,12 +234,12 @@ measure_noise (Stages *stages, GstClBlock *predicted,
   GstClBlock *precisions = new_scratch (
       stages, sizeof (cl_float4) * BRIGHTNESS_STEPS * MAX_CHANNELS);
 
-  gst_cl_launch_shared (stages->launcher, "read_patches", columns,
+  gst_cl_launch_flat (stages->launcher, "read_patches", columns,
       (gint) MIN (patches, MAX_PATCHES), GST_CL_IN (&stages->current),
       GST_CL_BLOCK_IN (predicted), GST_CL_BLOCK_IN (last),
       GST_CL_VALUE (history->frames), GST_CL_BLOCK_IN (history->vectors),
       GST_CL_BLOCK_IN (history->variances), GST_CL_BLOCK_OUT (readings));
-  gst_cl_launch_shared (stages->launcher, "estimate_noise", columns, 1,
+  gst_cl_launch_flat (stages->launcher, "estimate_noise", columns, 1,
       GST_CL_IN (&stages->current), GST_CL_INT (history->frames > 0),
       GST_CL_BLOCK_IN (readings), GST_CL_BLOCK_OUT (history->records),
       GST_CL_VALUE (settings->variances), GST_CL_VALUE (settings->gain),
@@ -260,7 +260,7 @@ filter (Stages *stages, GstClBlock *predicted, GstClBlock *precisions)
 
   GST_CL_FOR_EACH_PLANE (plane, &stages->current)
     segments += gst_cl_div_up (plane->height, SEGMENT_ROWS);
-  gst_cl_launch_shared (stages->launcher, "filter",
+  gst_cl_launch_flat (stages->launcher, "filter",
       gst_cl_div_up (stages->width, strip) * GST_CL_GROUP_COLUMNS,
       segments * group_rows, GST_CL_IN (&stages->current),
       GST_CL_BLOCK_IN (predicted), GST_CL_BLOCK_OUT (history->mean),
@@ -296,7 +296,7 @@ gst_cl_denoise_picture (GstClLauncher *launcher, const GstClPicture *in,
   stages.current.block = new_scratch (&stages, stages.sheet_bytes);
   GstClBlock *predicted = new_scratch (&stages, stages.sheet_bytes);
 
-  gst_cl_launch_shared (launcher, "unpack", columns, rows,
+  gst_cl_launch_flat (launcher, "unpack", columns, rows,
       GST_CL_OUT (&stages.current), GST_CL_IN (in));
   mirror_margins (&stages, stages.current.block);
 
@@ -313,7 +313,7 @@ gst_cl_denoise_picture (GstClLauncher *launcher, const GstClPicture *in,
   GstClBlock *residues = filter (&stages, predicted, precisions);
 
   mirror_margins (&stages, history->smooth);
-  gst_cl_launch_shared (launcher, "polish_and_pack", columns, rows,
+  gst_cl_launch_flat (launcher, "polish_and_pack", columns, rows,
       GST_CL_IN (&stages.current), GST_CL_BLOCK_IN (history->mean),
       GST_CL_BLOCK_IN (history->smooth), GST_CL_BLOCK_IN (history->variances),
       GST_CL_BLOCK_IN (residues), GST_CL_IN (in), GST_CL_OUT (out));

@@ -45,9 +45,11 @@ apply_strokes (Step *self, const GstClMaskTable *table, const GstClPicture *in,
   ensure_lines (self, 1, table->longest);
   gst_cl_launch_in_parts (self->launcher, "gather_strokes", words,
       gst_cl_div_up (rows, ITEM_ROWS),
-      (guint64) words * rows * 2 * table->strokes, STEP_ARGS (self, in, out),
-      GST_CL_BLOCK_IN (table->taps), GST_CL_INT (table->strokes),
-      GST_CL_BLOCK_OUT (self->lines), GST_CL_INT (self->line_samples));
+      self->size.samples * gst_cl_plane_sample_bytes (in->planes) / 2 *
+          table->strokes,
+      STEP_ARGS (self, in, out), GST_CL_BLOCK_IN (table->taps),
+      GST_CL_INT (table->strokes), GST_CL_BLOCK_OUT (self->lines),
+      GST_CL_INT (self->line_samples));
 }
 
 static gint

@@ -60,7 +60,8 @@ gather (Step *self, const GstClPicture *in, const GstClPicture *out,
 
   gst_cl_launch_in_parts (self->launcher, "gather", size.row_words,
       gst_cl_div_up (size.height, ITEM_ROWS),
-      (guint64) size.row_words * size.height * (taps->end - taps->first),
+      size.samples * gst_cl_plane_sample_bytes (in->planes) / 4 *
+          (taps->end - taps->first),
       STEP_ARGS (self, in, &to), GST_CL_INT (taps->origin),
       GST_CL_INT (taps->first, taps->end, taps->spacing, taps->span),
       GST_CL_BLOCK_IN (taps->table), GST_CL_INT (accumulate));

@@ -41,7 +41,7 @@ struct _GstClMean {
   /* What each mode is configured with. */
   GstClMeanBox box;
   GstClMeanZones zones;
-  GstClMeanHistory *history;
+  GstClMeanHistory history;
   cl_float4 shares;
   gdouble threshold;
 
@@ -139,7 +139,7 @@ configure_time (GstClMean *self, GstClLauncher *launcher,
       GST_CL_FILTER (self), "frames", &window, "half-life", &half_life, NULL);
   window = weights ? gst_cl_weights_count (weights) : window;
   gst_cl_filter_keep_history (GST_CL_FILTER (self));
-  gst_cl_mean_history_configure (self->history, launcher,
+  gst_cl_mean_history_configure (&self->history, launcher,
       &GST_VIDEO_FILTER (self)->in_info, picture, window, weights, half_life,
       self->by_alpha);
   return draw_if (self, window != 1 || half_life > 0);
@@ -163,7 +163,8 @@ configure_channel (GstClMean *self, GstClPicture *picture, GBytes *weights)
 }
 
 static GstClEffect
-configure_axes (GstClMean *self, const GstClPicture *picture, GBytes *weights)
+configure_axes (
+    GstClMean *self, const GstClPicture *picture, const gchar *weights)
 {
   static const GstClMeanAxes axes[] = {
     [GST_CL_MEAN_MODE_ROW] = GST_CL_MEAN_ACROSS,
@@ -174,40 +175,35 @@ configure_axes (GstClMean *self, const GstClPicture *picture, GBytes *weights)
 
   gst_cl_filter_get (
       GST_CL_FILTER (self), "draw", &draw, "interval", &self->interval, NULL);
-  gst_cl_mean_zones_configure (
-      &self->zones, axes[self->mode], weights, self->by_alpha);
+  self->zones.axes = axes[self->mode];
+  self->zones.weights = weights;
+  self->zones.by_alpha = self->by_alpha;
 
   if (draw && gst_cl_picture_has_lanes (picture))
     return GST_CL_EFFECT_DRAW;
   return self->message ? GST_CL_EFFECT_MEASURE : GST_CL_EFFECT_NONE;
 }
 
-static void
-load_if (GstClLauncher *launcher, gboolean needed, const gchar *program,
-    const GstClPicture *picture)
-{
-  (needed ? gst_cl_launcher_load : gst_cl_launcher_preload) (
-      launcher, program, picture);
-}
-
-/* Also preloads those that a change of "mode" alone would need. */
+/* Also offers those that a change of "mode" alone would need. */
 static void
 load_programs (
     GstClMean *self, GstClLauncher *launcher, const GstClPicture *picture)
 {
   GstClPicture merged = gst_cl_picture_merge_planes (picture);
   GstClPicture differing = gst_cl_mean_difference_planes (picture);
+  gboolean is_box = self->mode == GST_CL_MEAN_MODE_BOX;
 
-  load_if (launcher, self->mode == GST_CL_MEAN_MODE_TIME,
-      self->by_alpha ? "mean/time-alpha" : "mean/time", &merged);
-  load_if (launcher, self->mode == GST_CL_MEAN_MODE_BOX, "mean/box", picture);
+  gst_cl_launcher_offer (launcher,
+      self->by_alpha ? "mean/time-alpha" : "mean/time", &merged,
+      self->mode == GST_CL_MEAN_MODE_TIME);
+  gst_cl_launcher_offer (launcher, "mean/box", picture, is_box);
   if (self->by_alpha)
-    load_if (launcher, self->mode == GST_CL_MEAN_MODE_BOX, "mean/box-alpha",
-        picture);
-  load_if (launcher, measures (self->mode),
-      self->by_alpha ? "mean/zones-alpha" : "mean/zones", picture);
-  load_if (launcher, self->mode == GST_CL_MEAN_MODE_CHANNEL, "mean/channel",
-      &merged);
+    gst_cl_launcher_offer (launcher, "mean/box-alpha", picture, is_box);
+  gst_cl_launcher_offer (launcher,
+      self->by_alpha ? "mean/zones-alpha" : "mean/zones", picture,
+      measures (self->mode));
+  gst_cl_launcher_offer (launcher, "mean/channel", &merged,
+      self->mode == GST_CL_MEAN_MODE_CHANNEL);
   if (self->output == GST_CL_MEAN_OUTPUT_DIFFERENCE)
     gst_cl_launcher_load (launcher, "mean/difference", &differing);
 }
@@ -227,9 +223,8 @@ gst_cl_mean_configure (
   warn_of_idle_settings (self, text != NULL);
   load_programs (self, launcher, picture);
   if (self->mode != GST_CL_MEAN_MODE_TIME)
-    gst_cl_mean_history_forget (self->history);
-  if (!measures (self->mode))
-    gst_cl_mean_zones_forget (&self->zones);
+    gst_cl_mean_history_forget (&self->history);
+  gst_cl_mean_zones_forget (&self->zones);
 
   self->averaged = *picture;
   /* Chroma goes neutral, but a history keeps it for a change of "output". */
@@ -248,7 +243,7 @@ gst_cl_mean_configure (
     case GST_CL_MEAN_MODE_CHANNEL:
       return configure_channel (self, picture, weights);
     default:
-      return configure_axes (self, picture, weights);
+      return configure_axes (self, picture, text);
   }
 }
 
@@ -295,7 +290,7 @@ gst_cl_mean_process (GstClFilter *filter, GstClLauncher *launcher,
           ->process (filter, launcher, buffer, &averaged, out);
       break;
     case GST_CL_MEAN_MODE_TIME:
-      gst_cl_mean_history_push (self->history, launcher, &averaged, out);
+      gst_cl_mean_history_push (&self->history, launcher, &averaged, out);
       break;
     case GST_CL_MEAN_MODE_CHANNEL:
       gst_cl_mean_channel_draw (launcher, self->shares, &averaged, out);
@@ -314,19 +309,9 @@ gst_cl_mean_reset (GstClFilter *filter)
 {
   GstClMean *self = GST_CL_MEAN (filter);
 
-  gst_cl_mean_history_forget (self->history);
+  gst_cl_mean_history_forget (&self->history);
   gst_cl_mean_zones_forget (&self->zones);
   self->last_message = GST_CLOCK_TIME_NONE;
-}
-
-static void
-gst_cl_mean_finalize (GObject *object)
-{
-  GstClMean *self = GST_CL_MEAN (object);
-
-  gst_cl_mean_history_free (self->history);
-  gst_cl_mean_zones_configure (&self->zones, 0, NULL, FALSE);
-  G_OBJECT_CLASS (parent_class)->finalize (object);
 }
 
 static void
@@ -341,7 +326,6 @@ gst_cl_mean_class_init (GstClMeanClass *klass)
   gst_cl_filter_class_add_pads (filter_class, NULL);
   gst_cl_mean_install_properties (filter_class);
 
-  G_OBJECT_CLASS (klass)->finalize = gst_cl_mean_finalize;
   filter_class->configure = gst_cl_mean_configure;
   filter_class->filter_picture = gst_cl_mean_filter_picture;
   filter_class->process = gst_cl_mean_process;
@@ -354,6 +338,5 @@ gst_cl_mean_class_init (GstClMeanClass *klass)
 static void
 gst_cl_mean_init (GstClMean *self)
 {
-  self->history = gst_cl_mean_history_new ();
   self->last_message = GST_CLOCK_TIME_NONE;
 }

@@ -28,9 +28,8 @@ gst_cl_mean_channel_draw (GstClLauncher *launcher, cl_float4 shares,
   GstClPicture to = gst_cl_picture_merge_planes (out);
   GstClGrid grid = gst_cl_mean_grid_of (launcher, &from);
 
-  grid.is_shared = in->is_rgb && in->n_planes > 1 && in->planes[0].lanes;
-  gst_cl_launch_grid (launcher, grid.is_shared ? "mix_planes" : "mix_lanes",
-      grid,
+  grid.is_flat = in->is_rgb && in->n_planes > 1 && in->planes[0].lanes;
+  gst_cl_launch_grid (launcher, grid.is_flat ? "mix_planes" : "mix_lanes", grid,
       GST_CL_ARGS (GST_CL_IN (&from), GST_CL_OUT (&to), GST_CL_VALUE (shares)));
 }
 

@@ -17,39 +17,11 @@
 /* Times the weight of what is transparent, it is still a normal float. */
 #define LEAST_SHARE 0x1p-45
 
-typedef struct {
-  /* Blocks; NULL while the plane is not filtered. */
-  GPtrArray *strips;
-  guint64 seen;
-  /* The sum of the faded weights of those frames, at the new frame. */
-  gdouble weight;
-} PlaneHistory;
-
-struct _GstClMeanHistory {
-  GstVideoFormat format;
-  gint width, height, window;
-  gboolean by_alpha;
-  PlaneHistory planes[GST_VIDEO_MAX_COMPONENTS];
-
-  /* NULL without weights. */
-  GstClBlock *shares;
-  /* What is left of a fading weight after one frame. */
-  gdouble decay;
-  gboolean has_room;
-};
-
-GstClMeanHistory *
-gst_cl_mean_history_new (void)
-{
-  return g_new0 (GstClMeanHistory, 1);
-}
-
 static void
-forget_plane (PlaneHistory *plane)
+forget_plane (GstClMeanPlaneHistory *plane)
 {
   g_clear_pointer (&plane->strips, g_ptr_array_unref);
-  plane->seen = 0;
-  plane->weight = 0;
+  *plane = (GstClMeanPlaneHistory){ 0 };
 }
 
 void
@@ -57,13 +29,6 @@ gst_cl_mean_history_forget (GstClMeanHistory *history)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (history->planes); i++)
     forget_plane (&history->planes[i]);
-}
-
-void
-gst_cl_mean_history_free (GstClMeanHistory *history)
-{
-  gst_cl_mean_history_forget (history);
-  g_free (history);
 }
 
 /* See kernels/mean/history.cl. */
@@ -224,8 +189,8 @@ choose_method (const GstClMeanHistory *history)
 
 /* Counts a new frame, and gives its HISTORY; see kernels/mean/time.cl. */
 static void
-advance (const GstClMeanHistory *history, PlaneHistory *plane, cl_int4 *state,
-    cl_float4 *factors)
+advance (const GstClMeanHistory *history, GstClMeanPlaneHistory *plane,
+    cl_int4 *state, cl_float4 *factors)
 {
   gint length = MAX (history->window, 1);
   gint seen = (gint) MIN (plane->seen, (guint64) length);
@@ -241,12 +206,6 @@ advance (const GstClMeanHistory *history, PlaneHistory *plane, cl_int4 *state,
   plane->seen++;
 }
 
-static GstClBlock *
-get_strip (const PlaneHistory *plane, gint index)
-{
-  return plane->strips ? plane->strips->pdata[index] : NULL;
-}
-
 void
 gst_cl_mean_history_push (GstClMeanHistory *history, GstClLauncher *launcher,
     const GstClPicture *in, const GstClPicture *out)
@@ -255,7 +214,7 @@ gst_cl_mean_history_push (GstClMeanHistory *history, GstClLauncher *launcher,
   GstClPicture to = gst_cl_picture_merge_planes (out);
   gint n_strips = count_strips (history, launcher, from.planes);
   GstClGrid grid = gst_cl_mean_grid_of (launcher, &from);
-  PlaneHistory *planes = history->planes;
+  GstClMeanPlaneHistory *planes = history->planes;
   cl_int4 states[GST_CL_MAX_PLANES] = { 0 };
   cl_float4 factors[GST_CL_MAX_PLANES] = { 0 };
 
@@ -271,10 +230,10 @@ gst_cl_mean_history_push (GstClMeanHistory *history, GstClLauncher *launcher,
   }
 
   for (gint i = 0; i < n_strips; i++) {
-    GstClBlock *strips[] = { get_strip (&planes[0], i),
-      get_strip (&planes[1], i), get_strip (&planes[2], i),
-      get_strip (&planes[3], i) };
+    GstClBlock *strips[GST_CL_MAX_PLANES];
 
+    for (guint j = 0; j < GST_CL_MAX_PLANES; j++)
+      strips[j] = planes[j].strips ? planes[j].strips->pdata[i] : NULL;
     gst_cl_launch (launcher, "mean_over_time", grid.columns,
         gst_cl_div_up (grid.rows, n_strips), GST_CL_IN (&from),
         GST_CL_OUT (&to), GST_CL_BLOCK_OUT (strips[0]),

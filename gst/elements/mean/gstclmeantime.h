@@ -7,11 +7,27 @@
 
 #define GST_CL_MEAN_MAX_FRAMES 128
 
-/* Belongs to the streaming thread. */
-typedef struct _GstClMeanHistory GstClMeanHistory;
+typedef struct {
+  /* Blocks; NULL while the plane is not filtered. */
+  GPtrArray *strips;
+  guint64 seen;
+  /* The sum of the faded weights of those frames, at the new frame. */
+  gdouble weight;
+} GstClMeanPlaneHistory;
 
-GstClMeanHistory *gst_cl_mean_history_new (void);
-void gst_cl_mean_history_free (GstClMeanHistory *history);
+/* Starts as all zeros. */
+typedef struct {
+  GstVideoFormat format;
+  gint width, height, window;
+  gboolean by_alpha;
+  GstClMeanPlaneHistory planes[GST_VIDEO_MAX_COMPONENTS];
+
+  /* NULL without weights. */
+  GstClBlock *shares;
+  /* What is left of a fading weight after one frame. */
+  gdouble decay;
+  gboolean has_room;
+} GstClMeanHistory;
 
 void gst_cl_mean_history_forget (GstClMeanHistory *history);
 

@@ -27,17 +27,6 @@ gst_cl_mean_zones_forget (GstClMeanZones *zones)
   g_clear_pointer (&zones->results, g_array_unref);
 }
 
-void
-gst_cl_mean_zones_configure (GstClMeanZones *zones, GstClMeanAxes axes,
-    GBytes *weights, gboolean by_alpha)
-{
-  g_clear_pointer (&zones->results, g_array_unref);
-  g_clear_pointer (&zones->weights, g_bytes_unref);
-  zones->axes = axes;
-  zones->weights = weights ? g_bytes_ref (weights) : NULL;
-  zones->by_alpha = by_alpha;
-}
-
 /* Stretches @weights, which may be NULL, and returns their sum. */
 static gfloat
 stretch (GBytes *weights, gint length, cl_float *stretched)
@@ -62,15 +51,14 @@ stretch (GBytes *weights, gint length, cl_float *stretched)
 
 /* Puts @zone's weights in the zeroed @table. */
 static void
-fill_weights (const GstClMeanZones *zones, GstClMeanZone *zone, gint step,
-    GstClMeanPacks packs, cl_float *table)
+fill_weights (GstClMeanAxes axes, GBytes *weights, GstClMeanZone *zone,
+    gint step, GstClMeanPacks packs, cl_float *table)
 {
   g_autofree cl_float *pixels = g_new (cl_float, zone->width);
-  gboolean is_across = zones->axes & GST_CL_MEAN_ACROSS;
-  gfloat across =
-      stretch (is_across ? zones->weights : NULL, zone->width, pixels);
-  gfloat down = stretch (zones->axes & GST_CL_MEAN_DOWN ? zones->weights : NULL,
-      zone->height, table + zone->down);
+  gboolean is_across = axes & GST_CL_MEAN_ACROSS;
+  gfloat across = stretch (is_across ? weights : NULL, zone->width, pixels);
+  gfloat down = stretch (axes & GST_CL_MEAN_DOWN ? weights : NULL, zone->height,
+      table + zone->down);
   gint skipped = zone->x * step % packs.samples;
 
   zone->weight_sum = is_across ? across : down;
@@ -163,9 +151,10 @@ create_table (
         &result->region, &result->planes[i / count], &floats);
   }
 
-  /* Kernels index all three with an int. */
+  /* Kernels index all three, and the grid, with an int. */
+  guint64 grid = (guint64) count * GST_ROUND_UP_32 (zones->packs);
   guint64 size = floats * sizeof (cl_float);
-  if (MAX (size, MAX (zones->results_size, zones->partials_size)) >
+  if (MAX (MAX (size, grid), MAX (zones->results_size, zones->partials_size)) >
       G_MAXINT32) {
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_NO_MEMORY,
         "The means of this frame's %u regions need more than 2 GB. Choose "
@@ -175,10 +164,12 @@ create_table (
   }
 
   g_autofree cl_float *table = g_malloc0 (size);
+  g_autoptr (GBytes) weights =
+      zones->weights ? gst_cl_weights_parse (zones->weights, NULL) : NULL;
   for (guint i = 0; i < all; i++) {
     const GstClPlane *plane = &in->planes[i / count];
 
-    fill_weights (zones, &placed[i], plane->step,
+    fill_weights (zones->axes, weights, &placed[i], plane->step,
         gst_cl_mean_packs_of (launcher, plane), table);
   }
   memcpy (table, placed, all * sizeof *placed);

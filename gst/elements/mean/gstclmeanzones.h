@@ -22,8 +22,9 @@ typedef struct {
 
 /* Starts as all zeros. */
 typedef struct {
+  /* The settings; @weights may be NULL. After a change, forget the layout. */
   GstClMeanAxes axes;
-  GBytes *weights;
+  const gchar *weights;
   gboolean by_alpha;
 
   /* A GstClMeanResult for each zone, or NULL until they are laid out. */
@@ -41,10 +42,6 @@ typedef struct {
 
 /* Lets go of the layout, and of the device's memory. */
 void gst_cl_mean_zones_forget (GstClMeanZones *zones);
-
-/* @weights may be NULL. */
-void gst_cl_mean_zones_configure (GstClMeanZones *zones, GstClMeanAxes axes,
-    GBytes *weights, gboolean by_alpha);
 
 /* Lays out the results for a frame's @regions, or for the whole of @in if that
  * is NULL. Returns FALSE on failure. */

@@ -61,8 +61,6 @@ typedef struct {
   gint in, out;
 } GstClRows;
 
-#define GST_CL_ALL_ROWS (-1)
-
 void gst_cl_turn_init (
     GstClTurn *turn, const GstClTurnRequest *request, const GstVideoInfo *in);
 

@@ -56,15 +56,12 @@ void
 gst_cl_warp_load (GstClLauncher *launcher, const GstClPicture *picture,
     const GstClSampling *sampling, gboolean may_scale)
 {
-  void (*load_shrinking) (
-      GstClLauncher *, const gchar *, const GstClPicture *) =
-      may_scale ? gst_cl_launcher_load : gst_cl_launcher_preload;
-
   gst_cl_launcher_load (launcher, "rotate/rotate", picture);
-  load_shrinking (launcher, "rotate/shrink", picture);
+  gst_cl_launcher_offer (launcher, "rotate/shrink", picture, may_scale);
   if (find_weights (picture, 0, sampling)) {
     gst_cl_launcher_load (launcher, "rotate/rotate-by-alpha", picture);
-    load_shrinking (launcher, "rotate/shrink-by-alpha", picture);
+    gst_cl_launcher_offer (
+        launcher, "rotate/shrink-by-alpha", picture, may_scale);
   }
 }
 
@@ -200,13 +197,6 @@ choose_kernel (GstClWarp *warp, guint index, GstClLauncher *launcher,
   back->origin.y += offset_of_first_tap (interpolation, turn->sense.y);
 }
 
-static GstClPicture
-select_rows (const GstClPicture *picture, gint parity)
-{
-  return parity == GST_CL_ALL_ROWS ? *picture
-                                   : gst_cl_picture_get_field (picture, parity);
-}
-
 /* @out has only the rows that are written. Chroma rounds outward. */
 static void
 find_window (GstClPlaneWarp *warp, const GstClTurn *turn, gint parity,
@@ -274,7 +264,7 @@ gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
 
   for (guint i = 0; i < in->n_planes; i++) {
     GstClPlaneWarp *plane = &warp->planes[i];
-    GstClPlane to = select_rows (&out, rows.out).planes[i];
+    GstClPlane to = gst_cl_picture_get_field (&out, rows.out).planes[i];
     /* A plane of one row has no other for the second field. */
     GstClRows fields = { MIN (rows.in, in->planes[i].height - 1), rows.out };
     GstClAffine back;
@@ -302,11 +292,12 @@ static GstClPicture
 make_mean_alpha (GstClLauncher *launcher, const GstClPicture *in, gint parity)
 {
   /* A lone row of chroma takes the first field's. */
-  GstClPicture from = select_rows (in, MIN (parity, in->planes[1].height - 1));
+  GstClPicture from =
+      gst_cl_picture_get_field (in, MIN (parity, in->planes[1].height - 1));
   GstClPicture means = { { from.planes[1], from.planes[2] }, 2 };
 
   means = gst_cl_launcher_new_picture (launcher, &means);
-  gst_cl_launch_shared (launcher, "rotate_mean_alpha",
+  gst_cl_launch_flat (launcher, "rotate_mean_alpha",
       gst_cl_plane_row_words (means.planes), means.planes[0].height,
       GST_CL_OUT (&means), GST_CL_IN (&from));
   return means;
@@ -319,7 +310,8 @@ draw_alike (const GstClWarp *warp, guint first, GstClLauncher *launcher,
     const GstClPicture *in, GstClPicture to)
 {
   const GstClPlaneWarp *planes = warp->planes;
-  GstClPicture from = select_rows (in, warp->rows.in), means = from;
+  GstClPicture from = gst_cl_picture_get_field (in, warp->rows.in),
+               means = from;
   GstClGrid grid = { 0 };
 
   for (guint i = 0; i < in->n_planes; i++) {
@@ -386,7 +378,8 @@ void
 gst_cl_warp_launch (const GstClWarp *warp, GstClLauncher *launcher,
     const GstClPicture *in, const GstClPicture *out)
 {
-  GstClPicture own = select_rows (out, warp->rows.out), whole = own;
+  GstClPicture own = gst_cl_picture_get_field (out, warp->rows.out),
+               whole = own;
 
   gst_cl_picture_select_unwritten_lanes (&whole);
   for (guint i = 0; i < in->n_planes; i++) {

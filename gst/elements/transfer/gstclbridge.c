@@ -228,7 +228,7 @@ copy_planes (GstClBridge *self, GstBuffer *buffer, const GstMapInfo *map,
   gboolean writes = (map->flags & GST_MAP_WRITE) != 0, started = TRUE;
 
   for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (info) && started; i++) {
-    GstClRows rows = gst_cl_find_rows (info, meta, i);
+    GstClPlaneBytes rows = gst_cl_find_plane_bytes (info, meta, i);
     CUDA_MEMCPY2D_SIDE frame = { .type = CU_MEMORYTYPE_DEVICE,
       .address = (CUdeviceptr) map->data + rows.offset,
       .pitch = rows.stride };
