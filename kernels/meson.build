@@ -7,6 +7,7 @@ kernel_files = [
   'bilateral/bilateral.h',
   'common/copy.cl',
   'common/part.cl',
+  'common/pick.cl',
   'common/picture.cl',
   'common/picture.h',
   'common/plane.cl',

@@ -9,6 +9,8 @@
 
 #include "plane.cl"
 
+#include "pick.cl"
+
 /* One work-item for each cell of the grid that the host asks for, and more. */
 #define GRID_KERNEL \
   kernel __attribute__ (( \

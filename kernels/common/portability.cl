@@ -83,17 +83,6 @@ max_of_halves (uint a, uint b)
  * as many as NVIDIA, but then runs few work-items at a time. */
 #define HAS_MANY_REGISTERS (NVIDIA_GENERATION > 0)
 
-/* One of the four values of a parameter's array. For an index that is not
- * constant, a GPU's compiler may copy the whole parameter to slow memory. */
-#if HAS_WIDE_VECTORS
-#define PICK(values, index) (values)[index]
-#else
-#define PICK(values, index) \
-  ((index) == 0 ? (values)[0] \
-          : (index) == 1 ? (values)[1] \
-                         : (index) == 2 ? (values)[2] : (values)[3])
-#endif
-
 /* For any @x below 128; very small results may be 0 or 2^-126. NVIDIA's
  * native_exp2 () spends three more instructions on denormals, and AMD's is an
  * instruction that takes any float. Elsewhere its range is not known. */

@@ -5,7 +5,7 @@
 #include "zones.cl"
 
 /* Loads that a work-item has in flight, which hide the memory's latency. */
-#define LOADS 8
+#define LOADS (BY_ALPHA && STEP == 1 ? 4 : 8)
 
 /* @span is GROUP_COLUMNS or GROUP_ITEMS. */
 INLINE int

@@ -17,6 +17,10 @@
   "^(?|([a-z]\\w*) \\(|[A-Z]+_STAGE \\((\\w+)|constant \\w+ (\\w+)|" \
   "(?:typedef|}).*? (\\w+)(?:\\[.*\\])?;$|  ([A-Z_]+)(?: = .*)?,$)"
 
+/* These, like all headers, are the same for every step. */
+static const gchar *const stepless[] = { "common/pick.cl",
+  "common/portability.cl", NULL };
+
 static const gchar *const endings[GST_CL_N_SHAPES] = {
   [GST_CL_SHAPE_GPU] = "-gpu.cl",
   [GST_CL_SHAPE_CPU] = "-cpu.cl",
@@ -45,7 +49,7 @@ append_file (Source *source, const gchar *folder, const gchar *path)
   g_autofree gchar *own_folder = g_path_get_dirname (rooted);
   g_auto (GStrv) lines = g_strsplit (file->text, "\n", -1);
   GString *text =
-      g_str_has_suffix (path, ".h") || g_str_has_suffix (path, "portability.cl")
+      g_str_has_suffix (path, ".h") || g_strv_contains (stepless, file->path)
       ? source->common
       : source->own;
   gchar included[128];
