@@ -1,0 +1,43 @@
+/* Makes a picture of any format and size from another, in one resampling.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "base/memory/gstclframe.h"
+
+typedef enum {
+  GST_CL_INTERPOLATION_NEAREST,
+  GST_CL_INTERPOLATION_LOWER,
+  GST_CL_INTERPOLATION_BILINEAR,
+  GST_CL_INTERPOLATION_COSINE,
+  GST_CL_INTERPOLATION_BICUBIC,
+  GST_CL_INTERPOLATION_CATMULL_ROM,
+  GST_CL_INTERPOLATION_LANCZOS,
+} GstClInterpolation;
+
+typedef struct {
+  /* With the colorimetry and the siting of each side. */
+  const GstVideoInfo *in, *out;
+  /* In pixels, within their pictures, and not empty. @source of the input fills
+   * @window of the output. An edge of @window is the picture's, or lies between
+   * two samples of chroma, in each field. */
+  GstVideoRectangle source, window;
+  GstClInterpolation interpolation;
+  /* For the rest of the output, as ARGB. */
+  guint background;
+  gboolean dither;
+  /* The brightest light of a PQ input, in nits. */
+  gdouble peak;
+} GstClResampling;
+
+typedef struct _GstClResampler GstClResampler;
+
+/* For configuring. It lasts until the filter is configured again; g_free () it
+ * then. */
+GstClResampler *gst_cl_resampler_new (
+    GstClLauncher *launcher, const GstClResampling *resampling);
+
+/* Writes all of @out. Samples are little-endian on both sides. The fields of an
+ * interlaced @in stay apart. */
+void gst_cl_resampler_launch (const GstClResampler *self,
+    GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out);
