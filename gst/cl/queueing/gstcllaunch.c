@@ -190,7 +190,8 @@ static void
 launch (GstClLauncher *launcher, const gchar *name, GstClGrid grid,
     const GstClArg *args, gsize n_args)
 {
-  const GstClPicture *picture = args[0].picture;
+  const GstClPicture *picture =
+      grid.loaded_for ? grid.loaded_for : args[0].picture;
   guint depth = picture->n_planes;
   GstClSampleType type =
       gst_cl_plane_get_sample_type (&picture->planes[depth - 1]);

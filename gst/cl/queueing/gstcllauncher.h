@@ -31,6 +31,8 @@ typedef struct {
   guint64 taps;
   /* Not repeated for each plane: the kernel sees to all, woven ones too. */
   gboolean is_flat;
+  /* The picture for which its program was loaded, if not the first argument. */
+  const GstClPicture *loaded_for;
 } GstClGrid;
 
 /* clang-format off */

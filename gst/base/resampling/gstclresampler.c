@@ -1,0 +1,239 @@
+/* Makes a picture of any format and size from another, in one resampling.
+ * kernels/resample/resample.h describes its plan.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclresampler.h"
+
+#include "gstclcolour.h"
+#include "gstcltaps.h"
+
+#include <string.h>
+
+/* The most that lies between two passes. It mostly stays in a GPU's cache. */
+#define STRIP_FLOATS (16 << 20)
+
+/* The format is an argument, so one program serves all. */
+static const GstClPicture any_format = { { { .step = 1, .depth = 8 } }, 1 };
+
+struct _GstClResampler {
+  /* For whole frames, and for those with two fields. */
+  GstClBlock *tables[2];
+  /* For tiles: the most samples of a row that one of them takes. Else 0. */
+  gint tile_samples;
+  /* For two passes. */
+  gboolean is_swapped;
+  gint n_strips, floats;
+};
+
+/* @dimension is 0 across, and 1 down. */
+static GstClAxis
+axis_of (const GstVideoInfo *info, const GstVideoRectangle *part,
+    gint dimension, gboolean of_chroma)
+{
+  const guint *shifts = dimension ? info->finfo->h_sub : info->finfo->w_sub;
+  gint subsampling = 1 << shifts[of_chroma];
+  gboolean is_cosited = info->chroma_site &
+      (dimension ? GST_VIDEO_CHROMA_SITE_V_COSITED
+                 : GST_VIDEO_CHROMA_SITE_H_COSITED);
+
+  return (GstClAxis){ subsampling, is_cosited ? 0 : (subsampling - 1) / 2.0,
+    dimension ? info->height : info->width, dimension ? part->y : part->x,
+    dimension ? part->h : part->w };
+}
+
+static gboolean
+is_subsampled (const GstVideoInfo *info)
+{
+  return info->finfo->w_sub[1] > 0;
+}
+
+/* Says which components lie on lattice @index, and which channels they need. */
+static void
+choose_channels (GstClPlan *plan, const GstClResampling *resampling, gint index)
+{
+  const GstVideoInfo *out = resampling->out;
+  GstClLattice *lattice = &plan->lattices[index];
+  /* The padding of RGBx is made as if it were alpha. */
+  gboolean has_fourth = GST_VIDEO_INFO_HAS_ALPHA (out) ||
+      (GST_VIDEO_INFO_IS_RGB (out) &&
+          GST_VIDEO_INFO_COMP_PSTRIDE (out, 0) == 4);
+  gint all = GST_VIDEO_INFO_IS_GRAY (out) ? 1 : has_fourth ? 0xf : 7;
+  gint chroma = is_subsampled (out) ? 6 : 0;
+
+  lattice->components = index ? chroma : all & ~chroma;
+  for (gint i = 0; i < 3; i++) {
+    if (lattice->components >> i & 1)
+      lattice->channels |= gst_cl_colour_plan_get_sources (&plan->colour, i);
+  }
+  if (plan->colour.alpha_factor > 0) {
+    lattice->channels |= 1 << ALPHA_CHANNEL;
+    if (is_subsampled (resampling->in) && (lattice->channels & 6))
+      lattice->channels |= 1 << CHROMA_ALPHA_CHANNEL;
+  }
+}
+
+static void
+add_taps (GArray *table, GstClLattice *lattice,
+    const GstClResampling *resampling, gboolean of_chroma, gboolean by_field)
+{
+  GstClAxis to[2];
+
+  for (gint i = 0; i < 2; i++) {
+    to[i] = axis_of (resampling->out, &resampling->window, i, of_chroma);
+    for (gint chroma = 0; chroma < 2; chroma++) {
+      GstClAxis from = axis_of (resampling->in, &resampling->source, i, chroma);
+
+      lattice->taps[i][chroma] = chroma && from.subsampling == 1
+          ? lattice->taps[i][0]
+          : gst_cl_taps_append (table, &from, &to[i], resampling->interpolation,
+                by_field && i == 1);
+    }
+  }
+  lattice->width = gst_cl_div_up (to[0].size, to[0].subsampling);
+  lattice->height = gst_cl_div_up (to[1].size, to[1].subsampling);
+  lattice->left = gst_cl_axis_get_first (&to[0]);
+  lattice->top = gst_cl_axis_get_first (&to[1]);
+  lattice->right = gst_cl_axis_get_end (&to[0]);
+  lattice->bottom = gst_cl_axis_get_end (&to[1]);
+}
+
+static void
+measure_tiles (GstClResampler *self, const GstClLattice *lattice,
+    const GArray *table, const GstClPicture *in)
+{
+  for (guint chroma = 0; chroma < 2; chroma++) {
+    GstClTaps taps = lattice->taps[0][chroma];
+    const cl_int *firsts = &g_array_index (table, cl_int, taps.firsts);
+    gint step = in->planes[gst_cl_picture_plane_of (in, chroma)].step;
+
+    for (gint x = 0; x < lattice->width; x += TILE_COLUMNS) {
+      gint last = MIN (x + TILE_COLUMNS, lattice->width) - 1;
+      gint samples = (firsts[last] + taps.count - firsts[x]) * step;
+
+      self->tile_samples =
+          MAX (self->tile_samples, GST_ROUND_UP_N (samples, RUN_SAMPLES));
+    }
+  }
+}
+
+/* Gives each channel its place between two passes. Returns the floats of all.
+ */
+static guint64
+place_channels (const GstClResampler *self, GstClPlan *plan,
+    const GstClPicture *in, gint n_strips)
+{
+  guint64 floats = 0;
+
+  for (gint i = 0; i < plan->n_lattices; i++) {
+    GstClLattice *lattice = &plan->lattices[i];
+    guint64 lines = gst_cl_div_up (
+        self->is_swapped ? lattice->width : lattice->height, n_strips);
+
+    for (guint channel = 0; channel < N_CHANNELS; channel++) {
+      guint component = channel == CHROMA_ALPHA_CHANNEL ? 1 : channel;
+      const GstClPlane *plane =
+          &in->planes[gst_cl_picture_plane_of (in, component)];
+
+      lattice->starts[channel] = (gint) floats;
+      if (lattice->channels >> channel & 1)
+        floats += lines * (self->is_swapped ? plane->height : plane->width);
+    }
+  }
+  return floats;
+}
+
+static GstClBlock *
+create_table (GstClResampler *self, GstClLauncher *launcher,
+    const GstClResampling *resampling, gboolean by_field)
+{
+  g_autoptr (GArray) table = g_array_new (FALSE, TRUE, sizeof (cl_int));
+  GstClPlan plan = { .n_lattices = is_subsampled (resampling->out) ? 2 : 1,
+    .colour = gst_cl_colour_plan (resampling) };
+  GstClPicture in;
+
+  gst_cl_picture_init (&in, resampling->in, GST_CL_COMPONENTS_ALL);
+  g_array_set_size (table, sizeof plan / sizeof (cl_int));
+  for (gint i = 0; i < plan.n_lattices; i++) {
+    choose_channels (&plan, resampling, i);
+    add_taps (table, &plan.lattices[i], resampling, i, by_field);
+    if (gst_cl_launcher_has_cpu_shape (launcher) && !self->is_swapped)
+      measure_tiles (self, &plan.lattices[i], table, &in);
+  }
+  self->n_strips =
+      (gint) (place_channels (self, &plan, &in, 1) / STRIP_FLOATS) + 1;
+  self->floats = (gint) place_channels (self, &plan, &in, self->n_strips);
+
+  memcpy (table->data, &plan, sizeof plan);
+  return gst_cl_launcher_new_table (
+      launcher, table->data, table->len * sizeof (cl_int));
+}
+
+GstClResampler *
+gst_cl_resampler_new (
+    GstClLauncher *launcher, const GstClResampling *resampling)
+{
+  const GstVideoInfo *in = resampling->in, *out = resampling->out;
+  GstClResampler *self = g_new0 (GstClResampler, 1);
+
+  /* Going down first must not make far more samples than either side has. */
+  self->is_swapped = in->width * out->height / 4 >
+      in->width * in->height + out->width * out->height;
+  self->tables[0] = create_table (self, launcher, resampling, FALSE);
+  if (GST_VIDEO_INFO_IS_INTERLACED (in))
+    self->tables[1] = create_table (self, launcher, resampling, TRUE);
+  gst_cl_launcher_load (launcher,
+      self->tile_samples ? "resample/tiles" : "resample/passes", &any_format);
+  return self;
+}
+
+static void
+launch_passes (const GstClResampler *self, GstClLauncher *launcher,
+    GstClBlock *table, const GstClPicture *in, const GstClPicture *out)
+{
+  const GstClPlane *from = in->planes, *to = out->planes;
+  gint lines =
+      gst_cl_div_up (self->is_swapped ? to->width : to->height, self->n_strips);
+  GstClBlock *between = gst_cl_launcher_new_block (
+      launcher, GST_CL_BLOCK_SCRATCH, sizeof (cl_float) * self->floats);
+  GstClGrid first = { self->is_swapped ? from->height : from->width, lines, 0,
+    TRUE, &any_format };
+  GstClGrid second = first;
+
+  second.columns = self->is_swapped ? to->height : to->width;
+  for (gint i = 0; i < self->n_strips; i++) {
+    gst_cl_launch_grid (launcher, "resample_first", first,
+        GST_CL_ARGS (GST_CL_IN (in), GST_CL_BLOCK_OUT (between),
+            GST_CL_BLOCK_IN (table), GST_CL_INT (i, self->n_strips),
+            GST_CL_INT (self->is_swapped)));
+    gst_cl_launch_grid (launcher, "resample_second", second,
+        GST_CL_ARGS (GST_CL_OUT (out), GST_CL_IN (in),
+            GST_CL_BLOCK_IN (between), GST_CL_BLOCK_IN (table),
+            GST_CL_INT (i, self->n_strips), GST_CL_INT (self->is_swapped)));
+  }
+}
+
+void
+gst_cl_resampler_launch (const GstClResampler *self, GstClLauncher *launcher,
+    const GstClPicture *in, const GstClPicture *out)
+{
+  GstClBlock *table = self->tables[in->is_interlaced];
+  GstClPicture to = *out;
+
+  /* The padding of RGBx is in the lane that the colours leave. */
+  if (to.n_components == 3 && to.planes[0].step == 4)
+    to.lane_of[3] = 6 - to.lane_of[0] - to.lane_of[1] - to.lane_of[2];
+
+  if (!self->tile_samples) {
+    launch_passes (self, launcher, table, in, &to);
+    return;
+  }
+
+  GstClBlock *scratch = gst_cl_launcher_new_band_scratch (
+      launcher, sizeof (cl_float16) * self->tile_samples);
+  GstClGrid grid = { 1, gst_cl_div_up (to.planes[0].height, TILE_ROWS), 0, TRUE,
+    &any_format };
+
+  gst_cl_launch_grid (launcher, "resample_tiles", grid,
+      GST_CL_ARGS (GST_CL_IN (in), GST_CL_OUT (&to), GST_CL_BLOCK_IN (table),
+          GST_CL_BLOCK_OUT (scratch), GST_CL_INT (self->tile_samples)));
+}

@@ -1,0 +1,149 @@
+/* From one transfer and its primaries to another, through linear light in nits.
+ * The formulas are those of ITU-R BT.2100 and BT.2390.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "values.cl"
+
+/* A driver's own would not be a vector on a CPU, or not precise enough for PQ.
+ * For @x above 0. */
+INLINE Floats
+binary_log (Floats x)
+{
+  Ints exponent = (AS_INTS (x) - as_int (M_SQRT1_2_F)) >> 23;
+  Floats m = AS_FLOATS (AS_INTS (x) - exponent * (1 << 23));
+  Floats s = (m - 1) / (m + 1), q = s * s;
+
+  return TO_FLOATS (exponent) +
+      s * (2.88539008f + q * (0.96179669f + q * (0.57707802f + q * 0.4215f)));
+}
+
+/* For @x between -126 and 127. */
+INLINE Floats
+binary_exp (Floats x)
+{
+  Ints whole = TO_INTS (x + 127.5f);
+  Floats f = (x - TO_FLOATS (whole - 127)) * M_LN2_F;
+  Floats sum = (f * (1.0f / 720) + 1.0f / 120) * f + 1.0f / 24;
+
+  return AS_FLOATS (whole << 23) *
+      ((((sum * f + 1.0f / 6) * f + 0.5f) * f + 1) * f + 1);
+}
+
+/* Below 2^-60 or so, bases and results are all but 0. */
+INLINE Floats
+raise (Floats base, float exponent)
+{
+  return binary_exp (
+      AT_LEAST (exponent * binary_log (AT_LEAST (base, 0x1p-60f)), -60.0f));
+}
+
+INLINE Floats
+pq_to_nits (Floats signal)
+{
+  Floats root = raise (signal, 1 / PQ_M2);
+
+  return PQ_NITS * raise ((root - PQ_C1) / (PQ_C2 - PQ_C3 * root), 1 / PQ_M1);
+}
+
+INLINE Floats
+nits_to_pq (Floats nits)
+{
+  Floats root = raise (nits * (1 / PQ_NITS), PQ_M1);
+
+  return raise ((PQ_C1 + PQ_C2 * root) / (1 + PQ_C3 * root), PQ_M2);
+}
+
+#define HLG_A 0.17883277f
+#define HLG_B 0.28466892f
+#define HLG_C 0.55991073f
+#define HLG_GAMMA 1.2f
+#define SDR_GAMMA 2.4f
+
+INLINE Floats
+hlg_to_scene (Floats signal)
+{
+  Floats high = binary_exp ((signal - HLG_C) * (M_LOG2E_F / HLG_A)) + HLG_B;
+
+  return signal <= 0.5f ? signal * signal * (1.0f / 3) : high * (1.0f / 12);
+}
+
+INLINE Floats
+scene_to_hlg (Floats scene)
+{
+  Floats high = binary_log (AT_LEAST (12 * scene - HLG_B, 0.5f));
+
+  return scene <= 1.0f / 12 ? raise (3 * scene, 0.5f)
+                            : HLG_A * M_LN2_F * high + HLG_C;
+}
+
+INLINE Floats
+luminance_of (const Floats *rgb)
+{
+  return 0.2627f * rgb[0] + 0.6780f * rgb[1] + 0.0593f * rgb[2];
+}
+
+#define FOR_EACH_COLOUR(i) _Pragma ("unroll") for (int i = 0; i < 3; i++)
+
+INLINE void
+to_nits (Floats *rgb, int transfer)
+{
+  if (transfer == GST_CL_TRANSFER_SDR) {
+    FOR_EACH_COLOUR (i) rgb[i] = SDR_WHITE * raise (rgb[i], SDR_GAMMA);
+  } else if (transfer == GST_CL_TRANSFER_PQ) {
+    FOR_EACH_COLOUR (i) rgb[i] = pq_to_nits (rgb[i]);
+  } else {
+    FOR_EACH_COLOUR (i) rgb[i] = hlg_to_scene (rgb[i]);
+
+    Floats gain = HLG_PEAK * raise (luminance_of (rgb), HLG_GAMMA - 1);
+    FOR_EACH_COLOUR (i) rgb[i] *= gain;
+  }
+}
+
+INLINE void
+from_nits (Floats *rgb, int transfer)
+{
+  if (transfer == GST_CL_TRANSFER_SDR) {
+    FOR_EACH_COLOUR (i)
+    rgb[i] = raise (rgb[i] * (1 / SDR_WHITE), 1 / SDR_GAMMA);
+  } else if (transfer == GST_CL_TRANSFER_PQ) {
+    FOR_EACH_COLOUR (i) rgb[i] = nits_to_pq (rgb[i]);
+  } else {
+    Floats gain = 1 / HLG_PEAK *
+        raise (luminance_of (rgb) * (1 / HLG_PEAK), 1 / HLG_GAMMA - 1);
+
+    FOR_EACH_COLOUR (i) rgb[i] = scene_to_hlg (rgb[i] * gain);
+  }
+}
+
+/* Scales all three alike, which keeps the hue. @peak and @limit are in PQ. */
+INLINE void
+roll_off (Floats *rgb, float peak, float limit)
+{
+  Floats largest = AT_LEAST (AT_LEAST (rgb[0], rgb[1]), rgb[2]);
+  float knee = 1.5f * limit - 0.5f * peak, room = peak - knee;
+  Floats t = (AT_MOST (nits_to_pq (largest), peak) - knee) * (1 / room);
+  Floats rolled =
+      knee + t * ((limit - knee) * t * (3 - 2 * t) + room * (1 - t) * (1 - t));
+  Floats gain = t > 0 ? pq_to_nits (rolled) / largest : (Floats) 1;
+
+  FOR_EACH_COLOUR (i) rgb[i] *= gain;
+}
+
+/* Makes the input's code values in @colours the output's R'G'B'. */
+INLINE void
+convert_light (Floats *colours, global const GstClColourPlan *plan)
+{
+  Floats rgb[3];
+
+  FOR_EACH_COLOUR (i)
+  rgb[i] = SATURATE (mix_colours (colours, plan->decode[i]), 1.0f);
+  to_nits (rgb, plan->from);
+  FOR_EACH_COLOUR (i)
+  colours[i] = AT_LEAST (mix_colours (rgb, plan->primaries[i]), 0.0f);
+  if (plan->peak > 0)
+    roll_off (colours, plan->peak, plan->limit);
+  from_nits (colours, plan->to);
+  FOR_EACH_COLOUR (i) colours[i] = AT_MOST (colours[i], 1.0f);
+}

@@ -1,0 +1,79 @@
+/* The plan of a resampling, which the host makes and the kernels follow.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+/* The input is resampled as channels: its four components, and for subsampled
+ * chroma the mean alpha of its pixels. */
+#define ALPHA_CHANNEL 3
+#define CHROMA_ALPHA_CHANNEL 4
+#define N_CHANNELS 5
+
+/* A CPU makes tiles of so many rows and columns. */
+#define TILE_ROWS 16
+#define TILE_COLUMNS 64
+/* The samples of a row that it sums at once. */
+#define RUN_SAMPLES 64
+
+/* How each output sample along an axis is made from @count input samples that
+ * lie @spacing apart. The table has the first one's index from its word @firsts
+ * on, and their weights from @weights on. */
+typedef struct {
+  int count, spacing, firsts, weights;
+} GstClTaps;
+
+/* The sites of the output's samples: of luma, or of subsampled chroma. */
+typedef struct {
+  int width, height;
+  /* What is not bars. */
+  int left, top, right, bottom;
+  /* A bit for each output component that lies here, and for each channel that
+   * those need. */
+  int components, channels;
+  /* Across and down, from the input's luma and from its chroma. */
+  GstClTaps taps[2][2];
+  /* In two passes: where each channel is between them, in floats. */
+  int starts[N_CHANNELS];
+} GstClLattice;
+
+typedef enum {
+  GST_CL_TRANSFER_SDR,
+  GST_CL_TRANSFER_PQ,
+  GST_CL_TRANSFER_HLG,
+} GstClTransfer;
+
+/* In nits. */
+#define SDR_WHITE 203.0f
+#define HLG_PEAK 1000.0f
+#define PQ_NITS 10000.0f
+
+#define PQ_M1 0.1593017578125f
+#define PQ_M2 78.84375f
+#define PQ_C1 0.8359375f
+#define PQ_C2 18.8515625f
+#define PQ_C3 18.6875f
+
+typedef struct {
+  /* Whether colours go through linear light. Else only @encode counts. */
+  int through_light;
+  /* A row gives a component: a factor for each of three colours, and a
+   * constant.
+   * @decode leads from code values to R'G'B', and @encode to code values. */
+  float decode[3][4], primaries[3][4], encode[4][4];
+  int from, to;
+  /* Light rolls off from @peak to @limit, both in PQ, unless the first is 0. */
+  float peak, limit;
+  /* From the input's alpha to the output's. Without it, alpha does not weigh,
+   * and the fourth component is the constant of @encode's last row. */
+  float alpha_factor;
+  /* In code values. */
+  int background[4];
+  int dithers;
+} GstClColourPlan;
+
+/* It starts the table. */
+typedef struct {
+  GstClLattice lattices[2];
+  int n_lattices;
+  GstClColourPlan colour;
+} GstClPlan;
