@@ -27,8 +27,10 @@ gst_cl_filter_configure (GstClFilter *filter)
   gst_cl_launcher_load (priv->launcher, "common/copy", &bytes);
   if (priv->regions.limited)
     gst_cl_launcher_load (priv->launcher, "common/restore", &bytes);
-  if (gst_cl_filter_is_big_endian (filter))
+  if (gst_cl_is_big_endian (&video->in_info))
     gst_cl_launcher_load (priv->launcher, "common/swap", picture);
+  if (gst_cl_is_big_endian (&video->out_info))
+    gst_cl_launcher_load (priv->launcher, "common/swap", &priv->out_picture);
   if (klass->program)
     gst_cl_launcher_load (priv->launcher, klass->program, picture);
   priv->effect = klass->configure

@@ -4,10 +4,9 @@
 #include "gstclfilter-private.h"
 
 gboolean
-gst_cl_filter_is_big_endian (GstClFilter *filter)
+gst_cl_is_big_endian (const GstVideoInfo *info)
 {
-  return GST_VIDEO_INFO_FORMAT (&GST_VIDEO_FILTER (filter)->in_info) ==
-      GST_VIDEO_FORMAT_GRAY16_BE;
+  return GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_GRAY16_BE;
 }
 
 static void
@@ -53,19 +52,20 @@ run_filter (GstClFilter *filter, GstBuffer *buffer, const GstClPicture *in,
 {
   GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
   GstClLauncher *launcher = gst_cl_filter_get_private (filter)->launcher;
+  const GstVideoFilter *video = GST_VIDEO_FILTER (filter);
+  gboolean swaps_in = gst_cl_is_big_endian (&video->in_info);
+  gboolean swaps_out = out && gst_cl_is_big_endian (&video->out_info);
+  GstClPicture from, to;
 
-  if (!gst_cl_filter_is_big_endian (filter)) {
-    klass->process (filter, launcher, buffer, in, out);
-    return;
+  if (swaps_in) {
+    from = gst_cl_launcher_new_picture (launcher, in);
+    swap_bytes (launcher, in, &from);
   }
-
-  GstClPicture from = gst_cl_launcher_new_picture (launcher, in), to;
-
-  if (out)
+  if (swaps_out)
     to = gst_cl_launcher_new_picture (launcher, out);
-  swap_bytes (launcher, in, &from);
-  klass->process (filter, launcher, buffer, &from, out ? &to : NULL);
-  if (out)
+  klass->process (
+      filter, launcher, buffer, swaps_in ? &from : in, swaps_out ? &to : out);
+  if (swaps_out)
     swap_bytes (launcher, &to, out);
 }
 

@@ -70,7 +70,7 @@ gboolean gst_cl_filter_decide_allocation (
 gboolean gst_cl_filter_can_pass_on (GstClFilter *filter, GstBuffer *buffer);
 
 /* gstcldrawing.c */
-gboolean gst_cl_filter_is_big_endian (GstClFilter *filter);
+gboolean gst_cl_is_big_endian (const GstVideoInfo *info);
 gboolean gst_cl_filter_is_interlaced (GstClFilter *filter, GstBuffer *buffer);
 void gst_cl_filter_process (GstClFilter *filter, GstClLauncher *launcher,
     GstBuffer *buffer, const GstClPicture *in, const GstClPicture *out);
