@@ -20,6 +20,9 @@ typedef struct {
   /* From GParamSpec to why the text that was set while stopped is bad. */
   GHashTable *bad_texts;
   GstClDevice *device;
+  /* Only the streaming thread writes these two. */
+  GstClMapping mapping;
+  gboolean has_mapping;
   /* The device's statistics when the element last stopped. */
   guint64 uploads, downloads, allocations;
 

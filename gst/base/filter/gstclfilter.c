@@ -121,6 +121,7 @@ gst_cl_filter_stop (GstBaseTransform *trans)
   gst_base_transform_set_passthrough (trans, FALSE);
 
   GST_OBJECT_LOCK (self);
+  priv->has_mapping = FALSE;
   read_device_stats (priv);
   g_autoptr (GstClDevice) device G_GNUC_UNUSED =
       g_steal_pointer (&priv->device);
@@ -280,6 +281,34 @@ gst_cl_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
   return GST_BASE_TRANSFORM_CLASS (parent_class)->sink_event (trans, event);
 }
 
+void
+gst_cl_filter_set_mapping (GstClFilter *filter, GstClMapping mapping)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+
+  GST_OBJECT_LOCK (filter);
+  priv->mapping = mapping;
+  priv->has_mapping = TRUE;
+  GST_OBJECT_UNLOCK (filter);
+}
+
+static gboolean
+gst_cl_filter_src_event (GstBaseTransform *trans, GstEvent *event)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (trans));
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION) {
+    GST_OBJECT_LOCK (trans);
+    GstClMapping mapping = priv->mapping;
+    gboolean has_mapping = priv->has_mapping;
+    GST_OBJECT_UNLOCK (trans);
+
+    if (has_mapping)
+      event = gst_cl_mapping_move_pointer (&mapping, event);
+  }
+  return GST_BASE_TRANSFORM_CLASS (parent_class)->src_event (trans, event);
+}
+
 /* The same metas must come out of a pool buffer as of one filtered in place.
  * Those tied to memory never get here. FALSE stops a second copy. */
 static gboolean
@@ -386,6 +415,7 @@ gst_cl_filter_class_init (GstClFilterClass *klass)
   trans_class->accept_caps = gst_cl_filter_accept_caps;
   trans_class->set_caps = gst_cl_filter_set_caps;
   trans_class->sink_event = gst_cl_filter_sink_event;
+  trans_class->src_event = gst_cl_filter_src_event;
   trans_class->propose_allocation = gst_cl_filter_propose_allocation;
   trans_class->decide_allocation = gst_cl_filter_decide_allocation;
   trans_class->transform_meta = gst_cl_filter_transform_meta;

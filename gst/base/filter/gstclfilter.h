@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "base/geometry/gstclmapping.h"
 #include "base/memory/gstclframe.h"
 #include "cl/queueing/gstclpasses.h"
 
@@ -68,7 +69,7 @@ struct _GstClFilterClass {
   void (*process) (GstClFilter *filter, GstClLauncher *launcher,
       GstBuffer *buffer, const GstClPicture *in, const GstClPicture *out);
 
-  /* Corrects the metas of a drawn frame, which start as the input's. */
+  /* Corrects the flags and metas of a drawn frame, after the base has. */
   void (*adjust_metas) (GstClFilter *filter, GstBuffer *buffer);
 
   /* Forgets earlier frames: at a flush, a new stream, and when stopping. */
@@ -77,3 +78,7 @@ struct _GstClFilterClass {
 
 /* Adds the two pad templates; NULL @caps allow all that the base can do. */
 void gst_cl_filter_class_add_pads (GstClFilterClass *klass, const gchar *caps);
+
+/* For configuring a filter that moves pixels: metas and pointer events then
+ * follow them. */
+void gst_cl_filter_set_mapping (GstClFilter *filter, GstClMapping mapping);

@@ -1,4 +1,4 @@
-/* Copies metas without losing object detections.
+/* Copies and drops metas, without losing object detections.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclmeta.h"
@@ -22,6 +22,36 @@ gst_cl_meta_stands_for_detections (GstMeta *meta)
   return gst_cl_meta_is_analytics (meta) ||
       (gst_meta_info_is_custom (meta->info) &&
           gst_custom_meta_has_name ((GstCustomMeta *) meta, LOST_DETECTIONS));
+}
+
+gboolean
+gst_cl_meta_has_tag (const GstMeta *meta, const gchar *tag)
+{
+  return gst_meta_api_type_has_tag (meta->info->api, g_quark_from_string (tag));
+}
+
+void
+gst_cl_meta_drop (GstMeta **meta)
+{
+  /* An upstream pool locks the metas that it put on its buffers. */
+  GST_META_FLAG_UNSET (*meta, GST_META_FLAG_LOCKED);
+  *meta = NULL;
+}
+
+static gboolean
+drop_colour_meta (GstBuffer *buffer, GstMeta **meta, gpointer unused)
+{
+  /* The video meta has the tag too, but is the output's own. */
+  if ((*meta)->info->api != GST_VIDEO_META_API_TYPE &&
+      gst_cl_meta_has_tag (*meta, GST_META_TAG_VIDEO_COLORSPACE_STR))
+    gst_cl_meta_drop (meta);
+  return TRUE;
+}
+
+void
+gst_cl_buffer_drop_colour_metas (GstBuffer *buffer)
+{
+  gst_buffer_foreach_meta (buffer, drop_colour_meta, NULL);
 }
 
 void

@@ -1,4 +1,4 @@
-/* Copies metas without losing object detections.
+/* Copies and drops metas, without losing object detections.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -9,6 +9,13 @@
 gboolean gst_cl_meta_is_analytics (const GstMeta *meta);
 /* Also the mark that gst_cl_meta_copy_detections () may leave instead. */
 gboolean gst_cl_meta_stands_for_detections (GstMeta *meta);
+
+gboolean gst_cl_meta_has_tag (const GstMeta *meta, const gchar *tag);
+
+/* For a GstBufferForeachMetaFunc: has *@meta removed, even if it is locked. */
+void gst_cl_meta_drop (GstMeta **meta);
+/* Removes the metas of the writable @buffer that are tied to colour space. */
+void gst_cl_buffer_drop_colour_metas (GstBuffer *buffer);
 
 /* Gives @to a copy of @meta, which is on @from. */
 void gst_cl_meta_copy (GstMeta *meta, GstBuffer *from, GstBuffer *to);

@@ -7,6 +7,19 @@
 
 #define MAX_WINDOW 255
 
+static const GEnumValue interpolations[] = {
+  { GST_CL_INTERPOLATION_NEAREST, "The nearest sample", "nearest" },
+  { GST_CL_INTERPOLATION_LOWER, "The sample at the position rounded down",
+      "lower" },
+  { GST_CL_INTERPOLATION_BILINEAR, "Linear between 2x2 samples", "bilinear" },
+  { GST_CL_INTERPOLATION_COSINE, "Bilinear, eased by a cosine", "cosine" },
+  { GST_CL_INTERPOLATION_BICUBIC, "Sharp cubic on 4x4 samples (a = -1)",
+      "bicubic" },
+  { GST_CL_INTERPOLATION_CATMULL_ROM, "Cubic on 4x4 samples (a = -0.5)",
+      "catmull-rom" },
+  { GST_CL_INTERPOLATION_LANCZOS, "Lanczos, with three lobes", "lanczos" },
+};
+
 static GType
 gst_cl_components_get_type (void)
 {
@@ -65,4 +78,30 @@ gst_cl_filter_get_window (GstClFilter *filter, gint *width, gint *height)
   gst_cl_filter_get (
       filter, "kernel-width", width, "kernel-height", height, NULL);
   *height = *height ? *height : *width;
+}
+
+void
+gst_cl_filter_class_install_interpolation (GstClFilterClass *klass,
+    GstClInterpolation initial, GstClInterpolation last)
+{
+  g_autofree gchar *name =
+      g_strconcat (G_OBJECT_CLASS_NAME (klass), "Interpolation", NULL);
+  /* The type keeps them. */
+  GEnumValue *values = g_new0 (GEnumValue, last + 2);
+
+  for (guint i = 0; i <= last; i++)
+    values[i] = interpolations[i];
+  gst_cl_filter_class_install_property (klass,
+      g_param_spec_enum ("interpolation", "Interpolation",
+          "How values between samples are found",
+          gst_cl_register_enum (name, values), initial, GST_CL_PARAM_FLAGS));
+}
+
+void
+gst_cl_filter_class_install_background (GstClFilterClass *klass)
+{
+  gst_cl_filter_class_install_property (klass,
+      g_param_spec_uint ("background-color", "Background color",
+          "Colour outside the picture, as 0xAARRGGBB", 0, G_MAXUINT32, 0,
+          GST_CL_PARAM_FLAGS));
 }

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "base/resampling/gstclresampler.h"
 #include "gstclsettings.h"
 
 /* "components", and the properties that limit a filter to regions. */
@@ -12,6 +13,12 @@ void gst_cl_filter_class_install_components (
 /* "kernel-width" and "kernel-height". Reading resolves a height of 0. */
 void gst_cl_filter_class_install_window (GstClFilterClass *klass);
 void gst_cl_filter_get_window (GstClFilter *filter, gint *width, gint *height);
+
+/* "interpolation", with the values up to @last. */
+void gst_cl_filter_class_install_interpolation (GstClFilterClass *klass,
+    GstClInterpolation initial, GstClInterpolation last);
+/* "background-color". */
+void gst_cl_filter_class_install_background (GstClFilterClass *klass);
 
 /* The type of an enum property. Call it once, from class_init. */
 GType gst_cl_register_enum (const gchar *name, const GEnumValue *values);

@@ -6,6 +6,7 @@
 
 #include "base/memory/gstclmemory.h"
 #include "gstclfilter-private.h"
+#include "gstclmeta.h"
 
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 
@@ -160,10 +161,27 @@ copy_metadata (GstClFilter *filter, GstBuffer *inbuf, GstBuffer *outbuf)
   }
 }
 
+/* Makes the metas of a drawn frame, which start as the input's, suit it. */
+static void
+adjust_metas (GstClFilter *filter, GstBuffer *buffer)
+{
+  GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  const GstVideoInfo *in = &GST_VIDEO_FILTER (filter)->in_info;
+  const GstVideoInfo *out = &GST_VIDEO_FILTER (filter)->out_info;
+
+  if (in->finfo != out->finfo ||
+      !gst_video_colorimetry_is_equal (&in->colorimetry, &out->colorimetry))
+    gst_cl_buffer_drop_colour_metas (buffer);
+  if (priv->has_mapping)
+    gst_cl_mapping_move_metas (&priv->mapping, in, out, buffer);
+  if (klass->adjust_metas)
+    klass->adjust_metas (filter, buffer);
+}
+
 static GstFlowReturn
 transform (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
 {
-  GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
   const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
   GstClEffect effect = choose_effect (filter, inbuf);
@@ -196,8 +214,8 @@ transform (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
   gboolean in_place = *outbuf == inbuf;
   if (!in_place)
     copy_metadata (filter, inbuf, *outbuf);
-  if (effect == GST_CL_EFFECT_DRAW && klass->adjust_metas)
-    klass->adjust_metas (filter, *outbuf);
+  if (effect == GST_CL_EFFECT_DRAW)
+    adjust_metas (filter, *outbuf);
 
   GST_LOG_OBJECT (filter, "filtered %s", in_place ? "in place" : "to the pool");
   g_atomic_pointer_add (&priv->frames_in_place, in_place);

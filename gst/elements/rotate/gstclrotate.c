@@ -15,7 +15,6 @@
  */
 
 #include "gstclrotatecaps.h"
-#include "gstclrotatemeta.h"
 #include "gstclrotateproperties.h"
 #include "gstclrotatetags.h"
 #include "gstclrotatewarp.h"
@@ -31,8 +30,6 @@ struct _GstClRotate {
   GstClOrientation orientation;
   /* What the tags make of "auto". Atomic. */
   GstVideoOrientationMethod tagged_direction;
-  /* The streaming thread changes it, under the object lock. Its width is 0
-   * before negotiation. */
   GstClTurn turn;
   /* For a progressive frame, and for each field of an interlaced one. */
   GstClWarp warp, field_warps[2];
@@ -194,9 +191,8 @@ gst_cl_rotate_configure (
   gst_cl_turn_init (&turn, &request, in);
   GST_DEBUG_OBJECT (self, "%g radians to %dx%d, lossless: %d", request.angle,
       turn.width, turn.height, turn.lossless);
-  GST_OBJECT_LOCK (self);
   self->turn = turn;
-  GST_OBJECT_UNLOCK (self);
+  gst_cl_filter_set_mapping (filter, gst_cl_turn_get_mapping (&turn));
 
   gst_cl_warp_load (launcher, picture, &sampling, may_scale (self, &request));
   self->has_warp =
@@ -274,7 +270,6 @@ gst_cl_rotate_adjust_metas (GstClFilter *filter, GstBuffer *buffer)
   const GstClTurn *turn = &GST_CL_ROTATE (filter)->turn;
   const GstVideoFilter *video = GST_VIDEO_FILTER (filter);
 
-  gst_cl_turn_adjust_metas (turn, &video->in_info, &video->out_info, buffer);
   gst_cl_turn_adjust_field_flags (
       turn, &video->in_info, &video->out_info, buffer);
 }
@@ -311,29 +306,12 @@ gst_cl_rotate_sink_event (GstBaseTransform *trans, GstEvent *event)
 }
 
 static gboolean
-gst_cl_rotate_src_event (GstBaseTransform *trans, GstEvent *event)
-{
-  if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION) {
-    GST_OBJECT_LOCK (trans);
-    GstClTurn turn = GST_CL_ROTATE (trans)->turn;
-    GST_OBJECT_UNLOCK (trans);
-
-    if (turn.width > 0)
-      event = gst_cl_turn_map_navigation (&turn, event);
-  }
-  return GST_BASE_TRANSFORM_CLASS (parent_class)->src_event (trans, event);
-}
-
-static gboolean
 gst_cl_rotate_stop (GstBaseTransform *trans)
 {
   GstClRotate *self = GST_CL_ROTATE (trans);
 
   gst_cl_orientation_clear (&self->orientation);
   g_atomic_int_set (&self->tagged_direction, GST_VIDEO_ORIENTATION_IDENTITY);
-  GST_OBJECT_LOCK (self);
-  self->turn = (GstClTurn){ 0 };
-  GST_OBJECT_UNLOCK (self);
   return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
 }
 
@@ -377,7 +355,6 @@ gst_cl_rotate_class_init (GstClRotateClass *klass)
   trans_class->fixate_caps = gst_cl_rotate_fixate_caps;
   trans_class->before_transform = gst_cl_rotate_before_transform;
   trans_class->sink_event = gst_cl_rotate_sink_event;
-  trans_class->src_event = gst_cl_rotate_src_event;
   trans_class->stop = gst_cl_rotate_stop;
 
   filter_class->configure = gst_cl_rotate_configure;

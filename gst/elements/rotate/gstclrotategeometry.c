@@ -30,38 +30,6 @@ static const struct {
   [GST_VIDEO_ORIENTATION_CUSTOM] = { FALSE, { 1, 1 } },
 };
 
-GstClPoint
-gst_cl_affine_apply (const GstClAffine *affine, GstClPoint point)
-{
-  return (GstClPoint){
-    affine->origin.x + point.x * affine->across.x + point.y * affine->down.x,
-    affine->origin.y + point.x * affine->across.y + point.y * affine->down.y,
-  };
-}
-
-/* Sets the origin so that @from goes to @to. */
-static void
-pin (GstClAffine *affine, GstClPoint from, GstClPoint to)
-{
-  affine->origin = to;
-  affine->origin =
-      gst_cl_affine_apply (affine, (GstClPoint){ -from.x, -from.y });
-}
-
-GstClAffine
-gst_cl_affine_invert (const GstClAffine *affine)
-{
-  GstClPoint across = affine->across, down = affine->down;
-  gdouble area = across.x * down.y - across.y * down.x;
-  GstClAffine inverse = {
-    .across = { down.y / area, -across.y / area },
-    .down = { -down.x / area, across.x / area },
-  };
-
-  pin (&inverse, affine->origin, (GstClPoint){ 0, 0 });
-  return inverse;
-}
-
 static GstClPoint
 centre_of (gint width, gint height)
 {
@@ -243,7 +211,7 @@ gst_cl_turn_init (
   GstClPoint in_centre = centre_of (in->width, in->height);
   GstClPoint out_centre = centre_of (turn->width, turn->height);
   GstClPoint in_pivot = undo_direction (request->direction, pivot.x, pivot.y);
-  pin (&turn->back,
+  gst_cl_affine_pin (&turn->back,
       (GstClPoint){
           out_centre.x + fit * pivot.x, out_centre.y + fit * pivot.y },
       (GstClPoint){ in_centre.x + in_pivot.x, in_centre.y + in_pivot.y });
@@ -294,6 +262,14 @@ gst_cl_turn_swaps_fields (const GstClTurn *turn)
   return turn->keeps_rows && turn->back.down.y < 0 && turn->height % 2 == 0;
 }
 
+GstClMapping
+gst_cl_turn_get_mapping (const GstClTurn *turn)
+{
+  return (GstClMapping){ turn->back, turn->window,
+    .keeps_crop = turn->lossless ||
+        (turn->magnification != 1 && !gst_cl_affine_is_oblique (&turn->back)) };
+}
+
 static gboolean
 map_whole_plane (const GstClTurn *turn, GstVideoChromaSite site,
     const GstClPlane *in, const GstClPlane *out, GstClAffine *back)
@@ -307,7 +283,7 @@ map_whole_plane (const GstClTurn *turn, GstVideoChromaSite site,
   /* As in videoflip, a plane then turns about its own centre. */
   if (turn->lossless && turn->centred &&
       (sub_x == sub_y || back->across.y == 0)) {
-    pin (back, centre_of (out->width, out->height),
+    gst_cl_affine_pin (back, centre_of (out->width, out->height),
         centre_of (in->width, in->height));
     if (is_whole (back->origin))
       return TRUE;

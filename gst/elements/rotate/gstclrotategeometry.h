@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "base/geometry/gstclmapping.h"
 #include "base/memory/gstclframe.h"
 
 typedef enum {
@@ -10,10 +11,6 @@ typedef enum {
   GST_CL_SIZE_EXPAND,
   GST_CL_SIZE_ZOOM,
 } GstClSizeMode;
-
-typedef struct {
-  gdouble x, y;
-} GstClPoint;
 
 /* What is asked for; @direction is never "auto". */
 typedef struct {
@@ -25,11 +22,6 @@ typedef struct {
   /* Of the output; 0 where it is free. */
   gint width, height;
 } GstClTurnRequest;
-
-/* Takes (X, Y) to origin + X * across + Y * down. Pixel centres are whole. */
-typedef struct {
-  GstClPoint origin, across, down;
-} GstClAffine;
 
 /* A request, worked out for one kind of input. */
 typedef struct {
@@ -68,6 +60,7 @@ gboolean gst_cl_turn_is_identity (const GstClTurn *turn);
 gboolean gst_cl_turn_has_bars (const GstClTurn *turn);
 gboolean gst_cl_turn_is_too_large (const GstClTurn *turn);
 gboolean gst_cl_turn_swaps_fields (const GstClTurn *turn);
+GstClMapping gst_cl_turn_get_mapping (const GstClTurn *turn);
 
 /* Sets *@back for @rows of one plane, which it counts from 0 on each side.
  * Returns whether samples land on samples. */
@@ -79,6 +72,3 @@ gboolean gst_cl_turn_map_plane (const GstClTurn *turn, GstVideoChromaSite site,
 gboolean gst_cl_request_transposes (const GstClTurnRequest *request);
 gboolean gst_cl_request_has_size (const GstClTurnRequest *request);
 gboolean gst_cl_request_expands (const GstClTurnRequest *request);
-
-GstClPoint gst_cl_affine_apply (const GstClAffine *affine, GstClPoint point);
-GstClAffine gst_cl_affine_invert (const GstClAffine *affine);

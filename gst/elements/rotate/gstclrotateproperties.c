@@ -7,19 +7,6 @@
 
 #include "gstclrotatewarp.h"
 
-static const GEnumValue interpolations[] = {
-  { GST_CL_INTERPOLATION_NEAREST, "The nearest sample", "nearest" },
-  { GST_CL_INTERPOLATION_LOWER, "The sample at the position rounded down",
-      "lower" },
-  { GST_CL_INTERPOLATION_BILINEAR, "Linear between 2x2 samples", "bilinear" },
-  { GST_CL_INTERPOLATION_COSINE, "Bilinear, eased by a cosine", "cosine" },
-  { GST_CL_INTERPOLATION_BICUBIC, "Sharp cubic on 4x4 samples (a = -1)",
-      "bicubic" },
-  { GST_CL_INTERPOLATION_CATMULL_ROM, "Cubic on 4x4 samples (a = -0.5)",
-      "catmull-rom" },
-  { 0 },
-};
-
 static const GEnumValue size_modes[] = {
   { GST_CL_SIZE_KEEP, "Keep the size and cut the corners", "keep" },
   { GST_CL_SIZE_EXPAND, "Grow to hold the whole picture", "expand" },
@@ -53,11 +40,8 @@ gst_cl_rotate_install_properties (GstClFilterClass *filter_class)
   g_object_class_find_property (object_class, "video-direction")->flags |=
       GST_PARAM_MUTABLE_PLAYING;
 
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_enum ("interpolation", "Interpolation",
-          "How values between samples are found",
-          gst_cl_register_enum ("GstClRotateInterpolation", interpolations),
-          GST_CL_INTERPOLATION_BILINEAR, GST_CL_PARAM_FLAGS));
+  gst_cl_filter_class_install_interpolation (filter_class,
+      GST_CL_INTERPOLATION_BILINEAR, GST_CL_INTERPOLATION_CATMULL_ROM);
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_enum ("size-mode", "Size mode",
           "How the turned picture is fitted into the output",
@@ -68,10 +52,7 @@ gst_cl_rotate_install_properties (GstClFilterClass *filter_class)
           "What lies outside the picture",
           gst_cl_register_enum ("GstClRotateOffEdgePixels", edges),
           GST_CL_EDGE_IGNORE, GST_CL_PARAM_FLAGS));
-  gst_cl_filter_class_install_property (filter_class,
-      g_param_spec_uint ("background-color", "Background color",
-          "Colour outside the picture, as 0xAARRGGBB", 0, G_MAXUINT32, 0,
-          GST_CL_PARAM_FLAGS));
+  gst_cl_filter_class_install_background (filter_class);
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_boolean ("weight-by-alpha", "Weight by alpha",
           "Keep what is transparent from tinting its neighbours; turn it off "

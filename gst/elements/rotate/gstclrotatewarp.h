@@ -3,17 +3,9 @@
 
 #pragma once
 
+#include "base/resampling/gstclresampler.h"
 #include "gstclrotategeometry.h"
 #include "kernels/rotate/rotate.h"
-
-typedef enum {
-  GST_CL_INTERPOLATION_NEAREST,
-  GST_CL_INTERPOLATION_LOWER,
-  GST_CL_INTERPOLATION_BILINEAR,
-  GST_CL_INTERPOLATION_COSINE,
-  GST_CL_INTERPOLATION_BICUBIC,
-  GST_CL_INTERPOLATION_CATMULL_ROM,
-} GstClInterpolation;
 
 typedef struct {
   GstClInterpolation interpolation;

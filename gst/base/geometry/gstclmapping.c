@@ -1,11 +1,31 @@
-/* Takes metas and pointer events through a turn.
+/* Moves metas and pointer events with the pixels.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclrotatemeta.h"
+#include "gstclmapping.h"
 
 #include "base/filter/gstclmeta.h"
 
 #include <math.h>
+
+/* In pixels. */
+#define SLACK 1e-6
+
+GstClMapping
+gst_cl_mapping_between (
+    const GstVideoRectangle *source, const GstVideoRectangle *window)
+{
+  GstClMapping mapping = {
+    .back.across.x = (gdouble) source->w / window->w,
+    .back.down.y = (gdouble) source->h / window->h,
+    .window = *window,
+    .keeps_crop = TRUE,
+  };
+
+  gst_cl_affine_pin (&mapping.back,
+      (GstClPoint){ window->x - 0.5, window->y - 0.5 },
+      (GstClPoint){ source->x - 0.5, source->y - 0.5 });
+  return mapping;
+}
 
 /* Metas and pointers count from the corner of the first pixel. */
 static GstClPoint
@@ -19,16 +39,16 @@ map_position (const GstClAffine *affine, gdouble x, gdouble y)
 
 /* Finds a rectangle's bounding @box in the output. FALSE if nothing shows. */
 static gboolean
-move_box (const GstClTurn *turn, gdouble x, gdouble y, gdouble width,
+move_box (const GstClMapping *mapping, gdouble x, gdouble y, gdouble width,
     gdouble height, GstVideoRectangle *box)
 {
-  GstClAffine forth = gst_cl_affine_invert (&turn->back);
+  GstClAffine forth = gst_cl_affine_invert (&mapping->back);
   GstClPoint centre = map_position (&forth, x + width / 2.0, y + height / 2.0);
   GstClPoint half = {
     (width * fabs (forth.across.x) + height * fabs (forth.down.x)) / 2,
     (width * fabs (forth.across.y) + height * fabs (forth.down.y)) / 2,
   };
-  const GstVideoRectangle *window = &turn->window;
+  const GstVideoRectangle *window = &mapping->window;
 
   /* What shrinks to less than a pixel still marks one. */
   if (width > 0 && height > 0)
@@ -48,13 +68,13 @@ move_box (const GstClTurn *turn, gdouble x, gdouble y, gdouble width,
 }
 
 static gboolean
-move_rectangle (
-    const GstClTurn *turn, guint *x, guint *y, guint *width, guint *height)
+move_rectangle (const GstClMapping *mapping, guint *x, guint *y, guint *width,
+    guint *height)
 {
   GstVideoRectangle box;
 
   /* A box that starts left of the picture or above it has wrapped round. */
-  if (!move_box (turn, (gint32) *x, (gint32) *y, *width, *height, &box))
+  if (!move_box (mapping, (gint32) *x, (gint32) *y, *width, *height, &box))
     return FALSE;
 
   *x = box.x;
@@ -65,23 +85,41 @@ move_rectangle (
 }
 
 static gboolean
-is_tied_to_geometry (const GstMeta *meta)
+is_upright (const GstClMapping *mapping)
 {
-  GType api = meta->info->api;
+  const GstClAffine *back = &mapping->back;
 
+  return back->across.x > 0 && back->down.y > 0 && back->across.y == 0;
+}
+
+/* Whether all of @in fills all of @out, as in videoscale. */
+static gboolean
+only_scales (const GstClMapping *mapping, const GstVideoInfo *in,
+    const GstVideoInfo *out)
+{
+  GstClPoint first = map_position (&mapping->back, 0, 0);
+  GstClPoint last = map_position (&mapping->back, out->width, out->height);
+
+  return is_upright (mapping) && mapping->window.w == out->width &&
+      mapping->window.h == out->height && hypot (first.x, first.y) < SLACK &&
+      hypot (last.x - in->width, last.y - in->height) < SLACK;
+}
+
+static gboolean
+is_affected (const GstClMapping *mapping, const GstMeta *meta)
+{
   /* These two hold positions, but not every GStreamer tags them so. */
-  if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE ||
+  if (meta->info->api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE ||
       gst_cl_meta_is_analytics (meta))
     return TRUE;
 
-  return gst_meta_api_type_has_tag (
-             api, g_quark_from_static_string (GST_META_TAG_VIDEO_SIZE_STR)) ||
-      gst_meta_api_type_has_tag (
-          api, g_quark_from_static_string (GST_META_TAG_VIDEO_ORIENTATION_STR));
+  return gst_cl_meta_has_tag (meta, GST_META_TAG_VIDEO_SIZE_STR) ||
+      (gst_cl_meta_has_tag (meta, GST_META_TAG_VIDEO_ORIENTATION_STR) &&
+          !is_upright (mapping));
 }
 
 typedef struct {
-  const GstClTurn *turn;
+  const GstClMapping *mapping;
   const GstVideoInfo *in, *out;
   /* Holds the metas that have transformed themselves. */
   GstBuffer *transformed;
@@ -96,12 +134,12 @@ get_transformed (Adjustment *adjustment)
 }
 
 /* A meta that does not know of matrices makes nothing. */
-static void
+static gboolean
 offer_matrix (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
 {
 #if GST_CHECK_VERSION(1, 28, 0)
-  const GstVideoRectangle *window = &adjustment->turn->window;
-  GstClAffine forth = gst_cl_affine_invert (&adjustment->turn->back);
+  const GstVideoRectangle *window = &adjustment->mapping->window;
+  GstClAffine forth = gst_cl_affine_invert (&adjustment->mapping->back);
   GstClPoint corner = map_position (&forth, 0, 0);
   GstVideoMetaTransformMatrix matrix = { adjustment->in,
     { 0, 0, adjustment->in->width, adjustment->in->height }, adjustment->out,
@@ -112,59 +150,65 @@ offer_matrix (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
             (gfloat) (corner.y - window->y) },
         { 0, 0, 1 } } };
 
-  if (!meta->info->transform_func || window->w <= 0 || window->h <= 0)
-    return;
-  meta->info->transform_func (get_transformed (adjustment), meta, buffer,
-      gst_video_meta_transform_matrix_get_quark (), &matrix);
+  return meta->info->transform_func && window->w > 0 && window->h > 0 &&
+      meta->info->transform_func (get_transformed (adjustment), meta, buffer,
+          gst_video_meta_transform_matrix_get_quark (), &matrix);
+#else
+  return FALSE;
 #endif
 }
 
-static gboolean
-move_detection (GstVideoRectangle *box, gconstpointer turn)
+static void
+offer_scale (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
 {
-  return move_box (turn, box->x, box->y, box->w, box->h, box);
+  GstVideoInfo in = *adjustment->in, out = *adjustment->out;
+  GstVideoMetaTransform sizes = { &in, &out };
+
+  if (meta->info->transform_func &&
+      only_scales (adjustment->mapping, &in, &out)) {
+    meta->info->transform_func (get_transformed (adjustment), meta, buffer,
+        gst_video_meta_transform_scale_get_quark (), &sizes);
+  }
 }
 
 static gboolean
-is_oblique (const GstClTurn *turn)
+move_detection (GstVideoRectangle *box, gconstpointer mapping)
 {
-  return turn->back.across.x != 0 && turn->back.across.y != 0;
-}
-
-static gboolean
-keeps_crop (const GstClTurn *turn)
-{
-  return turn->lossless || (turn->magnification != 1 && !is_oblique (turn));
+  return move_box (mapping, box->x, box->y, box->w, box->h, box);
 }
 
 /* Returns whether @meta is right for the output. */
 static gboolean
 move_meta (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
 {
-  const GstClTurn *turn = adjustment->turn;
+  const GstClMapping *mapping = adjustment->mapping;
   GType api = meta->info->api;
 
   if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
     GstVideoRegionOfInterestMeta *region = (gpointer) meta;
 
     return move_rectangle (
-        turn, &region->x, &region->y, &region->w, &region->h);
+        mapping, &region->x, &region->y, &region->w, &region->h);
   }
   if (api == GST_VIDEO_CROP_META_API_TYPE) {
     GstVideoCropMeta *crop = (gpointer) meta;
 
-    return keeps_crop (turn) &&
-        move_rectangle (turn, &crop->x, &crop->y, &crop->width, &crop->height);
+    return mapping->keeps_crop &&
+        move_rectangle (
+            mapping, &crop->x, &crop->y, &crop->width, &crop->height);
   }
-  if (api == GST_VIDEO_META_API_TYPE || !is_tied_to_geometry (meta))
+  if (api == GST_VIDEO_META_API_TYPE || !is_affected (mapping, meta))
     return TRUE;
 
-  offer_matrix (adjustment, buffer, meta);
+  if (!offer_matrix (adjustment, buffer, meta) &&
+      !gst_cl_meta_is_analytics (meta))
+    offer_scale (adjustment, buffer, meta);
   /* GStreamer's detections refuse an oblique matrix, and before 1.28 any. */
   if (gst_cl_meta_is_analytics (meta) &&
-      (is_oblique (turn) || !GST_CHECK_VERSION (1, 28, 0))) {
+      (gst_cl_affine_is_oblique (&mapping->back) ||
+          !GST_CHECK_VERSION (1, 28, 0))) {
     gst_cl_meta_copy_detections (
-        meta, get_transformed (adjustment), move_detection, turn);
+        meta, get_transformed (adjustment), move_detection, mapping);
   }
   return FALSE;
 }
@@ -172,21 +216,22 @@ move_meta (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
 static gboolean
 adjust_meta (GstBuffer *buffer, GstMeta **meta, gpointer adjustment)
 {
-  if (!move_meta (adjustment, buffer, *meta)) {
-    /* An upstream pool locks the metas that it put on its buffers. */
-    GST_META_FLAG_UNSET (*meta, GST_META_FLAG_LOCKED);
-    *meta = NULL;
-  }
+  if (!move_meta (adjustment, buffer, *meta))
+    gst_cl_meta_drop (meta);
   return TRUE;
 }
 
 void
-gst_cl_turn_adjust_metas (const GstClTurn *turn, const GstVideoInfo *in,
+gst_cl_mapping_move_metas (const GstClMapping *mapping, const GstVideoInfo *in,
     const GstVideoInfo *out, GstBuffer *buffer)
 {
-  Adjustment adjustment = { turn, in, out };
+  Adjustment adjustment = { mapping, in, out };
   gpointer state = NULL;
   GstMeta *meta;
+
+  if (in->width == out->width && in->height == out->height &&
+      only_scales (mapping, in, out))
+    return;
 
   gst_buffer_foreach_meta (buffer, adjust_meta, &adjustment);
   if (!adjustment.transformed)
@@ -198,14 +243,14 @@ gst_cl_turn_adjust_metas (const GstClTurn *turn, const GstVideoInfo *in,
 }
 
 GstEvent *
-gst_cl_turn_map_navigation (const GstClTurn *turn, GstEvent *event)
+gst_cl_mapping_move_pointer (const GstClMapping *mapping, GstEvent *event)
 {
   gdouble x, y;
 
   if (!gst_navigation_event_get_coordinates (event, &x, &y))
     return event;
 
-  GstClPoint source = map_position (&turn->back, x, y);
+  GstClPoint source = map_position (&mapping->back, x, y);
   event = gst_event_make_writable (event);
   gst_navigation_event_set_coordinates (event, source.x, source.y);
   return event;
