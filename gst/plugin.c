@@ -22,6 +22,7 @@ plugin_init (GstPlugin *plugin)
 
   gst_cl_helper_set_plugin_path (gst_plugin_get_filename (plugin));
   REGISTER (clbilateral);
+  REGISTER (clconvert);
   REGISTER (cldenoise);
   REGISTER (cldilate);
   REGISTER (cldownload);

@@ -157,14 +157,38 @@ gst_cl_filter_query (
 
 /* A caps query is answered in its own order or in downstream's, and both tend
  * to start with the deepest format. A source that is free to choose would then
- * make 16 bits for nothing. This is the pad's function, so that it also sorts
- * the answer of a filter that has its own. */
-static gboolean
-gst_cl_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
+ * make 16 bits for nothing. */
+static GstCaps *
+sort_formats (GstCaps *all)
 {
   /* videoconvert takes P010 to be as deep as P016, and picks the earlier. */
   static GstStaticCaps preferred = GST_STATIC_CAPS (
       "video/x-raw, format = { " GST_CL_PREFERRED_FORMATS ", P016_LE }");
+  g_autoptr (GstCaps) first = gst_static_caps_get (&preferred);
+
+  return gst_caps_merge (
+      gst_caps_intersect_full (all, first, GST_CAPS_INTERSECT_FIRST),
+      gst_caps_ref (all));
+}
+
+static GstCaps *
+sort_within_structures (const GstCaps *all)
+{
+  GstCaps *sorted = gst_caps_new_empty ();
+
+  for (guint i = 0; i < gst_caps_get_size (all); i++) {
+    g_autoptr (GstCaps) one = gst_caps_copy_nth (all, i);
+
+    sorted = gst_caps_merge (sorted, sort_formats (one));
+  }
+  return sorted;
+}
+
+/* This is the pad's function, so that it also sorts the answer of a filter that
+ * has its own. */
+static gboolean
+gst_cl_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
   GST_CL_DEFER_REPORTS;
   GstBaseTransform *trans = GST_BASE_TRANSFORM (parent);
   GstCaps *all;
@@ -175,10 +199,9 @@ gst_cl_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
     return TRUE;
 
   gst_query_parse_caps_result (query, &all);
-  g_autoptr (GstCaps) first = gst_static_caps_get (&preferred);
-  g_autoptr (GstCaps) sorted = gst_caps_merge (
-      gst_caps_intersect_full (all, first, GST_CAPS_INTERSECT_FIRST),
-      gst_caps_ref (all));
+  g_autoptr (GstCaps) sorted = GST_CL_FILTER_GET_CLASS (trans)->converts
+      ? sort_within_structures (all)
+      : sort_formats (all);
 
   gst_query_set_caps_result (query, sorted);
   return TRUE;

@@ -52,6 +52,8 @@ struct _GstClFilterClass {
   const gchar *program;
   /* Its programs are a user's, so a wait for them gives way to new settings. */
   gboolean builds_may_not_end;
+  /* It takes any format, so the order of its caps says which need no work. */
+  gboolean converts;
 
   /* Runs when the settings or the caps have changed, and does all that need not
    * be done for each frame: tables, geometry, and loading programs. @picture is

@@ -1,12 +1,12 @@
-/* Reads the texts of "region" and "region-meta".
+/* Reads the texts of "region", "region-meta" and "crop".
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclregiontext.h"
 
 #include <string.h>
 
-#define EXAMPLE \
-  "Write x,y,width,height in pixels, such as 10,20,320,240;0,0,64,64."
+#define EXAMPLE_OF_ONE "Write x,y,width,height in pixels, such as 10,20,320,240"
+#define EXAMPLE EXAMPLE_OF_ONE ";0,0,64,64"
 
 #define set_error(error, ...) \
   g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__)
@@ -35,28 +35,28 @@ split_and_trim (const gchar *text, const gchar *separators, const gchar *trim)
   return g_strv_builder_end (builder);
 }
 
+static GStrv
+split_rectangles (const gchar *text)
+{
+  return split_and_trim (text, ";\r\n[]()", "," SPACES);
+}
+
+/* @name and @example are for the error. */
 static gboolean
-append_rectangle (GArray *rectangles, const gchar *text, GError **error)
+read_rectangle (const gchar *text, const gchar *name, const gchar *example,
+    GstClRectangle *rectangle, GError **error)
 {
   static const gchar *const names[] = { "x", "y", "width", "height" };
   /* Never both, or 1 000 could pass for two numbers. */
   g_auto (GStrv) fields = strchr (text, ',')
       ? g_strsplit (text, ",", -1)
       : split_and_trim (text, SPACES, "");
-  guint place = rectangles->len + 1, count = g_strv_length (fields);
+  guint count = g_strv_length (fields);
   gint64 values[G_N_ELEMENTS (names)];
 
-  if (place > GST_CL_MAX_RECTANGLES) {
-    set_error (error,
-        "there are more than %d rectangles. Attach them to the frames as "
-        "metas, and set \"region-meta\".",
-        GST_CL_MAX_RECTANGLES);
-    return FALSE;
-  }
   if (count != G_N_ELEMENTS (names)) {
-    set_error (error,
-        "rectangle %u needs four numbers split by commas, not %u. " EXAMPLE,
-        place, count);
+    set_error (error, "%s needs four numbers split by commas, not %u. %s.",
+        name, count, example);
     return FALSE;
   }
 
@@ -65,22 +65,21 @@ append_rectangle (GArray *rectangles, const gchar *text, GError **error)
 
     if (!g_ascii_string_to_signed (g_strstrip (fields[i]), 10, G_MININT,
             G_MAXINT, &values[i], &cause)) {
-      set_error (error, "the %s of rectangle %u is %s. " EXAMPLE, names[i],
-          place,
+      set_error (error, "the %s of %s is %s. %s.", names[i], name,
           cause->code == G_NUMBER_PARSER_ERROR_INVALID ? "not a whole number"
-                                                       : "out of range");
+                                                       : "out of range",
+          example);
       return FALSE;
     }
     if (i >= 2 && values[i] < 1) {
-      set_error (error, "the %s of rectangle %u is less than 1. " EXAMPLE,
-          names[i], place);
+      set_error (
+          error, "the %s of %s is less than 1. %s.", names[i], name, example);
       return FALSE;
     }
   }
 
-  GstClRectangle rectangle = { (gint) values[0], (gint) values[1],
+  *rectangle = (GstClRectangle){ (gint) values[0], (gint) values[1],
     (gint) values[2], (gint) values[3] };
-  g_array_append_val (rectangles, rectangle);
   return TRUE;
 }
 
@@ -89,17 +88,44 @@ gst_cl_rectangles_parse (const gchar *text, GError **error)
 {
   g_autoptr (GArray) rectangles =
       g_array_new (FALSE, FALSE, sizeof (GstClRectangle));
-  g_auto (GStrv) parts = split_and_trim (text, ";\r\n[]()", "," SPACES);
+  g_auto (GStrv) parts = split_rectangles (text);
 
   for (gchar **part = parts; *part; part++) {
-    if (!append_rectangle (rectangles, *part, error))
+    g_autofree gchar *name =
+        g_strdup_printf ("rectangle %u", rectangles->len + 1);
+    GstClRectangle rectangle;
+
+    if (rectangles->len == GST_CL_MAX_RECTANGLES) {
+      set_error (error,
+          "there are more than %d rectangles. Attach them to the frames as "
+          "metas, and set \"region-meta\".",
+          GST_CL_MAX_RECTANGLES);
       return NULL;
+    }
+    if (!read_rectangle (*part, name, EXAMPLE, &rectangle, error))
+      return NULL;
+    g_array_append_val (rectangles, rectangle);
   }
   if (rectangles->len == 0) {
-    set_error (error, "there is no rectangle. " EXAMPLE);
+    set_error (error, "there is no rectangle. " EXAMPLE ".");
     return NULL;
   }
   return g_steal_pointer (&rectangles);
+}
+
+gboolean
+gst_cl_rectangle_parse (
+    const gchar *text, GstClRectangle *rectangle, GError **error)
+{
+  g_auto (GStrv) parts = split_rectangles (text);
+
+  if (g_strv_length (parts) != 1) {
+    set_error (error, "it needs one rectangle, not %u. " EXAMPLE_OF_ONE ".",
+        g_strv_length (parts));
+    return FALSE;
+  }
+  return read_rectangle (
+      parts[0], "the rectangle", EXAMPLE_OF_ONE, rectangle, error);
 }
 
 gchar *
