@@ -124,8 +124,9 @@ weigh_change (gint before, gint after, guint loss)
   return (after != before) + (after < before ? loss : 0);
 }
 
-/* The order is videoconvert's, so that a pipeline keeps its formats. But the
- * bits of a sample count here, and not those of the word that holds it. */
+/* The order is videoconvert's, so that a pipeline keeps its formats. But a loss
+ * of depth counts the bits of a sample, and not those of the word that holds
+ * it. */
 static guint
 weigh_format (const gchar *name, gconstpointer wish)
 {
@@ -137,7 +138,7 @@ weigh_format (const gchar *name, gconstpointer wish)
 
   if (get_family (in) != get_family (out))
     loss += GST_VIDEO_FORMAT_INFO_IS_GRAY (out) ? 130 : 2;
-  loss += weigh_change (in_depth, out_depth, 4);
+  loss += (in->bits != out->bits) + (out_depth < in_depth ? 4 : 0);
   loss += weigh_change (GST_VIDEO_FORMAT_INFO_HAS_ALPHA (in),
       GST_VIDEO_FORMAT_INFO_HAS_ALPHA (out), 8);
   loss += weigh_change (-(gint) in->w_sub[GST_VIDEO_COMP_U],
@@ -152,33 +153,42 @@ weigh_format (const gchar *name, gconstpointer wish)
 static guint
 weigh_colorimetry (const gchar *name, gconstpointer data)
 {
-  const GstVideoColorimetry *wish = data;
-  GstVideoColorimetry offer;
+  GstVideoColorimetry wish = *(const GstVideoColorimetry *) data, offer;
 
   if (!gst_video_colorimetry_from_string (&offer, name))
     return COLOUR_LOSSES - 2;
 
-  return 16 *
-      (gst_cl_colorimetry_is_hdr (&offer) != gst_cl_colorimetry_is_hdr (wish)) +
-      8 * (offer.primaries != wish->primaries) +
-      4 * (offer.matrix != wish->matrix) + 2 * (offer.range != wish->range) +
-      (offer.transfer != wish->transfer);
+  gboolean is_hdr = gst_cl_colorimetry_is_hdr (&wish);
+  gboolean changes_kind = gst_cl_colorimetry_is_hdr (&offer) != is_hdr;
+
+  if (is_hdr && changes_kind)
+    gst_video_colorimetry_from_string (&wish, GST_VIDEO_COLORIMETRY_BT709);
+  return 16 * changes_kind + 8 * (offer.primaries != wish.primaries) +
+      4 * (offer.matrix != wish.matrix) + 2 * (offer.range != wish.range) +
+      (offer.transfer != wish.transfer);
 }
 
 static guint
-weigh_site (const gchar *name, gconstpointer wish)
+weigh_site (const gchar *name, gconstpointer data)
 {
-  return gst_video_chroma_site_from_string (name) !=
-      *(const GstVideoChromaSite *) wish;
+  const GstVideoChromaSite *wish = data;
+
+  return ((gst_video_chroma_site_from_string (name) ^ *wish) &
+             GST_VIDEO_CHROMA_SITE_COSITED) != 0;
 }
 
-/* What caps of @format mean that name no colorimetry and no siting. */
+/* What @caps mean as they are. What they imply depends on the height and on the
+ * version of GStreamer, so what the input only implies may have to be named. */
 static GstVideoInfo
-get_implied (const GstVideoFormatInfo *format, gint height)
+read_info (const GstStructure *caps)
 {
+  g_autoptr (GstCaps) fixed =
+      gst_caps_fixate (gst_caps_new_full (gst_structure_copy (caps), NULL));
   GstVideoInfo info;
 
-  gst_video_info_set_format (&info, format->format, 2, height);
+  /* Such caps fail later, when they are set. */
+  if (!gst_video_info_from_caps (&info, fixed))
+    gst_video_info_set_format (&info, GST_VIDEO_FORMAT_GRAY8, 1, 1);
   return info;
 }
 
@@ -187,10 +197,13 @@ static GstVideoColorimetry
 wish_colorimetry (
     const GstVideoInfo *in, const GstVideoFormatInfo *format, gboolean tone_map)
 {
-  GstVideoColorimetry wish = get_implied (format, in->height).colorimetry;
   gboolean is_hdr = gst_cl_colorimetry_is_hdr (&in->colorimetry);
   gboolean is_yuv = GST_VIDEO_FORMAT_INFO_IS_YUV (format);
+  GstVideoInfo usual;
 
+  gst_video_info_set_format (&usual, format->format, 2, in->height);
+
+  GstVideoColorimetry wish = usual.colorimetry;
   if (is_hdr && tone_map && format->depth[0] < LEAST_HDR_DEPTH) {
     if (is_yuv)
       gst_video_colorimetry_from_string (&wish, GST_VIDEO_COLORIMETRY_BT709);
@@ -206,20 +219,23 @@ wish_colorimetry (
   return wish;
 }
 
-/* @implied is what @out means as it is. */
 static guint
 fixate_colorimetry (GstStructure *out, const GstStructure *caps,
-    const GstVideoInfo *in, const GstVideoInfo *implied, gboolean tone_map)
+    const GstVideoInfo *in, gboolean tone_map)
 {
-  GstVideoColorimetry wish = wish_colorimetry (in, implied->finfo, tone_map);
+  GstVideoInfo implied = read_info (out);
+  const GValue *named = gst_structure_get_value (caps, "colorimetry");
+  GstVideoColorimetry wish = wish_colorimetry (in, implied.finfo, tone_map);
+  gboolean is_kept = gst_video_colorimetry_is_equal (&wish, &in->colorimetry);
 
   if (gst_structure_has_field (out, "colorimetry"))
     return fixate_lightest (out, "colorimetry", weigh_colorimetry, &wish);
 
-  /* What the input only implies is named if the new height implies another. */
-  if (gst_structure_has_field (caps, "colorimetry") ||
-      (get_family (implied->finfo) == get_family (in->finfo) &&
-          !gst_video_colorimetry_is_equal (&wish, &implied->colorimetry))) {
+  if (named && is_kept) {
+    gst_structure_set_value (out, "colorimetry", named);
+  } else if (named ||
+      (is_kept &&
+          !gst_video_colorimetry_is_equal (&wish, &implied.colorimetry))) {
     g_autofree gchar *name = gst_video_colorimetry_to_string (&wish);
 
     if (name)
@@ -229,24 +245,26 @@ fixate_colorimetry (GstStructure *out, const GstStructure *caps,
 }
 
 static guint
-fixate_site (GstStructure *out, const GstStructure *caps,
-    const GstVideoInfo *in, const GstVideoInfo *implied)
+fixate_site (
+    GstStructure *out, const GstStructure *caps, const GstVideoInfo *in)
 {
   const GValue *named = gst_structure_get_value (caps, "chroma-site");
+  const GstVideoFormatInfo *format = read_info (out).finfo;
   GstVideoChromaSite mask = get_siting_mask (in->finfo);
 
   if (gst_structure_has_field (out, "chroma-site"))
     return fixate_lightest (out, "chroma-site", weigh_site, &in->chroma_site);
 
   /* Chroma that is resampled anyway may as well lie where it is expected. */
-  if (get_family (implied->finfo) != get_family (in->finfo) ||
-      get_siting_mask (implied->finfo) != mask)
+  if (get_family (format) != get_family (in->finfo) ||
+      get_siting_mask (format) != mask)
     return 0;
 
-  if (named) {
+  if (named)
     gst_structure_set_value (out, "chroma-site", named);
-  } else if ((in->chroma_site ^ implied->chroma_site) & mask) {
-    g_autofree gchar *name = gst_video_chroma_site_to_string (in->chroma_site);
+  if ((read_info (out).chroma_site ^ in->chroma_site) & mask) {
+    g_autofree gchar *name = gst_video_chroma_site_to_string (
+        in->chroma_site ? in->chroma_site : GST_VIDEO_CHROMA_SITE_JPEG);
 
     gst_structure_set (out, "chroma-site", G_TYPE_STRING, name, NULL);
   }
@@ -279,16 +297,8 @@ gst_cl_convert_fixate_colour (GstStructure *out, const GstStructure *caps,
     const GstVideoInfo *in, gboolean tone_map)
 {
   guint format_loss = fixate_lightest (out, "format", weigh_format, in->finfo);
-  gint height = in->height;
-
-  gst_structure_get_int (out, "height", &height);
-
-  GstVideoInfo implied =
-      get_implied (gst_video_format_get_info (gst_video_format_from_string (
-                       gst_structure_get_string (out, "format"))),
-          height);
-  guint colour_loss = fixate_colorimetry (out, caps, in, &implied, tone_map);
-  guint site_loss = fixate_site (out, caps, in, &implied);
+  guint colour_loss = fixate_colorimetry (out, caps, in, tone_map);
+  guint site_loss = fixate_site (out, caps, in);
 
   carry_hdr_fields (out, caps, in);
   return COLOUR_LOSSES * format_loss + MIN (colour_loss, COLOUR_LOSSES - 2) +

@@ -70,6 +70,12 @@ gst_cl_convert_find_window (const GstVideoInfo *in,
   return window;
 }
 
+static gboolean
+is_fixed (const GstStructure *allowed, const gchar *name)
+{
+  return gst_structure_has_field_typed (allowed, name, G_TYPE_INT);
+}
+
 /* The value of the side @name that @allowed has nearest to @wish. */
 static gint
 find_nearest (const GstStructure *allowed, const gchar *name, gint wish)
@@ -103,6 +109,13 @@ fixate_pixels (GstStructure *out, const GstVideoInfo *in,
   return measure_shape (in, source, par_n, par_d);
 }
 
+/* The factor, from 1 up, between a @length and the @right one. */
+static gdouble
+measure_miss (gint length, gint right)
+{
+  return (gdouble) MAX (length, right) / MAX (MIN (length, right), 1);
+}
+
 /* Everything stays as near to the input as it may. To keep the shape, the pixel
  * aspect ratio gives way first, then the width, and then the height. */
 void
@@ -116,12 +129,11 @@ gst_cl_convert_fixate_size (
   gint right_height = round_to (width / shape, 1);
   gint other_width = find_nearest (out, "width", right_width);
   gint other_height = find_nearest (out, "height", right_height);
-  /* The area by which each of the two ways misses the shape. */
-  gint64 width_misses = (gint64) ABS (other_width - right_width) * height;
-  gint64 height_misses = (gint64) ABS (other_height - right_height) * width;
+  gboolean height_is_better = measure_miss (other_height, right_height) <
+      measure_miss (other_width, right_width);
 
-  if (height_misses < width_misses ||
-      gst_structure_has_field_typed (out, "width", G_TYPE_INT))
+  if (is_fixed (out, "width") ||
+      (height_is_better && !is_fixed (out, "height")))
     height = other_height;
   else
     width = other_width;
