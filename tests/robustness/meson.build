@@ -8,9 +8,10 @@ robustness_dep = declare_dependency(
 
 programs = {}
 foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'launches',
-    'memory', 'neighbours', 'playing', 'process', 'sharing', 'soak', 'stress', 'uploads']
+    'memory', 'negotiating', 'neighbours', 'playing', 'process', 'sharing', 'soak',
+    'stress', 'uploads']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
-  process = name in ['buffers', 'formats', 'neighbours'] ? one_process : {}
+  process = name in ['buffers', 'formats', 'negotiating', 'neighbours'] ? one_process : {}
   foreach kind, force : name in ['launches', 'memory', 'soak', 'uploads'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
       env: test_env + process + {'GST_CL_FORCE': force},
@@ -19,7 +20,7 @@ foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'launch
   endforeach
 endforeach
 
-foreach name : ['devices', 'drivers', 'reloading', 'shielding']
+foreach name : ['devices', 'drivers', 'fixating', 'reloading', 'shielding']
   test(name, executable(name, name + '.c', dependencies: robustness_dep),
     env: test_env, priority: turns['apart'],
     suite: 'robustness', timeout: test_timeout, depends: gstopencl)
