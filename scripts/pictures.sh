@@ -25,6 +25,7 @@ picture() {
   for filters in identity "${@:3}"; do
     label=${filters/#identity/original}
     label=${label/location=*\//location=}
+    label=${label%% ! *}
     read -ra words <<<"$filters"
     tiles+=(input. ! queue ! "${words[@]}" ! textoverlay "text=$label"
       'font-desc=Sans 18' valignment=top halignment=left line-alignment=left
@@ -62,6 +63,9 @@ before=(cldenoise)
 picture clkernel 2 "clkernel location=$examples/"{sharpen,sobel,pixelate}.cl
 picture clrotate 2 'clrotate degrees=17' 'clrotate degrees=17 size-mode=zoom' \
   'clrotate degrees=17 off-edge-pixels=wrap'
+picture clconvert 2 "clconvert crop=103,168,104,78 ! $caps" \
+  "clconvert crop=103,168,104,78 interpolation=nearest ! $caps" \
+  "clconvert crop=40,110,320,130 ! $caps"
 picture cldilate 2 'cldilate kernel-width=7' \
   'cldilate operation=erode kernel-width=7' 'cldilate operation=gradient'
 picture clmean 2 'clmean kernel-width=15' 'clmean mode=time frames=16' \
