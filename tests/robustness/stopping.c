@@ -151,6 +151,8 @@ static const Case cases[] = {
   { "not negotiated", "clrotate name=filter ! " USUAL_CAPS " ! identity",
     "video-direction=90r" },
 
+  { "outside the picture", "clconvert crop=9000,0,8,8" },
+
   { "Cannot read the kernel", "clkernel location=/none-such.cl" },
   { "not a regular file", "clkernel " KERNEL ("return 0;"), "location=/" },
   { "does not compile", "clkernel " KERNEL ("return nothing;") },
