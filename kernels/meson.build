@@ -77,6 +77,7 @@ kernel_files = [
   'resample/light.cl',
   'resample/passes.cl',
   'resample/resample.h',
+  'resample/rows-cpu.cl',
   'resample/tiles-cpu.cl',
   'resample/values.cl',
   'rotate/area.cl',

@@ -47,6 +47,8 @@ typedef ushort ushort32 __attribute__ ((ext_vector_type (32)));
 /* Rounds towards zero, as convert_typen () does, but is always inlined. */
 #define CONVERT_VECTOR(type, length, vector) \
   __builtin_convertvector (vector, JOIN (type, length))
+/* The elements of two vectors of 16 at constant @places, in one instruction. */
+#define SHUFFLE(a, b, places) __builtin_shufflevector (a, b, places)
 #else
 #define HAS_WIDE_VECTORS 0
 #define LOAD_VECTOR(type, length, from) JOIN (vload, length) (0, from)
@@ -54,6 +56,7 @@ typedef ushort ushort32 __attribute__ ((ext_vector_type (32)));
   JOIN (vstore, length) (vector, 0, to)
 #define CONVERT_VECTOR(type, length, vector) \
   JOIN (convert_, JOIN (type, length)) (vector)
+#define SHUFFLE(a, b, places) shuffle2 (a, b, (uint16) (places))
 #endif
 
 /* Ends a plane's function that has a barrier. Without it, PoCL sends all
@@ -122,11 +125,14 @@ scale_to_floats (uint4 values, float scale)
  * PoCL inlines it all the same if it asks for a work-item's id. Not static:
  * PoCL's work-groups would then share the local arrays passed to it. */
 #define STAGE __attribute__ ((noinline))
+/* Without this, a call that is given no vector uses half of AVX-512's width. */
+#define WIDE_STAGE STAGE __attribute__ ((min_vector_width (512)))
 /* For a border's slow path, which would else be copied to every use. */
 #define RARE static __attribute__ ((noinline, cold))
 #else
 #define SCALAR_LOOP
 #define PREFETCH(address) prefetch (address, 1)
 #define STAGE INLINE
+#define WIDE_STAGE INLINE
 #define RARE INLINE
 #endif

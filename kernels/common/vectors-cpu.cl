@@ -20,6 +20,17 @@ typedef JOIN (SAMPLE_TYPE, VECTOR_SAMPLES) Vector;
 #define LOAD(from) LOAD_VECTOR (SAMPLE_TYPE, VECTOR_SAMPLES, from)
 #define STORE(vector, to) STORE_VECTOR (SAMPLE_TYPE, VECTOR_SAMPLES, vector, to)
 
+/* Writes the low three bytes of each of 16 words side by side. */
+#define STORE_TRIPLES(pixels, to) \
+  do { \
+    uchar16 a = as_uchar16 ((pixels).s0123), b = as_uchar16 ((pixels).s4567); \
+    uchar16 c = as_uchar16 ((pixels).s89ab), d = as_uchar16 ((pixels).scdef); \
+    STORE_VECTOR (uchar, 16, ((uchar16) (a.s01245689, a.sacde, b.s0124)), to); \
+    STORE_VECTOR (uchar, 16, ((uchar16) (b.s5689acde, c.s01245689)), to + 16); \
+    STORE_VECTOR ( \
+        uchar, 16, ((uchar16) (c.sacde, d.s0124, d.s5689acde)), to + 32); \
+  } while (0)
+
 /* Where in a row of @plane the samples to filter are: all ones in those of
  * LOAD (pattern.samples + x % STEP) for the vector at sample x. */
 typedef struct {

@@ -4,32 +4,42 @@
 
 #pragma once
 
-#define IN_TILES
+#define IN_VECTORS
 
 #include "values.cl"
 
-#define RUN_VECTORS (RUN_SAMPLES / 16)
-#define PLACES (Ints) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+/* Vectors that share the work of finding a tap. */
+#define RUN_VECTORS 4
+
+/* The places in two vectors of what the first and the second get, when they
+ * exchange blocks of @size elements. */
+#define FIRST_GETS(size, i) (i & size ? 16 + i - size : i)
+#define SECOND_GETS(size, i) (i & size ? 16 + i : i + size)
+#define FOUR(gets, size, i) \
+  gets (size, (i)), gets (size, (i + 1)), gets (size, (i + 2)), \
+      gets (size, (i + 3))
+#define ALL(gets, size) \
+  FOUR (gets, size, 0), FOUR (gets, size, 4), FOUR (gets, size, 8), \
+      FOUR (gets, size, 12)
+
+#define EXCHANGE(vectors, size) \
+  _Pragma ("unroll") for (int i = 0; i < 16; i++) { \
+    Ints a = vectors[i], b = vectors[i | size]; \
+\
+    if (!(i & size)) { \
+      vectors[i] = SHUFFLE (a, b, ALL (FIRST_GETS, size)); \
+      vectors[i | size] = SHUFFLE (a, b, ALL (SECOND_GETS, size)); \
+    } \
+  }
 
 /* Swaps the rows and columns of 16 vectors. */
 INLINE void
 transpose (Ints *vectors)
 {
-#pragma unroll
-  for (int round = 0; round < 4; round++) {
-    Ints sorted[16];
-
-#pragma unroll
-    for (int i = 0; i < 8; i++) {
-      Ints a = vectors[2 * i], b = vectors[2 * i + 1];
-
-      sorted[i] = (Ints) (a.even, b.even);
-      sorted[i + 8] = (Ints) (a.odd, b.odd);
-    }
-#pragma unroll
-    for (int i = 0; i < 16; i++)
-      vectors[i] = sorted[i];
-  }
+  EXCHANGE (vectors, 1)
+  EXCHANGE (vectors, 2)
+  EXCHANGE (vectors, 4)
+  EXCHANGE (vectors, 8)
 }
 
 /* What a plane's samples are multiplied by. */
@@ -48,7 +58,7 @@ typedef struct {
   int alpha_lane;
   bool is_interlaced;
   Weighing weighing;
-  /* In samples; the second is a multiple of RUN_SAMPLES. */
+  /* In samples; the second is a multiple of 16. */
   int start, length;
 } Source;
 
@@ -104,44 +114,60 @@ load_weighed (const Source *source, int x, int y)
       (source->weighing == ONLY_WEIGHTS ? (Floats) 1 : values);
 }
 
-/* Adds @count taps of one row, from the input's row @y on. Its vectors lie 16
- * apart in @sums, between those of the other rows. */
+/* Adds @count taps to @length vectors of one row, from the input's sample @x and
+ * row @y on. Its vectors lie 16 apart in @sums, between those of other rows. */
+INLINE void
+sum_run (global Floats *sums, const Source *source, int x, int y, int spacing,
+    global const float *weights, int count, bool afresh, const int length,
+    const bool is_deep, const bool is_weighed)
+{
+  Plane in = source->plane;
+  global const uchar *in_bytes = source->in_bytes;
+  Floats run[RUN_VECTORS] = { 0 };
+
+#pragma unroll 1
+  for (int tap = 0; tap < count; tap++, y += spacing) {
+    /* Rows are too short for the CPU to see the next tile coming. */
+    PREFETCH (COMPONENT_ROW (in, in, y) + ((x + 2 * source->length) << is_deep));
+#pragma unroll
+    for (int i = 0; i < RUN_VECTORS; i++) {
+      if (i >= length)
+        continue;
+      run[i] += weights[tap] *
+          (is_weighed ? load_weighed (source, x + 16 * i, y)
+                      : load_values (PASS (in), x + 16 * i, y, is_deep));
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < RUN_VECTORS; i++) {
+    if (i < length)
+      sums[16 * i] = afresh ? run[i] : sums[16 * i] + run[i];
+  }
+}
+
 INLINE void
 sum_down (global Floats *sums, const Source *source, int y, int spacing,
     global const float *weights, int count, bool afresh, const bool is_deep,
     const bool is_weighed)
 {
-  Plane in = source->plane;
-  global const uchar *in_bytes = source->in_bytes;
-  int length = source->length;
+#define SUM_RUN(length) \
+  sum_run (sums + x, source, source->start + x, y, spacing, weights, count, \
+      afresh, length, is_deep, is_weighed)
 
-  for (int x = source->start, end = x + length; x < end;
-       x += RUN_SAMPLES, sums += 16 * RUN_VECTORS) {
-    Floats run[RUN_VECTORS] = { 0 };
+  int x = 0;
 
-#pragma unroll 1
-    for (int tap = 0; tap < count; tap++) {
-      int row = y + tap * spacing;
-
-      row = row < in.height ? row : y;
-      /* Rows are too short for the CPU to see the next tile coming. */
-      PREFETCH (COMPONENT_ROW (in, in, row) + ((x + 2 * length) << is_deep));
-#pragma unroll
-      for (int i = 0; i < RUN_VECTORS; i++) {
-        run[i] += weights[tap] *
-            (is_weighed ? load_weighed (source, x + 16 * i, row)
-                        : load_values (PASS (in), x + 16 * i, row, is_deep));
-      }
-    }
-#pragma unroll
-    for (int i = 0; i < RUN_VECTORS; i++)
-      sums[16 * i] = afresh ? run[i] : sums[16 * i] + run[i];
-  }
+  /* The shorter of two fields can lack the last tap. */
+  count -= y + (count - 1) * spacing >= source->plane.height;
+  for (; !is_weighed && x + 16 * RUN_VECTORS <= source->length;
+       x += 16 * RUN_VECTORS)
+    SUM_RUN (RUN_VECTORS);
+  for (; x < source->length; x += 16)
+    SUM_RUN (1);
 }
 
 /* Fills @columns with a vector for each of @source's samples, which has the
  * output's @rows rows from @top on. */
-STAGE void
+WIDE_STAGE void
 make_columns (global Floats *columns, Source source, Plan plan, GstClTaps taps,
     int top, int rows)
 {
@@ -149,8 +175,7 @@ make_columns (global Floats *columns, Source source, Plan plan, GstClTaps taps,
     for (int done = 0; done < taps.count; done += CHUNK_TAPS) {
 #define SUM_DOWN(is_deep, is_weighed) \
   sum_down (columns + row, &source, \
-      clamp_index (FIRSTS (plan, taps)[top + row] + done * taps.spacing, \
-          source.plane.height), \
+      FIRSTS (plan, taps)[top + row] + done * taps.spacing, \
       taps.spacing, WEIGHTS (plan, taps, top + row) + done, \
       clamp_index (taps.count - done, CHUNK_TAPS + 1), done == 0, is_deep, \
       is_weighed)

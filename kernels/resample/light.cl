@@ -84,8 +84,6 @@ luminance_of (const Floats *rgb)
   return 0.2627f * rgb[0] + 0.6780f * rgb[1] + 0.0593f * rgb[2];
 }
 
-#define FOR_EACH_COLOUR(i) _Pragma ("unroll") for (int i = 0; i < 3; i++)
-
 INLINE void
 to_nits (Floats *rgb, int transfer)
 {

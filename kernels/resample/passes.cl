@@ -148,8 +148,9 @@ write_pixel (
     int index = x * plane.step + out.lane_of[c];
     float value = c < 3 ? mix_colours (sums, colour->encode[c])
                         : colour->encode[3][3] + colour->alpha_factor * sums[3];
-    int sample = is_bar ? colour->background[c] << plane.shift
-                        : round_to_sample (value, threshold, plane);
+    int sample = (is_bar ? colour->background[c]
+                         : round_to_sample (value + threshold, plane))
+        << plane.shift;
 
     word |= sample << 8 * out.lane_of[c];
     if (plane.depth > 8)

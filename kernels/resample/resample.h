@@ -11,9 +11,12 @@
 
 /* A CPU makes tiles of so many rows and columns. */
 #define TILE_ROWS 16
-#define TILE_COLUMNS 64
-/* The samples of a row that it sums at once. */
-#define RUN_SAMPLES 64
+#define TILE_COLUMNS 128
+/* Where it does not scale, it makes rows in so many lines. A line has room for
+ * vectors that overshoot, and its middle is far from both ends. */
+#define ROW_LINES 5
+#define LINE_SPARE_FLOATS 208
+#define LEAST_ROW_WIDTH 32
 
 /* How each output sample along an axis is made from @count input samples that
  * lie @spacing apart. The table has the first one's index from its word @firsts

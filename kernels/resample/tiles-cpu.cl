@@ -12,50 +12,60 @@ typedef struct {
   Lattice lattice;
   /* Its first sample, and its size. */
   int x, y, width, height;
-  Floats channels[N_CHANNELS][TILE_COLUMNS];
-  /* Those of one plane's rows, in order. */
-  Ints samples[4 * TILE_COLUMNS];
+  Floats channels[N_CHANNELS][TILE_COLUMNS], zeros[TILE_COLUMNS];
+  /* Those of one plane's rows, in order. They are zeros between planes. */
+  Ints words[2 * TILE_COLUMNS];
 } Tile;
 
-/* @columns start at the input's pixel 0, and lie @step apart. */
+/* @columns start at the input's pixel 0, and lie @step apart. A @count that
+ * @is_short is a constant, up to 4. */
 INLINE void
 sum_across (Floats *sums, const Tile *tile, global const Floats *columns,
-    int step, GstClTaps taps, const int count)
+    int step, GstClTaps taps, const int count, const bool is_short)
 {
   global const int *firsts = FIRSTS (tile->plan, taps) + tile->x;
   global const float *weights = WEIGHTS (tile->plan, taps, tile->x);
 
   for (int x = 0, width = tile->width; x < width; x++, weights += count) {
     global const Floats *from = columns + firsts[x] * step;
-    Floats sum = count % 2 == 0 ? 0 : count == 1 ? *from : weights[0] * *from;
+    Floats sum = count == 1 ? *from : weights[0] * *from;
+    int tap = 1;
 
-    for (int tap = count % 2; tap < count;) {
+#pragma unroll
+    for (int i = 1; i < 4; i++) {
+      if (is_short && i < count)
+        sum += weights[i] * from[i * step];
+    }
+
+    while (!is_short && tap < count) {
       int end = count - tap > CHUNK_TAPS ? tap + CHUNK_TAPS : count;
       Floats even = 0, odd = 0;
 
-      for (; tap < end; tap += 2) {
+      for (; tap + 1 < end; tap += 2) {
         even += weights[tap] * from[tap * step];
         odd += weights[tap + 1] * from[(tap + 1) * step];
       }
+      for (; tap < end; tap++)
+        even += weights[tap] * from[tap * step];
       sum += even + odd;
     }
     sums[x] = sum;
   }
 }
 
-STAGE void
+WIDE_STAGE void
 make_channel (Floats *sums, const Tile *tile, global const Floats *columns,
     int step, GstClTaps taps)
 {
   if (taps.count == 1)
-    sum_across (sums, tile, columns, step, taps, 1);
+    sum_across (sums, tile, columns, step, taps, 1, true);
   else if (taps.count == 4)
-    sum_across (sums, tile, columns, step, taps, 4);
+    sum_across (sums, tile, columns, step, taps, 4, true);
   else
-    sum_across (sums, tile, columns, step, taps, taps.count);
+    sum_across (sums, tile, columns, step, taps, taps.count, false);
 }
 
-STAGE void
+WIDE_STAGE void
 make_channels (Tile *tile, global const uchar *in_bytes, const Picture *in,
     global Floats *columns)
 {
@@ -78,7 +88,7 @@ make_channels (Tile *tile, global const uchar *in_bytes, const Picture *in,
           : in->n_planes == 1       ? PACKED_ALPHA
           : channel < ALPHA_CHANNEL ? PLANAR_ALPHA
                                     : ONLY_WEIGHTS,
-      start, div_up (end - start, RUN_SAMPLES) * RUN_SAMPLES };
+      start, div_up (end - start, 16) * 16 };
 
     if (!(lattice->channels >> channel & 1))
       continue;
@@ -95,7 +105,7 @@ make_channels (Tile *tile, global const uchar *in_bytes, const Picture *in,
 }
 
 /* Leaves in the first three channels what the rows of "encode" mix. */
-STAGE void
+WIDE_STAGE void
 finish_colours (Tile *tile)
 {
   global const GstClColourPlan *colour = &tile->plan->colour;
@@ -117,16 +127,15 @@ finish_colours (Tile *tile)
   }
 }
 
-/* Puts component @c in its @lane of the tile's samples. */
-STAGE void
+/* Puts component @c in its @lane of the tile's words. */
+WIDE_STAGE void
 make_samples (Tile *tile, int c, Plane out, int lane, const Floats *thresholds)
 {
   global const GstClColourPlan *colour = &tile->plan->colour;
   Lattice lattice = tile->lattice;
-  Ints *to = tile->samples + lane;
-  int width = tile->width, step = out.step, terms = 0;
+  int bits = out.depth > 8 ? 16 : 8, width = tile->width, terms = 0;
   float constant_part = colour->encode[c][3], factors[3] = { 0 };
-  const Floats *from[3];
+  const Floats *from[3] = { tile->zeros, tile->zeros, tile->zeros };
 
   /* Most components take all three colours, or one. */
   for (int i = 0; i < 4; i++) {
@@ -140,41 +149,37 @@ make_samples (Tile *tile, int c, Plane out, int lane, const Floats *thresholds)
     }
   }
 
-#define MAKE_SAMPLES(value) \
-  for (int x = 0; x < width; x++) \
-  to[x * step] = round_to_sample (value, thresholds[x & 7], out)
+#define MAKE_SAMPLES(samples) \
+  for (int x = 0, bit = lane * bits; x < width; x++, bit += out.step * bits) \
+  tile->words[bit >> 5] |= (samples) << ((bit & 31) + out.shift)
+#define ROUNDED(value) \
+  round_to_sample (constant_part + value + thresholds[x & 7], out)
+#define MIXED \
+  ROUNDED (factors[0] * from[0][x] + factors[1] * from[1][x] + \
+      factors[2] * from[2][x])
 
-  if (terms == 0) {
-    MAKE_SAMPLES ((Floats) constant_part);
-  } else if (terms == 1) {
-    MAKE_SAMPLES (constant_part + factors[0] * from[0][x]);
-  } else {
-    from[2] = from[terms - 1];
-    MAKE_SAMPLES (constant_part + factors[0] * from[0][x] +
-        factors[1] * from[1][x] + factors[2] * from[2][x]);
-  }
-
-  if (tile->x >= lattice->left && tile->x + width <= lattice->right &&
-      tile->y >= lattice->top && tile->y + tile->height <= lattice->bottom)
-    return;
-
-  Ints y = tile->y + PLACES, background = colour->background[c] << out.shift;
+  Ints y = tile->y + PLACES;
   Ints is_inside = (y >= lattice->top) & (y < lattice->bottom);
+  Ints background = colour->background[c];
 
-  for (int x = 0; x < width; x++) {
-    bool is_beside =
-        tile->x + x < lattice->left || tile->x + x >= lattice->right;
-
-    to[x * step] = is_beside ? background
-        : is_inside          ? to[x * step]
-                             : background;
+  if (tile->x < lattice->left || tile->x + width > lattice->right ||
+      tile->y < lattice->top || tile->y + tile->height > lattice->bottom) {
+    MAKE_SAMPLES (tile->x + x < lattice->left || tile->x + x >= lattice->right
+            ? background
+            : is_inside ? MIXED : background);
+  } else if (terms == 0) {
+    MAKE_SAMPLES ((Ints) (int) constant_part);
+  } else if (terms == 1) {
+    MAKE_SAMPLES (ROUNDED (factors[0] * from[0][x]));
+  } else {
+    MAKE_SAMPLES (MIXED);
   }
 }
 
-/* Writes the tile's samples, but for the bits of a word that are @kept. Those
+/* Writes the tile's words, but for the bits of a word that are @kept. Those
  * hold the luma that chroma is woven with, or will hold that chroma. */
-STAGE void
-write_plane (const Tile *tile, OUTPUT (out), uint kept)
+WIDE_STAGE void
+write_plane (Tile *tile, OUTPUT (out), uint kept)
 {
   int bytes = out.depth > 8 ? 2 : 1, rows = tile->height;
   int words = div_up (tile->width * out.step * bytes, 4);
@@ -182,19 +187,12 @@ write_plane (const Tile *tile, OUTPUT (out), uint kept)
       COMPONENT_ROW (out, out, tile->y) + tile->x * out.step * bytes;
 
   for (int first = 0; first < words; first += 16) {
-    const Ints *from = tile->samples + first * 4 / bytes;
     Ints vectors[16];
 
-    if (bytes == 1) {
 #pragma unroll
-      for (int i = 0; i < 16; i++) {
-        vectors[i] = from[4 * i] | from[4 * i + 1] << 8 |
-            from[4 * i + 2] << 16 | from[4 * i + 3] << 24;
-      }
-    } else {
-#pragma unroll
-      for (int i = 0; i < 16; i++)
-        vectors[i] = from[2 * i] | from[2 * i + 1] << 16;
+    for (int i = 0; i < 16; i++) {
+      vectors[i] = tile->words[first + i];
+      tile->words[first + i] = 0;
     }
     transpose (vectors);
 
@@ -226,7 +224,7 @@ write_plane (const Tile *tile, OUTPUT (out), uint kept)
   }
 }
 
-STAGE void
+WIDE_STAGE void
 make_tile (Tile *tile, global const uchar *in_bytes, const Picture *in,
     global uchar *out_bytes, const Picture *out, global Floats *columns,
     const Floats *thresholds)
@@ -273,9 +271,10 @@ resample_tiles (PICTURE_IN (in), PICTURE_OUT (out), global const uchar *table,
   tile.plan = plan;
   for (int x = 0; x < 8; x++)
     thresholds[x] = threshold_at (x, PLACES, plan->colour.dithers);
-  /* Lanes that nothing writes must not spill into their neighbours. */
-  for (int i = 0; i < 4 * TILE_COLUMNS; i++)
-    tile.samples[i] = 0;
+  for (int x = 0; x < TILE_COLUMNS; x++) {
+    tile.words[2 * x] = tile.words[2 * x + 1] = 0;
+    tile.zeros[x] = 0;
+  }
 
   for (int i = 0; i < plan->n_lattices; i++) {
     Lattice lattice = tile.lattice = &plan->lattices[i];

@@ -1,5 +1,5 @@
-/* The values of a resampling: one at a time, or a vector with one for each row
- * of a tile in a program that defines IN_TILES.
+/* The values of a resampling: one at a time, or 16 in a program that defines
+ * IN_VECTORS.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -7,9 +7,10 @@
 #include "../common/picture.cl"
 #include "resample.h"
 
-#ifdef IN_TILES
+#ifdef IN_VECTORS
 typedef float16 Floats;
 typedef int16 Ints;
+#define PLACES (Ints) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 #define AS_FLOATS as_float16
 #define AS_INTS as_int16
 #define TO_FLOATS(ints) CONVERT_VECTOR (float, 16, ints)
@@ -55,6 +56,8 @@ typedef global const GstClLattice *Lattice;
 #define WEIGHTS(plan, taps, index) \
   ((global const float *) (plan) + (taps).weights + (index) * (taps).count)
 
+#define FOR_EACH_COLOUR(i) _Pragma ("unroll") for (int i = 0; i < 3; i++)
+
 INLINE bool
 is_chroma (int channel)
 {
@@ -89,11 +92,11 @@ threshold_at (Ints x, Ints y, bool dithers)
   return dithers ? (TO_FLOATS (rank) + 0.5f) * (1.0f / 64) : (Floats) 0.5f;
 }
 
+/* @value has its threshold added. */
 INLINE Ints
-round_to_sample (Floats value, Floats threshold, Plane out)
+round_to_sample (Floats value, Plane out)
 {
-  return TO_INTS (SATURATE (value + threshold, (float) ((1 << out.depth) - 1)))
-      << (int) out.shift;
+  return TO_INTS (SATURATE (value, (float) ((1 << out.depth) - 1)));
 }
 
 /* Where a component's row starts. */

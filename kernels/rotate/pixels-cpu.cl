@@ -32,15 +32,7 @@ typedef float16 Floats;
     STORE_VECTOR (uchar, 16, as_uchar16 (pairs.hi), to + 16); \
   } while (0)
 #elif PIXEL_BYTES == 3
-#define STORE_PIXELS(pixels, to) \
-  do { \
-    uchar16 a = as_uchar16 ((pixels).s0123), b = as_uchar16 ((pixels).s4567); \
-    uchar16 c = as_uchar16 ((pixels).s89ab), d = as_uchar16 ((pixels).scdef); \
-    STORE_VECTOR (uchar, 16, ((uchar16) (a.s01245689, a.sacde, b.s0124)), to); \
-    STORE_VECTOR (uchar, 16, ((uchar16) (b.s5689acde, c.s01245689)), to + 16); \
-    STORE_VECTOR ( \
-        uchar, 16, ((uchar16) (c.sacde, d.s0124, d.s5689acde)), to + 32); \
-  } while (0)
+#define STORE_PIXELS STORE_TRIPLES
 #elif PIXEL_BYTES == 4
 #define STORE_PIXELS(pixels, to) \
   do { \

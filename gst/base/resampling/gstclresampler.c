@@ -15,10 +15,17 @@
 /* The format is an argument, so one program serves all. */
 static const GstClPicture any_format = { { { .step = 1, .depth = 8 } }, 1 };
 
+typedef enum {
+  METHOD_PASSES,
+  METHOD_TILES,
+  METHOD_ROWS,
+} Method;
+
 struct _GstClResampler {
+  Method method;
   /* For whole frames, and for those with two fields. */
   GstClBlock *tables[2];
-  /* For tiles: the most samples of a row that one of them takes. Else 0. */
+  /* For tiles: the most samples of a row that one of them takes. */
   gint tile_samples;
   /* For two passes. */
   gboolean is_swapped;
@@ -110,8 +117,7 @@ measure_tiles (GstClResampler *self, const GstClLattice *lattice,
       gint last = MIN (x + TILE_COLUMNS, lattice->width) - 1;
       gint samples = (firsts[last] + taps.count - firsts[x]) * step;
 
-      self->tile_samples =
-          MAX (self->tile_samples, GST_ROUND_UP_N (samples, RUN_SAMPLES));
+      self->tile_samples = MAX (self->tile_samples, GST_ROUND_UP_16 (samples));
     }
   }
 }
@@ -156,7 +162,7 @@ create_table (GstClResampler *self, GstClLauncher *launcher,
   for (gint i = 0; i < plan.n_lattices; i++) {
     choose_channels (&plan, resampling, i);
     add_taps (table, &plan.lattices[i], resampling, i, by_field);
-    if (gst_cl_launcher_has_cpu_shape (launcher) && !self->is_swapped)
+    if (self->method == METHOD_TILES)
       measure_tiles (self, &plan.lattices[i], table, &in);
   }
   self->n_strips =
@@ -168,21 +174,52 @@ create_table (GstClResampler *self, GstClLauncher *launcher,
       launcher, table->data, table->len * sizeof (cl_int));
 }
 
+static gboolean
+is_whole (const GstVideoRectangle *part, const GstVideoInfo *info)
+{
+  return part->w == info->width && part->h == info->height;
+}
+
+/* Rows take pixels of one, two or four bytes. They make those of up to four
+ * bytes that have three colours or their own plane, and no alpha but opaque. */
+static gboolean
+suits_rows (const GstClResampling *resampling)
+{
+  const GstVideoInfo *in = resampling->in, *out = resampling->out;
+  GstClColourPlan colour = gst_cl_colour_plan (resampling);
+  GstClPicture from, to;
+
+  gst_cl_picture_init (&from, in, GST_CL_COMPONENTS_ALL);
+  gst_cl_picture_init (&to, out, GST_CL_COMPONENTS_ALL);
+  gint bytes = gst_cl_plane_pixel_bytes (&from.planes[from.n_planes - 1]);
+
+  return is_whole (&resampling->source, out) &&
+      is_whole (&resampling->source, in) &&
+      is_whole (&resampling->window, out) && in->width >= LEAST_ROW_WIDTH &&
+      resampling->interpolation > GST_CL_INTERPOLATION_LOWER &&
+      !colour.through_light && colour.alpha_factor == 0 && 4 % bytes == 0 &&
+      gst_cl_plane_pixel_bytes (to.planes) <= 4 && to.n_planes < 4 &&
+      !gst_cl_picture_is_woven (&to);
+}
+
 GstClResampler *
 gst_cl_resampler_new (
     GstClLauncher *launcher, const GstClResampling *resampling)
 {
   const GstVideoInfo *in = resampling->in, *out = resampling->out;
+  static const gchar *const programs[] = { "resample/passes", "resample/tiles",
+    "resample/rows" };
   GstClResampler *self = g_new0 (GstClResampler, 1);
 
   /* Going down first must not make far more samples than either side has. */
   self->is_swapped = in->width * out->height / 4 >
       in->width * in->height + out->width * out->height;
+  if (gst_cl_launcher_has_cpu_shape (launcher) && !self->is_swapped)
+    self->method = suits_rows (resampling) ? METHOD_ROWS : METHOD_TILES;
   self->tables[0] = create_table (self, launcher, resampling, FALSE);
   if (GST_VIDEO_INFO_IS_INTERLACED (in))
     self->tables[1] = create_table (self, launcher, resampling, TRUE);
-  gst_cl_launcher_load (launcher,
-      self->tile_samples ? "resample/tiles" : "resample/passes", &any_format);
+  gst_cl_launcher_load (launcher, programs[self->method], &any_format);
   return self;
 }
 
@@ -223,17 +260,22 @@ gst_cl_resampler_launch (const GstClResampler *self, GstClLauncher *launcher,
   if (to.n_components == 3 && to.planes[0].step == 4)
     to.lane_of[3] = 6 - to.lane_of[0] - to.lane_of[1] - to.lane_of[2];
 
-  if (!self->tile_samples) {
+  if (self->method == METHOD_PASSES) {
     launch_passes (self, launcher, table, in, &to);
     return;
   }
 
-  GstClBlock *scratch = gst_cl_launcher_new_band_scratch (
-      launcher, sizeof (cl_float16) * self->tile_samples);
+  gboolean in_tiles = self->method == METHOD_TILES;
+  gint length = in_tiles
+      ? self->tile_samples
+      : GST_ROUND_UP_16 (to.planes[0].width) + LINE_SPARE_FLOATS;
+  GstClBlock *scratch = gst_cl_launcher_new_band_scratch (launcher,
+      sizeof (cl_float) * length * (in_tiles ? TILE_ROWS : ROW_LINES));
   GstClGrid grid = { 1, gst_cl_div_up (to.planes[0].height, TILE_ROWS), 0, TRUE,
     &any_format };
 
-  gst_cl_launch_grid (launcher, "resample_tiles", grid,
+  gst_cl_launch_grid (launcher, in_tiles ? "resample_tiles" : "resample_rows",
+      grid,
       GST_CL_ARGS (GST_CL_IN (in), GST_CL_OUT (&to), GST_CL_BLOCK_IN (table),
-          GST_CL_BLOCK_OUT (scratch), GST_CL_INT (self->tile_samples)));
+          GST_CL_BLOCK_OUT (scratch), GST_CL_INT (length)));
 }
