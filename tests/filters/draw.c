@@ -71,7 +71,7 @@ draw_size (GRand *rand, gint *width, gint *height)
     *height = *width;
 }
 
-static GstVideoFormat
+GstVideoFormat
 draw_format (GRand *rand)
 {
   GstVideoFormat format;

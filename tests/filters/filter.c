@@ -61,13 +61,25 @@ filter_keeps_history (const gchar *description)
       filter->keeps_history (description + strlen (filter->name));
 }
 
+gchar *
+filter_split_caps (const gchar *description, const gchar **caps)
+{
+  const gchar *link = strrchr (description, '!');
+
+  *caps = link && g_str_has_prefix (link, "! video/") ? link + 2 : NULL;
+  return g_strndup (
+      description, *caps ? (gsize) (link - description) : strlen (description));
+}
+
 Reference *
 filter_new_reference (const gchar *description)
 {
   const Filter *filter = filter_find (description);
+  const gchar *caps;
+  g_autofree gchar *element = filter_split_caps (description, &caps);
 
   return filter && filter->model
-      ? reference_new (filter->model, description + strlen (filter->name))
+      ? reference_new (filter->model, element + strlen (filter->name))
       : NULL;
 }
 

@@ -7,7 +7,8 @@
 #include "reference/model.h"
 
 /* Settings are written as on a launch line: `name=value name=value`. A
- * description is an element's name followed by settings. */
+ * description is an element's name followed by settings. It may end in
+ * ` ! video/x-raw...`, the caps of the output. */
 
 /* The setting that gives clkernel one of the kernels in docs/examples. */
 #define EXAMPLE_KERNEL(name) "location=\"" EXAMPLES "/" name ".cl\""
@@ -83,6 +84,8 @@ typedef struct {
    * `max_taps` samples, so that no case takes long. */
   void (*draw_settings) (
       GString *text, GRand *rand, const GstVideoInfo *info, gint max_taps);
+  /* Optional: appends fields for the output's caps, each after a comma. */
+  void (*draw_output) (GString *text, GRand *rand);
   /* Clears what could be bad text beside the next settings that are drawn. */
   const gchar *before_redrawing;
 
@@ -121,6 +124,10 @@ const Filter *filter_find (const gchar *description);
 gboolean filter_keeps_history (const gchar *description);
 /* Also NULL if the filter has no model. */
 Reference *filter_new_reference (const gchar *description);
+
+/* Gives what comes before the caps at the end, and sets `caps` to them or NULL.
+ */
+gchar *filter_split_caps (const gchar *description, const gchar **caps);
 
 gchar *filter_draw_settings (
     const Filter *filter, GRand *rand, const GstVideoInfo *info);

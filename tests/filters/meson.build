@@ -6,6 +6,7 @@ filter_names = [
   'mean',
   'denoise',
   'kernel',
+  'convert',
 ]
 
 filter_sources = files('draw.c', 'draw-regions.c', 'filter.c')

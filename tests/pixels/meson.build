@@ -26,7 +26,7 @@ test('descriptors', executable('descriptors', 'descriptors.c', dependencies: sup
 
 gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 
-foreach name : ['denoise', 'denoise-frames', 'denoise-scenes',
+foreach name : ['convert', 'convert-scenes', 'denoise', 'denoise-frames', 'denoise-scenes',
     'dilate', 'frames', 'mean', 'mean-motion',
     'mean-zones', 'measuring', 'metadata', 'padding', 'properties', 'regions',
     'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'shade', 'vectors']
@@ -53,6 +53,9 @@ test('locale', executable('comma-locale', 'locale.c', dependencies: pixels_dep),
 
 test('opencv', find_program('opencv.py'), env: test_env,
   suite: 'opencv', timeout: test_timeout, depends: gstopencl)
+
+test('zscale', find_program('zscale.py'), env: test_env,
+  suite: 'pixels', timeout: test_timeout, depends: gstopencl)
 
 # For `./run.sh check oclgrind`.
 executable('kernels', 'kernels.c', dependencies: support_dep)

@@ -119,10 +119,16 @@ run_case (const Filter *filter, guint32 seed)
   draw_info (rand, filter->progressive_only, &info);
 
   g_autofree gchar *settings = filter_draw_settings (filter, rand, &info);
-  g_autoptr (Rig) rig = rig_new ("%s %s", filter->name, settings);
+  g_autoptr (GString) output = g_string_new (NULL);
+
+  if (filter->draw_output)
+    filter->draw_output (g_string_append (output, " ! video/x-raw"), rand);
+
+  g_autoptr (Rig) rig =
+      rig_new ("%s %s%s", filter->name, settings, output->str);
 
   g_free (rig->label);
-  rig->label = g_strdup_printf ("%s # %s", command, settings);
+  rig->label = g_strdup_printf ("%s # %s%s", command, settings, output->str);
   if (draw_one_in (rand, 2))
     gst_harness_add_propose_allocation_meta (
         rig->harness, GST_VIDEO_META_API_TYPE, NULL);

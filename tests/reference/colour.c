@@ -3,12 +3,7 @@
  */
 #include "colour.h"
 
-typedef struct {
-  gdouble red, green, blue;
-} Rgb;
-
-/* Each colour's share in luma, as the standards give it. */
-static Rgb
+Rgb
 luma_shares (GstVideoColorMatrix matrix)
 {
   switch (matrix) {

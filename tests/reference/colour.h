@@ -5,6 +5,13 @@
 
 #include "picture.h"
 
+typedef struct {
+  gdouble red, green, blue;
+} Rgb;
+
+/* Each colour's share in luma, as the standards give it. */
+Rgb luma_shares (GstVideoColorMatrix matrix);
+
 /* Converts 0xAARRGGBB by the picture's matrix and range. Does not round. */
 void colour_to_code_values (guint32 argb, const Picture *picture,
     gdouble values[GST_VIDEO_MAX_COMPONENTS]);

@@ -26,13 +26,20 @@ struct _Model {
   /* `row` arrives holding the input's samples, unless the model moves them. */
   void (*compute_row) (Reference *reference, gint c, gint y, Expected *row);
   gboolean moves_samples;
+  /* Whether downstream chooses the output's caps. `prepare` then runs again,
+   * with those of the picture that is compared. */
+  gboolean follows_caps;
+  /* Optional: judges a sample of the row that was computed last, in place of
+   * the usual accuracy. */
+  gboolean (*is_right) (
+      Reference *reference, gint x, const Expected *expected, gint actual);
   /* Optional: what reference_compare_messages() does. */
   gchar *(*compare_messages) (
       const Reference *reference, const GPtrArray *messages);
 };
 
 /* Those too large for their descriptor's file. */
-extern const Model rotate_model, dilate_model, mean_model;
+extern const Model rotate_model, dilate_model, mean_model, convert_model;
 
 /* The frames of clmean's time mode. */
 typedef struct {

@@ -34,6 +34,8 @@ typedef struct {
   GstVideoInfo info;
   /* Whether this frame holds two fields. Free to choose in mixed mode. */
   gboolean interlaced;
+  /* The brightest light that its caps state, in nits, or 0. */
+  guint peak;
   /* Its metas, or NULL: see regions.h. */
   GArray *regions;
   gint n_components;

@@ -224,8 +224,11 @@ compare_component (
     compute_row (reference, c, y, row);
     for (gint x = 0; x < component->width; x++, n_seen++) {
       gint got = PICTURE_AT (actual, c, x, y);
+      gboolean right = reference->model->is_right
+          ? reference->model->is_right (reference, x, &row[x], got)
+          : is_right (got, &row[x], component);
 
-      if (!is_right (got, &row[x], component) && n_wrong++ == 0)
+      if (!right && n_wrong++ == 0)
         first = g_strdup_printf ("component %d at (%d, %d) is %d, not %s %.2f",
             c, x, y, got, row[x].exact ? "exactly" : "about", row[x].values[0]);
     }
@@ -241,6 +244,11 @@ reference_compare (Reference *reference, const Picture *actual, gint row_step)
   const GstVideoInfo *a = &actual->info, *e = &reference->output_info;
   gchar *mismatch = NULL;
 
+  if (reference->model->follows_caps) {
+    g_clear_pointer (&reference->state, reference->model->free_state);
+    reference->output_info = *a;
+    reference->model->prepare (reference);
+  }
   if (a->finfo != e->finfo || a->width != e->width || a->height != e->height ||
       gst_util_fraction_compare (a->par_n, a->par_d, e->par_n, e->par_d) != 0)
     return g_strdup_printf (

@@ -49,11 +49,13 @@ start (gchar *description)
 
   rig->label = description;
 
-  gboolean is_chain = strchr (rig->label, '!') != NULL;
+  const gchar *caps = NULL;
+  g_autofree gchar *elements = filter_split_caps (rig->label, &caps);
+  gboolean is_chain = strchr (elements, '!') != NULL;
   rig->bus = gst_bus_new ();
   rig->element = is_chain
-      ? gst_parse_bin_from_description (rig->label, TRUE, &error)
-      : gst_parse_launch (rig->label, &error);
+      ? gst_parse_bin_from_description (elements, TRUE, &error)
+      : gst_parse_launch (elements, &error);
   if (error)
     rig_fail (rig, "%s", error->message);
   gst_object_ref_sink (rig->element);
@@ -66,6 +68,8 @@ start (gchar *description)
   rig->harness = gst_harness_new_with_element (rig->element, "sink", "src");
   /* A live stream would build the other modes too. */
   gst_harness_set_live (rig->harness, FALSE);
+  if (caps)
+    gst_harness_set_sink_caps_str (rig->harness, caps);
   return rig;
 }
 
@@ -182,6 +186,9 @@ rig_pack (Rig *rig, const Picture *picture)
   g_autoptr (GstCaps) caps = gst_video_info_to_caps (&picture->info);
   GstBuffer *buffer = NULL;
 
+  if (picture->peak)
+    gst_video_content_light_level_add_to_caps (
+        &(GstVideoContentLightLevel){ picture->peak }, caps);
   if (!rig->caps || !gst_caps_is_equal (caps, rig->caps)) {
     drop_pool (rig);
     /* Only the first caps come with a segment. */

@@ -34,7 +34,8 @@ struct _Rig {
   guint64 n_packed;
 };
 
-/* Plays an element or a chain, written as on a launch line. */
+/* Plays an element or a chain, written as on a launch line. Caps at its end are
+ * all that the harness accepts. */
 Rig *rig_new (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
 void rig_free (Rig *rig);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
