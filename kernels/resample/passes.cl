@@ -79,11 +79,12 @@ resample_first (PICTURE_IN (in), global float *restrict between, STRIP)
         int at = first + tap * taps.spacing;
         int x = is_swapped ? at : other;
         int y = clamp_index (is_swapped ? other : at, plane.height);
-        float value = channel < ALPHA_CHANNEL
+        bool weighs = plan->colour.weighs_by_alpha;
+        float value = channel < ALPHA_CHANNEL || !weighs
             ? read_sample (in_bytes, plane, in.lane_of[component], x, y)
             : 1;
 
-        if (plan->colour.alpha_factor > 0)
+        if (weighs)
           value *= read_weight (PASS (in), plane, x, y);
         chunk += weights[tap] * value;
         if (tap % CHUNK_TAPS == CHUNK_TAPS - 1) {
@@ -129,7 +130,7 @@ write_pixel (
 
   FOR_EACH_COLOUR (i)
   {
-    if (colour->alpha_factor > 0 && (lattice->channels >> i & 1)) {
+    if (colour->weighs_by_alpha && (lattice->channels >> i & 1)) {
       sums[i] /= alpha_channel_of (i, lattice) == ALPHA_CHANNEL
           ? sums[ALPHA_CHANNEL]
           : sums[CHROMA_ALPHA_CHANNEL];

@@ -66,9 +66,10 @@ typedef struct {
   int from, to;
   /* Light rolls off from @peak to @limit, both in PQ, unless the first is 0. */
   float peak, limit;
-  /* From the input's alpha to the output's. Without it, alpha does not weigh,
-   * and the fourth component is the constant of @encode's last row. */
+  /* From the input's alpha to the output's. Without it, the fourth component is
+   * the constant of @encode's last row. */
   float alpha_factor;
+  int weighs_by_alpha;
   /* In code values. */
   int background[4];
   int dithers;

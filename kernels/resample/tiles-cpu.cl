@@ -70,7 +70,7 @@ make_channels (Tile *tile, global const uchar *in_bytes, const Picture *in,
     global Floats *columns)
 {
   Lattice lattice = tile->lattice;
-  bool weighs = tile->plan->colour.alpha_factor > 0;
+  bool weighs = tile->plan->colour.weighs_by_alpha;
   int last_plane = -1;
 
   for (int channel = 0; channel < N_CHANNELS; channel++) {
@@ -110,7 +110,7 @@ finish_colours (Tile *tile)
 {
   global const GstClColourPlan *colour = &tile->plan->colour;
 
-  for (int i = 0; colour->alpha_factor > 0 && i < 3; i++) {
+  for (int i = 0; colour->weighs_by_alpha && i < 3; i++) {
     const Floats *weights = tile->channels[alpha_channel_of (i, tile->lattice)];
 
     for (int x = 0; (tile->lattice->channels >> i & 1) && x < tile->width; x++)

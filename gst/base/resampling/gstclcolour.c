@@ -213,6 +213,7 @@ gst_cl_colour_plan (const GstClResampling *resampling)
         (cl_float) largest_value (out) / (cl_float) largest_value (in);
   else
     plan.encode[3][3] = (cl_float) largest_value (out);
+  plan.weighs_by_alpha = plan.alpha_factor > 0 && !resampling->ignores_alpha;
   gst_cl_colour_from_argb (resampling->background, out, plan.background);
   return plan;
 }

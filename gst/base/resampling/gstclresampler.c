@@ -72,11 +72,11 @@ choose_channels (GstClPlan *plan, const GstClResampling *resampling, gint index)
     if (lattice->components >> i & 1)
       lattice->channels |= gst_cl_colour_plan_get_sources (&plan->colour, i);
   }
-  if (plan->colour.alpha_factor > 0) {
+  if (plan->colour.alpha_factor > 0)
     lattice->channels |= 1 << ALPHA_CHANNEL;
-    if (is_subsampled (resampling->in) && (lattice->channels & 6))
-      lattice->channels |= 1 << CHROMA_ALPHA_CHANNEL;
-  }
+  if (plan->colour.weighs_by_alpha && is_subsampled (resampling->in) &&
+      (lattice->channels & 6))
+    lattice->channels |= 1 << CHROMA_ALPHA_CHANNEL;
 }
 
 static void

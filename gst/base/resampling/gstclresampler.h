@@ -28,6 +28,8 @@ typedef struct {
   gboolean dither;
   /* The brightest light of a PQ input, in nits. */
   gdouble peak;
+  /* Alpha is resampled like the rest, and does not weigh the colours. */
+  gboolean ignores_alpha;
 } GstClResampling;
 
 typedef struct _GstClResampler GstClResampler;
