@@ -72,6 +72,7 @@ plugin_sources = files(
   'elements/kernel/gstclkernelshade.c',
   'elements/mean/gstclmean.c',
   'elements/mean/gstclmeanbox.c',
+  'elements/mean/gstclmeangaussian.c',
   'elements/mean/gstclmeanmessage.c',
   'elements/mean/gstclmeanpixel.c',
   'elements/mean/gstclmeanproperties.c',

@@ -61,6 +61,7 @@ kernel_files = [
   'mean/channel.cl',
   'mean/difference.cl',
   'mean/history.cl',
+  'mean/lanes.cl',
   'mean/lines.cl',
   'mean/mean.h',
   'mean/packs-cpu.cl',

@@ -15,7 +15,7 @@
 /* Where it does not scale, it makes rows in so many lines. A line has room for
  * vectors that overshoot, and its middle is far from both ends. */
 #define ROW_LINES 5
-#define LINE_SPARE_FLOATS 208
+#define LINE_SPARE_FLOATS 176
 #define LEAST_ROW_WIDTH 32
 
 /* How each output sample along an axis is made from @count input samples that

@@ -1,7 +1,7 @@
-/* Conversion without scaling on a CPU, row by row, in about half the time of tiles.
+/* Conversion and blurring on a CPU, row by row, in about half the time of tiles.
  *
- * Along a row, a channel then keeps its rate, doubles it or halves it. Its taps
- * repeat, so a vector can hold neighbouring samples.
+ * The size stays, so along a row a channel keeps its rate, doubles it or halves
+ * it. Its taps repeat, and so a vector can hold neighbouring samples.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #define IN_VECTORS
@@ -44,6 +44,10 @@ sum_down (global float *line, INPUT (in), int lane, int y, GstClTaps taps,
     global const uchar *row = COMPONENT_ROW (in, in, y);
     Floats sums[RUN_VECTORS] = { 0 };
 
+    /* The row that the next line adds. */
+    for (int i = 0; i < bytes; i++)
+      PREFETCH (row + taps.count * taps.spacing * in.stride + x * bytes + 64 * i);
+
 #pragma unroll 1
     for (int tap = 0; tap < taps.count; tap++, row += taps.spacing * in.stride) {
       FOR_EACH_VECTOR (i) {
@@ -57,10 +61,10 @@ sum_down (global float *line, INPUT (in), int lane, int y, GstClTaps taps,
   }
 }
 
-/* Makes the @line of the output's row @y, with its ends repeated. */
+/* Makes the @line of the output's row @y, with its ends repeated in a @margin. */
 WIDE_STAGE void
 make_line (global float *line, INPUT (in), int lane, Plan plan, GstClTaps taps,
-    int y)
+    int y, int margin)
 {
 #define SUM_DOWN(bytes) \
   sum_down (line, PASS (in), lane, FIRSTS (plan, taps)[y], taps, \
@@ -74,8 +78,10 @@ make_line (global float *line, INPUT (in), int lane, Plan plan, GstClTaps taps,
     SUM_DOWN (2);
   else
     SUM_DOWN (4);
-  STOREF ((Floats) line[0], line - 16);
-  STOREF ((Floats) line[in.width - 1], line + in.width);
+  for (int x = 0; x < margin; x += 16) {
+    STOREF ((Floats) line[0], line - margin + x);
+    STOREF ((Floats) line[in.width - 1], line + in.width + x);
+  }
 }
 
 INLINE void
@@ -216,15 +222,15 @@ write_row (global uchar *out_bytes, const Picture *out, int index, int y,
 /* Each band has ROW_LINES lines of @line_floats in @scratch. */
 BAND_KERNEL
 resample_rows (PICTURE_IN (in), PICTURE_OUT (out), global const uchar *table,
-    global float *scratch, int line_floats)
+    global float *scratch, int line_floats, int margin)
 {
   Plan plan = CONTENTS (GstClPlan, table);
-  global float *spare = CONTENTS (float, scratch) + 16 +
+  global float *spare = CONTENTS (float, scratch) + margin +
       get_global_id (0) * ROW_LINES * line_floats;
   global float *zeros = spare + 4 * line_floats;
   Picture to = out;
 
-  for (int x = -16; x < line_floats - 16; x += 16)
+  for (int x = 0; x < line_floats - margin; x += 16)
     STOREF ((Floats) 0, zeros + x);
 
   for (int i = 0; table && i < plan->n_lattices; i++) {
@@ -244,7 +250,7 @@ resample_rows (PICTURE_IN (in), PICTURE_OUT (out), global const uchar *table,
 
         lines[c] = line;
         make_line (is_kept ? line : spare, in_bytes, in.planes[c], in.lane_of[c],
-            plan, lattice->taps[1][c > 0], y);
+            plan, lattice->taps[1][c > 0], y, margin);
         if (!is_kept) {
           resample_line (
               line, spare, in.planes[c].width, lattice->width, plan, across);

@@ -53,8 +53,9 @@ draw_settings (
     GString *text, GRand *rand, const GstVideoInfo *info, gint max_taps)
 {
   draw_window (text, rand, G_MAXINT);
-  draw_choice (
-      text, rand, "mode", "box box box row column frame time time channel");
+  draw_choice (text, rand, "sigma", "0 1e-9 0.2 0.4 0.7 1 2 2 3 4.6 9 20 64");
+  draw_choice (text, rand, "mode",
+      "box box box gaussian gaussian row column frame time time channel");
   if (draw_one_in (rand, 2))
     draw_weights (text, rand, 0);
   else if (g_str_has_suffix (text->str, "channel"))
@@ -91,6 +92,8 @@ const Filter mean_filter = {
     { "kernel-width=255", OWN_KERNEL | EXTREME },
     { "kernel-height=7", SET_LATE },
     { "kernel-width=5 weight-by-alpha=false", OWN_KERNEL },
+    { "mode=gaussian", OWN_KERNEL | KEEPS_FLAT | KEEPS_FIELDS | ROUNDS },
+    { "mode=gaussian sigma=64", KEEPS_FLAT | EXTREME },
     { "output=difference", OWN_KERNEL },
     { "mode=time frames=0", OWN_KERNEL },
     { "mode=time frames=2", OWN_KERNEL },
@@ -113,12 +116,14 @@ const Filter mean_filter = {
   },
   .switches = {
     { "", "kernel-width=1", "kernel-width=3" },
+    { "mode=gaussian", "sigma=0", "sigma=1" },
     { "mode=time", "frames=1", "frames=2" },
     { "kernel-width=1", "output=mean", "output=difference" },
     { "mode=frame", "draw=false", "draw=true" },
   },
   .animations = {
     { "", "kernel-width", { 1, 3, 8, 1, 5 } },
+    { "mode=gaussian", "sigma", { 0, 1, 6, 0, 2 } },
   },
   .races = {
     { "mode=row", { "weights=1,0", "weights=0,0,1", "weights=1" } },

@@ -270,6 +270,28 @@ GST_START_TEST (tiny_weights_count_where_alpha_hides_the_rest)
 GST_END_TEST;
 
 /* One faint pixel is all that the largest window has to go by. */
+/* A dark square as large as the kernel's reach shows what it cuts off. */
+GST_START_TEST (a_gaussian_is_true_at_any_sigma)
+{
+  static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_NV12,
+    GST_VIDEO_FORMAT_BGRx, GST_VIDEO_FORMAT_P010_10LE };
+  static const gint sigmas[] = { 1, 3, 20, 64 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sigmas); i++) {
+    gint sigma = sigmas[i], side = 6 * sigma + 1, height = MIN (8 * sigma, 40);
+    g_autoptr (Rig) rig = rig_new ("clmean mode=gaussian sigma=%d", sigma);
+    g_autoptr (Picture) input =
+        picture_new_noise (formats[__i__], 16 * sigma + 41, height, 1);
+
+    rig_check (rig, input);
+    scene_add_block (input, 0, (GstVideoRectangle){ 0, 0, G_MAXINT16, height },
+        input->components[0].max);
+    scene_add_block (input, 0, (GstVideoRectangle){ 20, 0, side, side }, 0);
+    rig_check (rig, input);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (what_is_transparent_does_not_tint_a_box)
 {
   static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_AYUV,
@@ -448,6 +470,7 @@ mean_suite (void)
   tcase_add_test (tcase, the_longest_lines_keep_their_mean);
   tcase_add_test (tcase, a_tall_flat_picture_stays_flat_under_uneven_weights);
   tcase_add_test (tcase, tiny_weights_count_where_alpha_hides_the_rest);
+  tcase_add_loop_test (tcase, a_gaussian_is_true_at_any_sigma, 0, 3);
   tcase_add_test (tcase, what_is_transparent_does_not_tint_a_box);
   tcase_add_test (tcase, a_logo_on_transparent_black_gets_no_dark_fringe);
   tcase_add_test (

@@ -9,8 +9,12 @@ enum {
   COLUMN,
   FRAME,
   TIME,
-  CHANNEL
+  CHANNEL,
+  GAUSSIAN
 };
+
+/* No weight further out shows, at any depth. */
+#define TRUE_SIGMAS 5.5
 
 /* The window of a history whose weights fade. */
 #define FADING (-1)
@@ -21,7 +25,7 @@ typedef struct {
   gint mode;
   gint width, height;
   gboolean draw, by_alpha, difference;
-  gdouble threshold;
+  gdouble threshold, sigma;
   GArray *weights, *zones;
 } Mean;
 
@@ -230,14 +234,15 @@ prepare (Reference *reference)
   Mean *self = g_new0 (Mean, 1);
   gdouble half_life = setting_number (reference, "half-life");
 
-  self->mode =
-      setting_choice (reference, "mode", "box row column frame time channel");
+  self->mode = setting_choice (
+      reference, "mode", "box row column frame time channel gaussian");
   self->by_alpha =
       setting_choice (reference, "weight-by-alpha", "false true") &&
       GST_VIDEO_INFO_HAS_ALPHA (&reference->input->info);
   self->draw = setting_choice (reference, "draw", "false true");
   self->difference = setting_choice (reference, "output", "mean difference");
   self->threshold = setting_number (reference, "threshold");
+  self->sigma = setting_number (reference, "sigma");
   self->weights = parse_weights (setting_text (reference, "weights"));
   self->zones = g_array_new (FALSE, FALSE, sizeof (Zone));
   g_array_set_clear_func (self->zones, clear_zone);
@@ -267,42 +272,65 @@ free_state (gpointer state)
   g_free (self);
 }
 
-static gint
-box_size (gint size, gint subsampling)
+/* The weights of a box or a Gaussian along one axis. The sample that they make
+ * has the one at half of their number. */
+static GArray *
+window_weights (const Mean *self, gint size, gint subsampling)
 {
-  if (subsampling == 1)
-    return size;
-  return 2 * (gint) ceil (floor (size / 2.0) / subsampling) + 1;
+  GArray *weights = g_array_new (FALSE, FALSE, sizeof (gdouble));
+  gdouble sigma = self->sigma / subsampling;
+
+  if (self->mode == GAUSSIAN)
+    size = 2 * (gint) ceil (TRUE_SIGMAS * sigma) + 1;
+  else if (subsampling > 1)
+    size = 2 * (gint) ceil (floor (size / 2.0) / subsampling) + 1;
+  for (gint i = -(size / 2); i < size - size / 2; i++) {
+    gdouble weight =
+        self->mode == GAUSSIAN && i != 0 ? exp (-pow (i / sigma, 2) / 2) : 1;
+
+    g_array_append_val (weights, weight);
+  }
+  return weights;
 }
 
 /* Leaves a sample of `row` alone where its window has no weight. */
 static void
-box_row (const Mean *self, const Picture *picture, gint c, gint y,
+window_row (const Mean *self, const Picture *picture, gint c, gint y,
     gboolean by_alpha, Expected *row)
 {
   const Component *input = &picture->components[c];
-  gint width = box_size (self->width, input->sub_x);
-  gint height = box_size (self->height, input->sub_y);
+  g_autoptr (GArray) across = window_weights (self, self->width, input->sub_x);
+  g_autoptr (GArray) down = window_weights (self, self->height, input->sub_y);
+  gint width = (gint) across->len, height = (gint) down->len;
   g_autofree Total *columns = g_new0 (Total, input->width);
+  gdouble down_weight = 0;
 
   for (gint j = 0; j < height; j++) {
     const guint16 *taps = field_row_clamped (picture, c, y, j - height / 2);
     gint tap_y = (gint) ((taps - input->samples) / input->width);
+    gdouble weight = g_array_index (down, gdouble, j);
 
-    for (gint x = 0; x < input->width; x++)
-      add (
-          &columns[x], by_alpha ? alpha_at (picture, c, x, tap_y) : 1, taps[x]);
+    down_weight += weight;
+    for (gint x = 0; x < input->width; x++) {
+      add (&columns[x],
+          weight * (by_alpha ? alpha_at (picture, c, x, tap_y) : 1), taps[x]);
+    }
   }
   for (gint x = 0; x < input->width; x++) {
     Total total = { 0, 0 };
+    gdouble opaque = 0;
 
     for (gint i = 0; i < width; i++) {
       Total column = columns[CLAMP (x + i - width / 2, 0, input->width - 1)];
+      gdouble weight = g_array_index (across, gdouble, i);
 
-      total.sum += column.sum;
-      total.weight += column.weight;
+      total.sum += weight * column.sum;
+      total.weight += weight * column.weight;
+      opaque += weight * down_weight * input->max;
     }
     draw (&row[x], total);
+    if (by_alpha && self->mode == GAUSSIAN && total.weight > 0)
+      row[x].transparency = 1 - total.weight / opaque;
   }
 }
 
@@ -392,10 +420,10 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
   const Picture *picture = reference->input;
   const Component *input = &picture->components[c];
 
-  if (self->mode == BOX) {
-    box_row (self, picture, c, y, FALSE, row);
+  if (self->mode == BOX || self->mode == GAUSSIAN) {
+    window_row (self, picture, c, y, FALSE, row);
     if (self->by_alpha && input->kind != COMPONENT_ALPHA)
-      box_row (self, picture, c, y, TRUE, row);
+      window_row (self, picture, c, y, TRUE, row);
   } else if (self->mode == TIME) {
     for (gint x = 0; x < input->width; x++) {
       draw (&row[x], time_total (reference, c, x, y, FALSE));
@@ -424,9 +452,10 @@ mean_get_zones (const Reference *reference)
 }
 
 const Model mean_model = {
-  .defaults = "mode=box kernel-width=3 kernel-height=0 frames=4 half-life=0 "
-              "weights= weight-by-alpha=true output=mean threshold=0 "
-              "draw=true message=false components=luma+chroma",
+  .defaults =
+      "mode=box kernel-width=3 kernel-height=0 sigma=2 frames=4 "
+      "half-life=0 weights= weight-by-alpha=true output=mean threshold=0 "
+      "draw=true message=false components=luma+chroma",
   .prepare = prepare,
   .free_state = free_state,
   .compute_row = compute_row,

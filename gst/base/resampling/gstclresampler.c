@@ -27,6 +27,8 @@ struct _GstClResampler {
   GstClBlock *tables[2];
   /* For tiles: the most samples of a row that one of them takes. */
   gint tile_samples;
+  /* For rows: the floats on either side of a line that repeat its ends. */
+  gint margin;
   /* For two passes. */
   gboolean is_swapped;
   gint n_strips, floats;
@@ -83,6 +85,8 @@ static void
 add_taps (GArray *table, GstClLattice *lattice,
     const GstClResampling *resampling, gboolean of_chroma, gboolean by_field)
 {
+  gboolean uses_luma = lattice->channels & (1 | 1 << ALPHA_CHANNEL);
+  gboolean uses_chroma = lattice->channels & 6;
   GstClAxis to[2];
 
   for (gint i = 0; i < 2; i++) {
@@ -90,10 +94,12 @@ add_taps (GArray *table, GstClLattice *lattice,
     for (gint chroma = 0; chroma < 2; chroma++) {
       GstClAxis from = axis_of (resampling->in, &resampling->source, i, chroma);
 
-      lattice->taps[i][chroma] = chroma && from.subsampling == 1
-          ? lattice->taps[i][0]
-          : gst_cl_taps_append (table, &from, &to[i], resampling->interpolation,
-                by_field && i == 1);
+      if (chroma && from.subsampling == 1 && uses_luma) {
+        lattice->taps[i][1] = lattice->taps[i][0];
+      } else if (chroma ? uses_chroma : uses_luma) {
+        lattice->taps[i][chroma] = gst_cl_taps_append (
+            table, &from, &to[i], resampling, by_field && i == 1);
+      }
     }
   }
   lattice->width = gst_cl_div_up (to[0].size, to[0].subsampling);
@@ -113,7 +119,7 @@ measure_tiles (GstClResampler *self, const GstClLattice *lattice,
     const cl_int *firsts = &g_array_index (table, cl_int, taps.firsts);
     gint step = in->planes[gst_cl_picture_plane_of (in, chroma)].step;
 
-    for (gint x = 0; x < lattice->width; x += TILE_COLUMNS) {
+    for (gint x = 0; taps.count > 0 && x < lattice->width; x += TILE_COLUMNS) {
       gint last = MIN (x + TILE_COLUMNS, lattice->width) - 1;
       gint samples = (firsts[last] + taps.count - firsts[x]) * step;
 
@@ -195,7 +201,8 @@ suits_rows (const GstClResampling *resampling)
 
   return is_whole (&resampling->source, out) &&
       is_whole (&resampling->source, in) &&
-      is_whole (&resampling->window, out) && in->width >= LEAST_ROW_WIDTH &&
+      is_whole (&resampling->window, out) &&
+      in->width >= LEAST_ROW_WIDTH + 2 * gst_cl_taps_get_reach (resampling) &&
       resampling->interpolation > GST_CL_INTERPOLATION_LOWER &&
       !colour.through_light && colour.alpha_factor == 0 && 4 % bytes == 0 &&
       gst_cl_plane_pixel_bytes (to.planes) <= 4 && to.n_planes < 4 &&
@@ -216,6 +223,7 @@ gst_cl_resampler_new (
       in->width * in->height + out->width * out->height;
   if (gst_cl_launcher_has_cpu_shape (launcher) && !self->is_swapped)
     self->method = suits_rows (resampling) ? METHOD_ROWS : METHOD_TILES;
+  self->margin = GST_ROUND_UP_16 (gst_cl_taps_get_reach (resampling));
   self->tables[0] = create_table (self, launcher, resampling, FALSE);
   if (GST_VIDEO_INFO_IS_INTERLACED (in))
     self->tables[1] = create_table (self, launcher, resampling, TRUE);
@@ -266,16 +274,18 @@ gst_cl_resampler_launch (const GstClResampler *self, GstClLauncher *launcher,
   }
 
   gboolean in_tiles = self->method == METHOD_TILES;
-  gint length = in_tiles
-      ? self->tile_samples
-      : GST_ROUND_UP_16 (to.planes[0].width) + LINE_SPARE_FLOATS;
+  gint length = in_tiles ? self->tile_samples
+                         : GST_ROUND_UP_16 (to.planes[0].width) +
+          2 * self->margin + LINE_SPARE_FLOATS;
   GstClBlock *scratch = gst_cl_launcher_new_band_scratch (launcher,
       sizeof (cl_float) * length * (in_tiles ? TILE_ROWS : ROW_LINES));
   GstClGrid grid = { 1, gst_cl_div_up (to.planes[0].height, TILE_ROWS), 0, TRUE,
     &any_format };
 
+  const GstClArg args[] = { GST_CL_IN (in), GST_CL_OUT (&to),
+    GST_CL_BLOCK_IN (table), GST_CL_BLOCK_OUT (scratch), GST_CL_INT (length),
+    GST_CL_INT (self->margin) };
+
   gst_cl_launch_grid (launcher, in_tiles ? "resample_tiles" : "resample_rows",
-      grid,
-      GST_CL_ARGS (GST_CL_IN (in), GST_CL_OUT (&to), GST_CL_BLOCK_IN (table),
-          GST_CL_BLOCK_OUT (scratch), GST_CL_INT (length)));
+      grid, args, G_N_ELEMENTS (args) - in_tiles);
 }

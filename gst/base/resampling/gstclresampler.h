@@ -30,6 +30,9 @@ typedef struct {
   gdouble peak;
   /* Alpha is resampled like the rest, and does not weigh the colours. */
   gboolean ignores_alpha;
+  /* If not 0, a Gaussian takes the place of @interpolation. It is in pixels of
+   * the input, and in an interlaced one it counts the rows of a field. */
+  gdouble sigma;
 } GstClResampling;
 
 typedef struct _GstClResampler GstClResampler;

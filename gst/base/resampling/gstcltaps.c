@@ -8,6 +8,19 @@
 /* In samples. Rounding takes a position no further from where it should be. */
 #define SLACK 1e-9
 
+/* Beyond so many sigmas, a Gaussian moves no sample by half a code value: of 8
+ * bits, and of 10. */
+#define SHALLOW_SIGMAS 3.3
+#define DEEP_SIGMAS 3.7
+
+/* An interpolation that is stretched to @width samples, or else a Gaussian of
+ * that sigma. It takes the samples that are nearer than @radius. */
+typedef struct {
+  GstClInterpolation interpolation;
+  gboolean is_gaussian;
+  gdouble width, radius;
+} Kernel;
+
 /* The samples that one output sample can take: @origin + i * spacing, for i
  * from 0 to @last. It lies at @centre among them, and takes @first to @end. */
 typedef struct {
@@ -23,11 +36,14 @@ cubic (gdouble distance, gdouble a)
 }
 
 static gdouble
-weigh (GstClInterpolation interpolation, gdouble distance)
+weigh (const Kernel *kernel, gdouble offset)
 {
-  gdouble angle = G_PI * distance;
+  gdouble distance = fabs (offset) / kernel->width, angle = G_PI * distance;
 
-  switch (interpolation) {
+  if (kernel->is_gaussian)
+    return exp (-distance * distance / 2);
+
+  switch (kernel->interpolation) {
     case GST_CL_INTERPOLATION_BILINEAR:
       return 1 - distance;
     case GST_CL_INTERPOLATION_COSINE:
@@ -41,10 +57,12 @@ weigh (GstClInterpolation interpolation, gdouble distance)
   }
 }
 
-/* 0 for those that pick a sample. */
-static gint
-radius_of (GstClInterpolation interpolation)
+/* For samples that lie @subsampling pixels apart, and are @shrunk so often. */
+static Kernel
+choose_kernel (
+    const GstClResampling *resampling, gint subsampling, gdouble shrunk)
 {
+  /* 0 for those that pick a sample. */
   static const gint radii[] = {
     [GST_CL_INTERPOLATION_BILINEAR] = 1,
     [GST_CL_INTERPOLATION_COSINE] = 1,
@@ -52,37 +70,51 @@ radius_of (GstClInterpolation interpolation)
     [GST_CL_INTERPOLATION_CATMULL_ROM] = 2,
     [GST_CL_INTERPOLATION_LANCZOS] = 3,
   };
+  GstClInterpolation interpolation = resampling->interpolation;
+  gdouble sigma = resampling->sigma / subsampling, width = MAX (shrunk, 1);
+  gboolean is_deep = GST_VIDEO_INFO_COMP_DEPTH (resampling->out, 0) > 8;
 
-  return radii[interpolation];
+  if (resampling->sigma > 0) {
+    return (Kernel){ interpolation, TRUE, sigma,
+      (is_deep ? DEEP_SIGMAS : SHALLOW_SIGMAS) * sigma + 0.5 };
+  }
+  return (Kernel){ interpolation, FALSE, width,
+    radii[interpolation] * width - SLACK };
 }
 
-/* @width is that of the kernel. Samples of the bars repeat the nearest one. */
+gint
+gst_cl_taps_get_reach (const GstClResampling *resampling)
+{
+  return (gint) ceil (choose_kernel (resampling, 1, 2).radius);
+}
+
+/* Samples of the bars repeat the nearest one. */
 static Reach
 find_reach (const GstClAxis *in, const GstClAxis *out, gint index, gint spacing,
-    GstClInterpolation interpolation, gdouble width)
+    const Kernel *kernel)
 {
   gint first = gst_cl_axis_get_first (in), end = gst_cl_axis_get_end (in);
   gint own =
       CLAMP (index, gst_cl_axis_get_first (out), gst_cl_axis_get_end (out) - 1);
   gdouble pixel = own * out->subsampling + out->site - out->start + 0.5;
   gdouble source = in->start + pixel * in->length / out->length - 0.5;
-  gdouble radius = radius_of (interpolation) * width - SLACK;
   Reach reach = { MIN (first + ((first ^ index) & (spacing - 1)), end - 1) };
 
   reach.last = (end - 1 - reach.origin) / spacing;
   reach.centre =
       ((source - in->site) / in->subsampling - reach.origin) / spacing;
-  if (interpolation == GST_CL_INTERPOLATION_NEAREST)
+  if (kernel->interpolation == GST_CL_INTERPOLATION_NEAREST)
     reach.centre += 0.5;
 
-  /* On a sample, a kernel of its own width has no other. */
-  if (radius < 0 ||
-      (width == 1 && fabs (reach.centre - round (reach.centre)) < SLACK)) {
+  /* On a sample, an interpolation of its own width has no other. */
+  if (kernel->radius < 0 ||
+      (!kernel->is_gaussian && kernel->width == 1 &&
+          fabs (reach.centre - round (reach.centre)) < SLACK)) {
     reach.first = (gint) floor (reach.centre + SLACK);
     reach.end = reach.first + 1;
   } else {
-    reach.first = (gint) ceil (reach.centre - radius);
-    reach.end = (gint) floor (reach.centre + radius) + 1;
+    reach.first = (gint) ceil (reach.centre - kernel->radius);
+    reach.end = (gint) floor (reach.centre + kernel->radius) + 1;
   }
   return reach;
 }
@@ -90,15 +122,14 @@ find_reach (const GstClAxis *in, const GstClAxis *out, gint index, gint spacing,
 /* Fills the zeroed @weights, of which the first is that of sample @first. */
 static void
 fill_weights (cl_float *weights, gint count, gint first, const Reach *reach,
-    GstClInterpolation interpolation, gdouble width)
+    const Kernel *kernel)
 {
   g_autofree gdouble *shares = g_new0 (gdouble, count);
   gdouble sum = 0;
 
   for (gint i = reach->first; i < reach->end; i++) {
-    gdouble weight = reach->end - reach->first > 1
-        ? weigh (interpolation, fabs (i - reach->centre) / width)
-        : 1;
+    gdouble weight =
+        reach->end - reach->first > 1 ? weigh (kernel, i - reach->centre) : 1;
 
     shares[CLAMP (i, 0, reach->last) - first] += weight;
     sum += weight;
@@ -109,10 +140,10 @@ fill_weights (cl_float *weights, gint count, gint first, const Reach *reach,
 
 GstClTaps
 gst_cl_taps_append (GArray *table, const GstClAxis *in, const GstClAxis *out,
-    GstClInterpolation interpolation, gboolean by_field)
+    const GstClResampling *resampling, gboolean by_field)
 {
   gint size = gst_cl_div_up (out->size, out->subsampling);
-  gdouble width = MAX (1,
+  Kernel kernel = choose_kernel (resampling, in->subsampling,
       (gdouble) in->length * out->subsampling / out->length / in->subsampling);
   GstClTaps taps = { 1, by_field ? 2 : 1, (gint) table->len,
     (gint) table->len + size };
@@ -120,7 +151,7 @@ gst_cl_taps_append (GArray *table, const GstClAxis *in, const GstClAxis *out,
   g_autofree gint *firsts = g_new (gint, size);
 
   for (gint i = size - 1; i >= 0; i--) {
-    Reach reach = find_reach (in, out, i, taps.spacing, interpolation, width);
+    Reach reach = find_reach (in, out, i, taps.spacing, &kernel);
 
     reaches[i] = reach;
     firsts[i] = CLAMP (reach.first, 0, reach.last);
@@ -139,7 +170,7 @@ gst_cl_taps_append (GArray *table, const GstClAxis *in, const GstClAxis *out,
         reaches[i].origin + first * taps.spacing;
     fill_weights (
         &g_array_index (table, cl_float, taps.weights + i * taps.count),
-        taps.count, first, &reaches[i], interpolation, width);
+        taps.count, first, &reaches[i], &kernel);
   }
   return taps;
 }

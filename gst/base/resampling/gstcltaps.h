@@ -32,4 +32,8 @@ gst_cl_axis_get_end (const GstClAxis *axis)
  * @by_field, a sample takes only those of its own parity. Else the first taps
  * never go back from one sample to the next. */
 GstClTaps gst_cl_taps_append (GArray *table, const GstClAxis *in,
-    const GstClAxis *out, GstClInterpolation interpolation, gboolean by_field);
+    const GstClAxis *out, const GstClResampling *resampling, gboolean by_field);
+
+/* How far a sample's taps reach on either side, in luma pixels, where the size
+ * stays. */
+gint gst_cl_taps_get_reach (const GstClResampling *resampling);

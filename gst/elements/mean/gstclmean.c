@@ -16,6 +16,7 @@
 
 #include "base/filter/gstclproperties.h"
 #include "gstclmeanbox.h"
+#include "gstclmeangaussian.h"
 #include "gstclmeanmessage.h"
 #include "gstclmeanpixel.h"
 #include "gstclmeanproperties.h"
@@ -40,6 +41,7 @@ struct _GstClMean {
 
   /* What each mode is configured with. */
   GstClMeanBox box;
+  GstClResampler *gaussian;
   GstClMeanZones zones;
   GstClMeanHistory history;
   cl_float4 shares;
@@ -126,6 +128,19 @@ configure_box (GstClMean *self, const GstClPicture *picture)
   self->box = gst_cl_mean_box_configure (
       GST_CL_FILTER (self), picture, width, height, self->by_alpha);
   return draw_if (self, width > 1 || height > 1);
+}
+
+static GstClEffect
+configure_gaussian (GstClMean *self, GstClLauncher *launcher)
+{
+  gdouble sigma;
+
+  gst_cl_filter_get (GST_CL_FILTER (self), "sigma", &sigma, NULL);
+  g_free (self->gaussian);
+  self->gaussian =
+      gst_cl_mean_gaussian_new (launcher, &GST_VIDEO_FILTER (self)->in_info,
+          &self->averaged, sigma, self->by_alpha);
+  return draw_if (self, sigma > 0);
 }
 
 static GstClEffect
@@ -238,6 +253,8 @@ gst_cl_mean_configure (
   switch (self->mode) {
     case GST_CL_MEAN_MODE_BOX:
       return configure_box (self, picture);
+    case GST_CL_MEAN_MODE_GAUSSIAN:
+      return configure_gaussian (self, launcher);
     case GST_CL_MEAN_MODE_TIME:
       return configure_time (self, launcher, picture, weights);
     case GST_CL_MEAN_MODE_CHANNEL:
@@ -289,6 +306,9 @@ gst_cl_mean_process (GstClFilter *filter, GstClLauncher *launcher,
       GST_CL_FILTER_CLASS (parent_class)
           ->process (filter, launcher, buffer, &averaged, out);
       break;
+    case GST_CL_MEAN_MODE_GAUSSIAN:
+      gst_cl_mean_gaussian_draw (self->gaussian, launcher, &averaged, out);
+      break;
     case GST_CL_MEAN_MODE_TIME:
       gst_cl_mean_history_push (&self->history, launcher, &averaged, out);
       break;
@@ -315,6 +335,13 @@ gst_cl_mean_reset (GstClFilter *filter)
 }
 
 static void
+gst_cl_mean_finalize (GObject *object)
+{
+  g_free (GST_CL_MEAN (object)->gaussian);
+  G_OBJECT_CLASS (parent_class)->finalize (object);
+}
+
+static void
 gst_cl_mean_class_init (GstClMeanClass *klass)
 {
   GstClFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
@@ -326,6 +353,7 @@ gst_cl_mean_class_init (GstClMeanClass *klass)
   gst_cl_filter_class_add_pads (filter_class, NULL);
   gst_cl_mean_install_properties (filter_class);
 
+  G_OBJECT_CLASS (klass)->finalize = gst_cl_mean_finalize;
   filter_class->configure = gst_cl_mean_configure;
   filter_class->filter_picture = gst_cl_mean_filter_picture;
   filter_class->process = gst_cl_mean_process;

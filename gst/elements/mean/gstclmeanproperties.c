@@ -9,6 +9,7 @@
 #include "gstclmeantime.h"
 #include "gstclmeanweights.h"
 
+#define MAX_SIGMA 64
 #define MAX_HALF_LIFE 100000
 
 static const GEnumValue modes[] = {
@@ -18,6 +19,7 @@ static const GEnumValue modes[] = {
   { GST_CL_MEAN_MODE_FRAME, "The whole picture", "frame" },
   { GST_CL_MEAN_MODE_TIME, "Each sample over the latest frames", "time" },
   { GST_CL_MEAN_MODE_CHANNEL, "Each pixel's R, G and B", "channel" },
+  { GST_CL_MEAN_MODE_GAUSSIAN, "A Gaussian around each sample", "gaussian" },
   { 0 },
 };
 
@@ -70,6 +72,10 @@ gst_cl_mean_install_properties (GstClFilterClass *filter_class)
           gst_cl_register_enum ("GstClMeanMode", modes), GST_CL_MEAN_MODE_BOX,
           GST_CL_PARAM_FLAGS));
   gst_cl_filter_class_install_window (filter_class);
+  gst_cl_filter_class_install_property (filter_class,
+      g_param_spec_double ("sigma", "Sigma",
+          "Standard deviation in gaussian mode, in pixels (0 = passthrough)", 0,
+          MAX_SIGMA, 2, GST_CL_PARAM_FLAGS));
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_int ("frames", "Frames",
           "Number of frames to average in time mode (0 = all so far)", 0,

@@ -12,6 +12,7 @@ typedef enum {
   GST_CL_MEAN_MODE_FRAME,
   GST_CL_MEAN_MODE_TIME,
   GST_CL_MEAN_MODE_CHANNEL,
+  GST_CL_MEAN_MODE_GAUSSIAN,
 } GstClMeanMode;
 
 typedef enum {

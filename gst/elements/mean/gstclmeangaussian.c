@@ -1,0 +1,64 @@
+/* clmean's Gaussian.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclmeangaussian.h"
+
+#include "cl/queueing/gstclpasses.h"
+
+/* The resampler writes every lane. These are the planes, as bytes, in which
+ * some must get the input back. */
+static GstClPicture
+planes_to_restore (const GstClPicture *picture)
+{
+  GstClPicture merged = gst_cl_picture_merge_planes (picture);
+
+  GST_CL_FOR_EACH_PLANE (plane, &merged)
+    plane->is_skipped = plane->lanes == (1 << plane->step) - 1;
+  return gst_cl_picture_as_bytes (&merged);
+}
+
+GstClResampler *
+gst_cl_mean_gaussian_new (GstClLauncher *launcher, const GstVideoInfo *info,
+    const GstClPicture *picture, gdouble sigma, gboolean by_alpha)
+{
+  GstVideoRectangle whole = { 0, 0, info->width, info->height };
+  GstClResampling blur = { info, info, whole, whole,
+    GST_CL_INTERPOLATION_BILINEAR, .ignores_alpha = !by_alpha, .sigma = sigma };
+  GstClPicture restored = planes_to_restore (picture);
+
+  if (sigma == 0)
+    return NULL;
+
+  gst_cl_launcher_load (launcher, "mean/lanes", &restored);
+  return gst_cl_resampler_new (launcher, &blur);
+}
+
+void
+gst_cl_mean_gaussian_draw (const GstClResampler *gaussian,
+    GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
+{
+  GstClPicture merged = gst_cl_picture_merge_planes (in);
+  GstClPicture from = planes_to_restore (in);
+  GstClPicture to = gst_cl_picture_as_bytes (out);
+  GstClSize size = gst_cl_picture_get_size (&from);
+  cl_int2 drawn[GST_CL_MAX_PLANES] = { 0 };
+
+  if (!gaussian) {
+    gst_cl_copy_picture (launcher, in, out);
+    return;
+  }
+
+  for (guint i = 0; i < merged.n_planes; i++) {
+    const GstClPlane *plane = &merged.planes[i];
+    guint8 *bytes = (guint8 *) &drawn[i];
+
+    for (gsize at = 0; at < sizeof *drawn; at++) {
+      gsize lane = at / gst_cl_plane_sample_bytes (plane) % plane->step;
+
+      bytes[at] = plane->lanes >> lane & 1 ? 0xff : 0;
+    }
+  }
+  gst_cl_resampler_launch (gaussian, launcher, in, out);
+  gst_cl_launch (launcher, "restore_lanes", size.row_words, size.height,
+      GST_CL_IN (&from), GST_CL_OUT (&to), GST_CL_EACH (drawn));
+}
