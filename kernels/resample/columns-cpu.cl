@@ -103,8 +103,7 @@ load_weighed (const Source *source, int x, int y)
   } else if (source->plane.sub_x == 1) {
     alphas = load_values (bytes, source->alpha, x, y, is_deep);
   } else {
-    int2 rows =
-        alpha_rows_of (y, source->alpha, source->plane, source->is_interlaced);
+    int2 rows = alpha_rows_of (y, source->alpha, source->is_interlaced);
 
     alphas = 0.25f *
         (sum_alpha_pairs (bytes, source->alpha, x, rows.x) +

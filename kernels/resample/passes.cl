@@ -37,7 +37,7 @@ read_weight (PICTURE_IN (in), Plane plane, int x, int y)
   if (plane.sub_x == 1)
     return ALPHA_AT (x, y) + LEAST_ALPHA;
 
-  int2 rows = alpha_rows_of (y, alpha, plane, in.is_interlaced);
+  int2 rows = alpha_rows_of (y, alpha, in.is_interlaced);
   int right = clamp_index (2 * x + 1, alpha.width);
   return LEAST_ALPHA +
       0.25f *

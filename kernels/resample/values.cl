@@ -105,9 +105,9 @@ round_to_sample (Floats value, Plane out)
 
 /* The mean alpha of chroma's row @y is that of these two rows. */
 INLINE int2
-alpha_rows_of (int y, Plane alpha, Plane chroma, bool is_interlaced)
+alpha_rows_of (int y, Plane alpha, bool is_interlaced)
 {
-  int apart = is_interlaced && chroma.height > 1 ? 2 : 1;
+  int apart = is_interlaced ? 2 : 1;
   int top = clamp_index (2 * y - (y & (apart - 1)), alpha.height);
 
   return (int2) (top, top + apart < alpha.height ? top + apart : top);
