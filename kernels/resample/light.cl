@@ -39,12 +39,17 @@ raise (Floats base, float exponent)
       AT_LEAST (exponent * binary_log (AT_LEAST (base, 0x1p-60f)), -60.0f));
 }
 
+/* The signal's root lies so near 1 that a float would lose five bits of what
+ * counts. So a series gives how far below 1 it lies. */
 INLINE Floats
 pq_to_nits (Floats signal)
 {
-  Floats root = raise (signal, 1 / PQ_M2);
+  Floats x = binary_log (AT_LEAST (signal, 0x1p-24f)) * (-M_LN2_F / PQ_M2);
+  Floats gap = x *
+      (1 - x * (0.5f - x * (1.0f / 6 - x * (1.0f / 24 - x * (1.0f / 120)))));
 
-  return PQ_NITS * raise ((root - PQ_C1) / (PQ_C2 - PQ_C3 * root), 1 / PQ_M1);
+  return PQ_NITS *
+      raise ((1 - PQ_C1 - gap) / (PQ_C2 - PQ_C3 + PQ_C3 * gap), 1 / PQ_M1);
 }
 
 INLINE Floats
