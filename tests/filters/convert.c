@@ -15,10 +15,11 @@ draw_settings (
   draw_choice (text, rand, "dither", "true false");
   draw_choice (text, rand, "tone-map", "true false");
   g_string_append_printf (
-      text, " background-color=0x%08x crop=", g_rand_int (rand));
+      text, " background-color=0x%08x crop=\"\"", g_rand_int (rand));
   /* From the corner, so that it never lies outside a later, smaller picture. */
   if (draw_one_in (rand, 2)) {
-    g_string_append_printf (text, "0,0,%d", draw_int (rand, 1, info->width));
+    g_string_append_printf (
+        text, " crop=0,0,%d", draw_int (rand, 1, info->width));
     g_string_append_printf (text, ",%d", draw_int (rand, 1, info->height));
   }
 }
@@ -27,8 +28,8 @@ static void
 draw_output (GString *text, GRand *rand)
 {
   if (!draw_one_in (rand, 5))
-    g_string_append_printf (
-        text, ",format=%s", gst_video_format_to_string (draw_format (rand)));
+    g_string_append_printf (text, ",format=%s",
+        gst_video_format_to_string (draw_tested_format (rand)));
   if (!draw_one_in (rand, 3)) {
     g_string_append_printf (text, ",width=%d", draw_skewed (rand, 1, 70, 300));
     g_string_append_printf (text, ",height=%d", draw_skewed (rand, 1, 40, 200));
@@ -57,9 +58,6 @@ const Filter convert_filter = {
     /* So narrow and tall that it resamples across first, in two passes. */
     { "add-borders=false" TO ("width=2,height=99"), OWN_KERNEL },
     { "crop=3,2,20,11", SET_LATE },
-  },
-  .switches = {
-    { "", "crop=0,0,999,999", "crop=3,2,20,11" },
   },
   .races = {
     { "", { "crop=0,0,999,999", "crop=3,2,20,11", "crop=9,0,20,11" } },

@@ -72,7 +72,7 @@ draw_size (GRand *rand, gint *width, gint *height)
 }
 
 GstVideoFormat
-draw_format (GRand *rand)
+draw_tested_format (GRand *rand)
 {
   GstVideoFormat format;
 
@@ -90,7 +90,7 @@ draw_info (GRand *rand, gboolean progressive, GstVideoInfo *info)
     GST_VIDEO_CHROMA_SITE_V_COSITED };
   static const GstVideoColorMatrix matrices[] = { GST_VIDEO_COLOR_MATRIX_BT601,
     GST_VIDEO_COLOR_MATRIX_BT709, GST_VIDEO_COLOR_MATRIX_BT2020 };
-  GstVideoFormat format = draw_format (rand);
+  GstVideoFormat format = draw_tested_format (rand);
   GstVideoInterlaceMode mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
   gint width, height;
 

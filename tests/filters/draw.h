@@ -11,7 +11,7 @@ gboolean draw_one_in (GRand *rand, gint n);
 /* Mostly up to `usual`, sometimes up to `high`, and that limit itself. */
 gint draw_skewed (GRand *rand, gint low, gint usual, gint high);
 
-GstVideoFormat draw_format (GRand *rand);
+GstVideoFormat draw_tested_format (GRand *rand);
 void draw_info (GRand *rand, gboolean progressive, GstVideoInfo *info);
 /* Gives `picture` a few regions of interest, or none. */
 void draw_region_metas (GRand *rand, Picture *picture);

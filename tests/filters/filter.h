@@ -15,8 +15,8 @@
 
 /* What an example's settings are good for. */
 typedef enum {
-  /* An everyday use that changes a noisy picture and keeps its size. Each
-   * filter has exactly one, and nearly every suite runs it. */
+  /* An everyday use that changes a noisy picture and keeps its size and format.
+   * Each filter has exactly one, and nearly every suite runs it. */
   TYPICAL = 1 << 0,
   /* Launches a kernel, or takes a path in one, that no other example does. */
   OWN_KERNEL = 1 << 1,

@@ -65,8 +65,8 @@ GST_START_TEST (dither_keeps_the_mean_and_whole_values)
         rig_new (STRETCH " ! video/x-raw, format=NV12, %s", size);
 
     for (gint level = 400; level < 408; level++) {
-      g_autoptr (Picture) input = scene_flat (GST_VIDEO_FORMAT_P010_10LE, 32,
-          16, (gint[4]){ level, level, level });
+      g_autoptr (Picture) input = scene_flat (
+          GST_VIDEO_FORMAT_P010_10LE, 32, 16, (gint[4]){ level, level, level });
       g_autoptr (Picture) output = rig_filter (rig, input);
 
       for (gint c = 0; c < 3; c++) {

@@ -161,13 +161,14 @@ add_light (Case *self)
   draw_light (self->rand, &self->in);
   draw_light (self->rand, &self->out);
   self->peak = CHOOSE (self->rand, peaks);
+  draw_choice (self->settings, self->rand, "tone-map", "true true true false");
 }
 
 static void
 add_any (Case *self)
 {
-  static void (*const additions[]) (Case *) = { keep_size, add_fields, add_crop,
-    add_borders, add_light };
+  static void (*const additions[]) (
+      Case *) = { keep_size, add_fields, add_crop, add_borders, add_light };
 
   for (gsize i = 0; i < G_N_ELEMENTS (additions); i++)
     if (draw_one_in (self->rand, 4))
@@ -369,6 +370,10 @@ add_framed_fields (Case *self)
   add_fields (self);
   if (draw_one_in (self->rand, 3))
     keep_size (self);
+  /* A field can lack a row of chroma, or a row of chroma its second of alpha.
+   */
+  if (draw_one_in (self->rand, 3))
+    self->in.height = draw_int (self->rand, 1, 6);
   if (draw_one_in (self->rand, 3))
     add_crop (self);
   if (draw_one_in (self->rand, 3))
@@ -377,7 +382,7 @@ add_framed_fields (Case *self)
 
 GST_START_TEST (fields_match_the_reference)
 {
-  check_pair (varied_pairs[__i__], 15, add_framed_fields);
+  check_pair (varied_pairs[__i__], 40, add_framed_fields);
 }
 GST_END_TEST;
 

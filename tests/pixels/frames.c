@@ -202,7 +202,9 @@ GST_START_TEST (caps_without_an_interlace_mode_leave_unchanged)
       "video/x-raw, format=GRAY8, width=8, height=8, framerate=25/1");
 
   FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
-    g_autoptr (Rig) rig = rig_new ("%s", filter);
+    const gchar *asked;
+    g_autofree gchar *element = filter_split_caps (filter, &asked);
+    g_autoptr (Rig) rig = rig_new ("%s", element);
     /* What a capsfilter would make of them for a source that has no caps. */
     g_autoptr (GstCaps) allowed =
         gst_pad_peer_query_caps (rig->harness->srcpad, caps);

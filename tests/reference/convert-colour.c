@@ -206,8 +206,8 @@ static void
 nits_to_signal (Transfer transfer, gdouble rgb[3])
 {
   if (transfer == TRANSFER_HLG && luminance (rgb) > 0)
-    amplify (rgb,
-        pow (luminance (rgb) / HLG_PEAK, 1 / HLG_GAMMA) / luminance (rgb));
+    amplify (
+        rgb, pow (luminance (rgb) / HLG_PEAK, 1 / HLG_GAMMA) / luminance (rgb));
   for (gint i = 0; i < 3; i++) {
     gdouble v = rgb[i];
 

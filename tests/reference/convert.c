@@ -82,7 +82,8 @@ prepare (Reference *reference)
       self->alphas[k] = find_mean_alphas (input, &input->components[k]);
   self->passes_through = in->finfo == out->finfo &&
       self->colour.changes_nothing && in->width == out->width &&
-      in->height == out->height && self->stretches[0].source.size == in->width &&
+      in->height == out->height &&
+      self->stretches[0].source.size == in->width &&
       self->stretches[1].source.size == in->height;
 
   self->model = picture_new (out->finfo->format, 1, 1);
@@ -246,9 +247,9 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
     else if (is_new_alpha)
       row[x] = exactly (output->max);
     else
-      row[x] = (Expected){ exact, 1,
-        { convert (reference, self->row[x].codes) },
-        exact ? 0 : self->row[x].transparency };
+      row[x] =
+          (Expected){ exact, 1, { convert (reference, self->row[x].codes) },
+            exact ? 0 : self->row[x].transparency };
   }
 }
 

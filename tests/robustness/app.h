@@ -12,8 +12,10 @@
 #define SOURCE \
   "videotestsrc pattern=zone-plate kx2=20 ky2=20 kt=7 " \
   "foreground-color=0xffffc000 background-color=0xff0020c0"
+/* Left to choose its colorimetry, the source would leave clconvert no work. */
 #define SMALL(format) \
-  "video/x-raw, format=" format ", width=50, height=38, framerate=25/1"
+  "video/x-raw, format=" format ", width=50, height=38, framerate=25/1, " \
+  "colorimetry=1:4:0:0"
 #define SINK "appsink name=sink sync=false"
 
 /* Whether @condition comes true within two minutes. */

@@ -51,7 +51,7 @@ settle (GstElement *element, GstCaps *input, GstCaps *downstream)
 }
 
 static const GstVideoFormatInfo *
-draw_known_format (GRand *rand)
+draw_format (GRand *rand)
 {
   return gst_video_format_get_info (
       picture_formats[g_rand_int_range (rand, 0, PICTURE_N_FORMATS)]);
@@ -66,7 +66,7 @@ draw_side (GRand *rand)
 static gchar *
 draw_input (GRand *rand)
 {
-  const GstVideoFormatInfo *format = draw_known_format (rand);
+  const GstVideoFormatInfo *format = draw_format (rand);
   GString *text = g_string_new (NULL);
 
   g_string_append_printf (text, "format=%s, framerate=25/1", format->name);
@@ -107,9 +107,9 @@ draw_downstream (GRand *rand, const GstVideoInfo *in)
   GString *text = g_string_new ("format={");
 
   for (gint n = draw_int (rand, 0, 4); n > 0; n--)
-    g_string_append_printf (text, "%s, ", draw_known_format (rand)->name);
+    g_string_append_printf (text, "%s, ", draw_format (rand)->name);
   g_string_append_printf (text, "%s}",
-      (draw_int (rand, 0, 3) ? draw_known_format (rand) : in->finfo)->name);
+      (draw_int (rand, 0, 3) ? draw_format (rand) : in->finfo)->name);
   draw_limits (text, rand, "width");
   draw_limits (text, rand, "height");
   g_string_append (text,

@@ -19,9 +19,9 @@ GST_START_TEST (the_chain_uploads_and_downloads_each_frame_once)
     g_autofree gchar *joint = g_strdup_printf (" ! %s ", link);
     g_autofree gchar *chain =
         g_strjoinv (joint, (GStrv) filters_with (TYPICAL));
-    g_autoptr (App) app =
-        app_new (SOURCE " num-buffers=%u ! %s ! %s name=last ! " SINK, n_frames,
-            SMALL ("NV12"), chain);
+    g_autoptr (App) app = app_new (SOURCE
+        " num-buffers=%u ! %s ! %s ! clrotate name=last ! " SINK,
+        n_frames, SMALL ("NV12"), chain);
     g_autoptr (GPtrArray) pictures = app_collect (app, "sink");
     guint64 uploads = element_stat (app_get (app, "last"), "uploads");
     guint64 downloads = element_stat (app_get (app, "last"), "downloads");
@@ -180,7 +180,8 @@ GST_START_TEST (what_the_cpu_draws_on_a_filtered_frame_is_filtered_next)
         gst_clear_buffer (&before);
       assert_equals_int (gst_buffer_memset (buffer, 300, 60 * i, 500), 500);
 
-      g_autoptr (Picture) drawn = rig_unpack (rig, buffer);
+      g_autoptr (Picture) drawn =
+          picture_new_from_buffer (&input->info, buffer);
       buffer = rig_process (rig, buffer);
       rig_verify (rig, drawn, buffer);
     }

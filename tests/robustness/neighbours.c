@@ -16,7 +16,7 @@ static const struct {
   { SOURCE " num-buffers=1 ! " SMALL ("I420") " ! imagefreeze num-buffers=9",
       "queue" },
   { FRAMES ("I420") " ! videorate ! video/x-raw, framerate=50/1", "identity" },
-  { FRAMES ("NV12") " ! videoconvert ! video/x-raw, format=I420",
+  { FRAMES ("NV12") " ! videoconvert ! " SMALL ("I420"),
       "videoflip video-direction=horiz ! videoflip video-direction=horiz" },
   { FRAMES ("I420") " ! videocrop left=4 top=2 right=6", "identity" },
   /* Decoders that keep reference frames, and pad them. */
@@ -26,7 +26,7 @@ static const struct {
   { FRAMES ("I420") " ! theoraenc ! theoradec", "identity" },
   /* In partial blocks this encoder would read the rows' padding. */
   { SOURCE " num-buffers=16 ! video/x-raw, format=I420, width=64, height=48"
-           " ! jpegenc ! jpegdec",
+           ", colorimetry=bt601 ! jpegenc ! jpegdec",
       "identity" },
   /* Lossless encoders; the first keeps its input mapped for many frames. */
   { FRAMES ("I420"), "x264enc pass=quant quantizer=0 ! avdec_h264" },

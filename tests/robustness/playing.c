@@ -150,8 +150,11 @@ splice_every_fourth_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
     gst_bin_remove (bin, g_steal_pointer (&splice->filter));
     fail_unless (gst_element_link (splice->before, splice->after));
   } else {
-    splice->filter =
-        gst_parse_bin_from_description (splice->description, TRUE, NULL);
+    /* Caps cannot end a bin. */
+    g_autofree gchar *line =
+        g_strconcat (splice->description, " ! identity", NULL);
+
+    splice->filter = gst_parse_bin_from_description (line, TRUE, NULL);
     gst_element_unlink (splice->before, splice->after);
     gst_bin_add (bin, splice->filter);
     fail_unless (gst_element_link_many (
