@@ -14,7 +14,7 @@ quietly() {
 
 # run_chain OUTPUT LAUNCHER...
 run_chain() {
-  "${@:2}" videotestsrc num-buffers=3 ! video/x-raw,format=NV12 ! \
+  "${@:2}" videotestsrc num-buffers=3 ! video/x-raw,format=NV12,colorimetry=bt601 ! \
     "${filters[@]}" filesink location="$1"
 }
 

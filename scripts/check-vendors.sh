@@ -56,7 +56,8 @@ start_on_intel_driver() {
     OCL_ICD_VENDORS="$(find "$intel" -name libigdrcl.so)" GST_CL_DEVICE=gpu \
     GST_PLUGIN_PATH_1_0="$build/gst" GST_REGISTRY_1_0="$folder/registry.bin" \
     timeout 600 gst-launch-1.0 --quiet videotestsrc num-buffers=10 ! \
-    video/x-raw,format=NV12 ! $chain videoconvert ! video/x-raw,format=RGB ! fakesink
+    video/x-raw,format=NV12,colorimetry=bt601 ! $chain \
+    videoconvert ! video/x-raw,format=RGB ! fakesink
   echo "Vendors: the chain started on Intel's GPU driver"
 }
 

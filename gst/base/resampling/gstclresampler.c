@@ -21,6 +21,12 @@ typedef enum {
   METHOD_ROWS,
 } Method;
 
+static const gchar *const programs[] = {
+  [METHOD_PASSES] = "resample/passes",
+  [METHOD_TILES] = "resample/tiles",
+  [METHOD_ROWS] = "resample/rows",
+};
+
 struct _GstClResampler {
   Method method;
   /* For whole frames, and for those with two fields. */
@@ -209,13 +215,24 @@ suits_rows (const GstClResampling *resampling)
       !gst_cl_picture_is_woven (&to);
 }
 
+void
+gst_cl_resampler_offer (GstClLauncher *launcher)
+{
+  if (gst_cl_launcher_has_cpu_shape (launcher)) {
+    gst_cl_launcher_offer (
+        launcher, programs[METHOD_TILES], &any_format, FALSE);
+    gst_cl_launcher_offer (launcher, programs[METHOD_ROWS], &any_format, FALSE);
+  } else {
+    gst_cl_launcher_offer (
+        launcher, programs[METHOD_PASSES], &any_format, FALSE);
+  }
+}
+
 GstClResampler *
 gst_cl_resampler_new (
     GstClLauncher *launcher, const GstClResampling *resampling)
 {
   const GstVideoInfo *in = resampling->in, *out = resampling->out;
-  static const gchar *const programs[] = { "resample/passes", "resample/tiles",
-    "resample/rows" };
   GstClResampler *self = g_new0 (GstClResampler, 1);
 
   /* Going down first must not make far more samples than either side has. */
@@ -227,6 +244,7 @@ gst_cl_resampler_new (
   self->tables[0] = create_table (self, launcher, resampling, FALSE);
   if (GST_VIDEO_INFO_IS_INTERLACED (in))
     self->tables[1] = create_table (self, launcher, resampling, TRUE);
+  gst_cl_resampler_offer (launcher);
   gst_cl_launcher_load (launcher, programs[self->method], &any_format);
   return self;
 }

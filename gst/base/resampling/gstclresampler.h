@@ -37,6 +37,9 @@ typedef struct {
 
 typedef struct _GstClResampler GstClResampler;
 
+/* Offers the programs that other settings could need. */
+void gst_cl_resampler_offer (GstClLauncher *launcher);
+
 /* For configuring. It lasts until the filter is configured again; g_free () it
  * then. */
 GstClResampler *gst_cl_resampler_new (

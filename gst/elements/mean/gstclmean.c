@@ -137,9 +137,8 @@ configure_gaussian (GstClMean *self, GstClLauncher *launcher)
 
   gst_cl_filter_get (GST_CL_FILTER (self), "sigma", &sigma, NULL);
   g_free (self->gaussian);
-  self->gaussian =
-      gst_cl_mean_gaussian_new (launcher, &GST_VIDEO_FILTER (self)->in_info,
-          &self->averaged, sigma, self->by_alpha);
+  self->gaussian = gst_cl_mean_gaussian_new (
+      launcher, &GST_VIDEO_FILTER (self)->in_info, sigma, self->by_alpha);
   return draw_if (self, sigma > 0);
 }
 
@@ -219,6 +218,8 @@ load_programs (
       measures (self->mode));
   gst_cl_launcher_offer (launcher, "mean/channel", &merged,
       self->mode == GST_CL_MEAN_MODE_CHANNEL);
+  gst_cl_mean_gaussian_offer (
+      launcher, picture, self->mode == GST_CL_MEAN_MODE_GAUSSIAN);
   if (self->output == GST_CL_MEAN_OUTPUT_DIFFERENCE)
     gst_cl_launcher_load (launcher, "mean/difference", &differing);
 }

@@ -17,20 +17,25 @@ planes_to_restore (const GstClPicture *picture)
   return gst_cl_picture_as_bytes (&merged);
 }
 
+void
+gst_cl_mean_gaussian_offer (
+    GstClLauncher *launcher, const GstClPicture *picture, gboolean needed)
+{
+  GstClPicture bytes = gst_cl_picture_as_bytes (picture);
+
+  gst_cl_resampler_offer (launcher);
+  gst_cl_launcher_offer (launcher, "mean/lanes", &bytes, needed);
+}
+
 GstClResampler *
 gst_cl_mean_gaussian_new (GstClLauncher *launcher, const GstVideoInfo *info,
-    const GstClPicture *picture, gdouble sigma, gboolean by_alpha)
+    gdouble sigma, gboolean by_alpha)
 {
   GstVideoRectangle whole = { 0, 0, info->width, info->height };
   GstClResampling blur = { info, info, whole, whole,
     GST_CL_INTERPOLATION_BILINEAR, .ignores_alpha = !by_alpha, .sigma = sigma };
-  GstClPicture restored = planes_to_restore (picture);
 
-  if (sigma == 0)
-    return NULL;
-
-  gst_cl_launcher_load (launcher, "mean/lanes", &restored);
-  return gst_cl_resampler_new (launcher, &blur);
+  return sigma > 0 ? gst_cl_resampler_new (launcher, &blur) : NULL;
 }
 
 void
