@@ -16,7 +16,7 @@ adhoc_run (
     Setup setup = *base;
     Subject *subject;
 
-    setup.filter = filters[i];
+    setup_set_filter (&setup, filters[i]);
     subject = setup.open (&setup, error);
     if (!subject) {
       g_prefix_error (error, "%s: ", filters[i]);

@@ -19,7 +19,10 @@ text (const gchar *format, ...)
 const gchar *
 name_of (const gchar *filter)
 {
-  return strchr (filter, '!') ? "chain" : filter_find (filter)->name;
+  Setup setup;
+
+  setup_set_filter (&setup, filter);
+  return strchr (setup.filter, '!') ? "chain" : filter_find (filter)->name;
 }
 
 const gchar *const *
@@ -49,9 +52,13 @@ Setup
 ours (const List *list, const gchar *filter, GstVideoFormat format, gint height,
     Feed feed)
 {
-  return (Setup){ pipeline_open, filter, format,
+  Setup setup = { pipeline_open, NULL, format,
     GST_ROUND_UP_8 (height * 16 / 9 / list->shrink),
     GST_ROUND_UP_2 (height / list->shrink), feed };
+
+  if (filter)
+    setup_set_filter (&setup, filter);
+  return setup;
 }
 
 /* On a GPU the bus would hide the kernels, and at 1080p so would the launch. */

@@ -2,7 +2,7 @@ bench = executable('gst-cl-bench',
   'adhoc.c', 'cases.c', 'cases-own.c', 'cases-peers.c', 'content.c',
   'decoders.c', 'device.c', 'ffmpeg.c', 'likeness.c', 'limit.c', 'main.c',
   'measure.c', 'neighbour.c', 'peers.c', 'pipeline.c', 'pixels.c', 'report.c',
-  'rounds.c', 'start.c', 'stream.c', 'suite.c',
+  'rounds.c', 'start.c', 'stream.c', 'subject.c', 'suite.c',
   dependencies: [cameras_dep, filters_dep, opencl_dep],
   override_options: ['optimization=3'])
 

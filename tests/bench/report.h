@@ -21,7 +21,7 @@ typedef enum {
 /* No pointers here: a report lies in memory that two processes share.
  * Numbers that are not known are 0. */
 typedef struct {
-  gchar name[48], filter[96], frame[32], peer_name[32], unit[8], note[256];
+  gchar name[48], filter[128], frame[32], peer_name[32], unit[8], note[256];
   gdouble ours, peer, ours_best, peer_best, ratio, target, spread;
   gboolean at_most;
   Verdict verdict;

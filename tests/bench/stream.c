@@ -205,8 +205,11 @@ Stream *
 stream_new (const Setup *setup, GError **error)
 {
   gboolean queued = setup->feed != FEED_RESIDENT && setup->feed != FEED_LONE;
+  g_autofree gchar *caps = setup->output
+      ? g_strdup_printf (" ! capsfilter caps=\"%s\"", setup->output)
+      : g_strdup ("");
   g_autofree gchar *line =
-      g_strconcat (setup->filter, queued ? QUEUE : "", NULL);
+      g_strconcat (setup->filter, caps, queued ? QUEUE : "", NULL);
   GstElement *filters = gst_parse_launch_full (line, NULL,
       GST_PARSE_FLAG_FATAL_ERRORS | GST_PARSE_FLAG_PLACE_IN_BIN, error);
   g_autoptr (Stream) self = NULL;

@@ -43,6 +43,8 @@ struct _Setup {
   Feed feed;
   guint extra_streams; /* more of the same pipeline, each in its own thread */
   guint variant; /* of a peer that has several */
+  const gchar *colorimetry; /* of the input; NULL for its size's default */
+  const gchar *output; /* caps with what the filter must change, or NULL */
 };
 
 struct _Subject {
@@ -75,11 +77,9 @@ bench_now (void)
   return (gdouble) gst_util_get_timestamp () / GST_SECOND;
 }
 
-static inline GstVideoInfo
-setup_get_info (const Setup *setup)
-{
-  GstVideoInfo info;
+/* Takes a launch line, which may end in the caps of the output. */
+void setup_set_filter (Setup *setup, const gchar *line);
 
-  gst_video_info_set_format (&info, setup->format, setup->width, setup->height);
-  return info;
-}
+GstVideoInfo setup_get_info (const Setup *setup);
+/* Only the format and the size are the output's. */
+GstVideoInfo setup_get_output_info (const Setup *setup);
