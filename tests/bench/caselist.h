@@ -14,6 +14,13 @@
 #define ROTATE "clrotate degrees=17"
 /* The README's. */
 #define CHAIN "clbilateral ! " ROTATE " ! cldilate ! clmean"
+#define TO_BGRX "clconvert ! video/x-raw,format=BGRx"
+
+/* For a peer that has another method, or places its pixels otherwise. */
+#define ROUGHLY \
+  { \
+    3, 16 \
+  }
 
 /* clang-format lays out a macro of this name as a loop. */
 #define foreach(item, array) \
@@ -37,8 +44,12 @@ Setup ours (const List *list, const gchar *filter, GstVideoFormat format,
     gint height, Feed feed);
 Setup kernels_of (const List *list, const gchar *filter, GstVideoFormat format);
 Setup host_to_host (const List *list, const gchar *filter, gint height);
+/* The same frames, in and out, for another subject. */
+Setup instead (Setup setup, Subject *(*open) (const Setup *, GError **),
+    const gchar *filter);
 
 void add_gpu_comparisons (List *list);
 void add_cpu_comparisons (List *list);
+void add_conversions (List *list);
 /* The plugin beside itself: other sizes, formats and settings. */
 void add_own_comparisons (List *list);

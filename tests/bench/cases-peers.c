@@ -17,22 +17,7 @@
   "-p(X-1,Y)-p(X+1,Y)-p(X-1,Y+1)-p(X,Y+1)-p(X+1,Y+1))/9+0.5,0,255)'"
 #define MEASURE "clmean mode=frame draw=false message=true"
 
-/* For a peer that has another method, or places its pixels otherwise. */
-#define ROUGHLY \
-  { \
-    3, 16 \
-  }
-
 static const gint main_heights[] = { 1080, 2160 };
-
-static Setup
-instead (Setup setup, Subject *(*open) (const Setup *, GError **),
-    const gchar *filter)
-{
-  setup.open = open;
-  setup.filter = filter;
-  return setup;
-}
 
 static void
 add_bus_case (List *list, const gchar *filter, gint height, gdouble target)
@@ -127,6 +112,8 @@ add_host_to_host (List *list)
         add_denoise_case (list, *height);
       else if (filter_find (filter) == filter_find (MEDIAN))
         add_bus_case (list, MEDIAN, *height, 0.9);
+      else if (filter_find (filter) == filter_find (TO_BGRX))
+        add_bus_case (list, TO_BGRX, *height, 0.9);
       else
         add_bus_case (list, filter, *height, 0.95);
     }
@@ -285,9 +272,9 @@ add_shrinking_turn (List *list)
       (Case){ "gstreamer/shrinking-turn", METHOD_SPEED, 2, setup,
           "clrotate ! videoscale",
           instead (setup, pipeline_open_stock,
-              text ("clrotate degrees=5 ! videoscale ! capsfilter "
+              text ("clrotate degrees=5 ! videoscale n-threads=%d ! capsfilter "
                     "caps=video/x-raw,width=%d,height=%d",
-                  small.width, small.height)),
+                  BENCH_PEER_THREADS, small.width, small.height)),
           .likeness = ROUGHLY });
 }
 

@@ -76,6 +76,15 @@ host_to_host (const List *list, const gchar *filter, gint height)
       list, filter, NV12, height, list->for_gpu ? FEED_POOL : FEED_KEPT);
 }
 
+Setup
+instead (Setup setup, Subject *(*open) (const Setup *, GError **),
+    const gchar *filter)
+{
+  setup.open = open;
+  setup.filter = filter;
+  return setup;
+}
+
 GArray *
 cases_new (gboolean for_gpu, gint shrink)
 {
@@ -85,6 +94,7 @@ cases_new (gboolean for_gpu, gint shrink)
     add_gpu_comparisons (&list);
   else
     add_cpu_comparisons (&list);
+  add_conversions (&list);
   add_own_comparisons (&list);
   add (&list,
       (Case){ "start/chain-warm", METHOD_FIRST_FRAME, 0,

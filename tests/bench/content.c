@@ -47,6 +47,14 @@ clear_unused_bits (const GstVideoFormatInfo *format, guint8 *data, gsize size)
     GST_WRITE_UINT16_LE (data + i, GST_READ_UINT16_LE (data + i) & used);
 }
 
+/* Tone mappers agree only on colours that a camera could see. For P010. */
+static void
+tame_chroma (const GstVideoInfo *info, guint8 *data, gsize size)
+{
+  for (gsize i = info->offset[1]; i + 1 < size; i += 2)
+    GST_WRITE_UINT16_LE (data + i, 0x7000 + GST_READ_UINT16_LE (data + i) / 8);
+}
+
 static void
 fill (const GstVideoInfo *info, guint index, const guint8 *added, guint8 *data,
     gsize size)
@@ -61,6 +69,8 @@ fill (const GstVideoInfo *info, guint index, const guint8 *added, guint8 *data,
     add_rows (data + start, ramp + (y + (gsize) index * 211) % RAMP_PERIOD,
         added + (scatter >> 16), MIN (stride, size - start));
   }
+  if (info->colorimetry.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67)
+    tame_chroma (info, data, size);
   if (GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8)
     clear_unused_bits (info->finfo, data, size);
 }

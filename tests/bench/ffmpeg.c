@@ -21,12 +21,17 @@ run_program (const Ffmpeg *self, const gchar *filter, guint frames,
 {
   g_autofree gchar *size =
       g_strdup_printf ("%dx%d", self->setup.width, self->setup.height);
-  g_autofree gchar *graph = g_strdup_printf (
-      "loop=-1:%d,trim=end_frame=%u,%s", BENCH_RING, frames, filter);
+  gboolean is_deep = self->setup.format == GST_VIDEO_FORMAT_P010_10LE;
+  /* Its filters want planes. Made before the loop, they are not timed. */
+  g_autofree gchar *graph =
+      g_strdup_printf ("format=%s,loop=-1:%d,trim=end_frame=%u,%s",
+          is_deep ? "yuv420p10le" : "yuv420p", BENCH_RING, frames, filter);
   const gchar *argv[] = { "ffmpeg", "-nostdin", "-hide_banner", "-nostats",
-    "-benchmark", "-f", "rawvideo", "-pixel_format", "yuv420p", "-video_size",
-    size, "-i", self->input, "-filter_complex", graph, "-vsync", "passthrough",
-    "-f", muxer, self->output, NULL };
+    "-benchmark", "-f", "rawvideo", "-pixel_format",
+    is_deep ? "p010le" : "yuv420p", "-video_size", size, "-i", self->input,
+    "-filter_complex_threads", G_STRINGIFY (BENCH_PEER_THREADS),
+    "-filter_complex", graph, "-vsync", "passthrough", "-f", muxer,
+    self->output, NULL };
   g_autofree gchar *log = NULL;
   const gchar *time;
   gint status;
@@ -57,7 +62,7 @@ static Picture *
 ffmpeg_draw (Subject *subject, guint frames, GError **error)
 {
   Ffmpeg *self = (Ffmpeg *) subject;
-  GstVideoInfo info = setup_get_info (&self->setup);
+  GstVideoInfo info = setup_get_output_info (&self->setup);
   g_autofree gchar *last = g_strdup_printf (
       "%s,trim=start_frame=%u", self->setup.filter, frames - 1);
   gchar *data;

@@ -31,7 +31,7 @@ typedef struct {
 
 /* Pinning is slow, so a rig serves all cases of its size and is never freed. */
 typedef struct {
-  gsize size, padded_size;
+  gsize size, out_size, padded_size;
   Slot slots[SLOTS];
   guint best_depth;
 } Rig;
@@ -114,27 +114,28 @@ new_pinned (gsize size)
 }
 
 static Rig *
-get_rig (const GstVideoInfo *info)
+get_rig (const GstVideoInfo *info, gsize out_size)
 {
   static GSList *rigs;
   Rig *rig;
 
   for (GSList *item = rigs; item; item = item->next) {
     rig = item->data;
-    if (rig->size == info->size)
+    if (rig->size == info->size && rig->out_size == out_size)
       return rig;
   }
 
   rig = g_new0 (Rig, 1);
   rig->size = info->size;
-  rig->padded_size = GST_ROUND_UP_N (info->size, GROUP_BYTES);
+  rig->out_size = out_size;
+  rig->padded_size = GST_ROUND_UP_N (MAX (info->size, out_size), GROUP_BYTES);
   for (guint i = 0; i < SLOTS; i++) {
     Slot *slot = &rig->slots[i];
 
     slot->device_in = new_buffer (CL_MEM_READ_ONLY, rig->padded_size);
     slot->device_out = new_buffer (CL_MEM_WRITE_ONLY, rig->padded_size);
     slot->in = new_pinned (rig->size);
-    slot->out = new_pinned (rig->size);
+    slot->out = new_pinned (rig->out_size);
     if (slot->in)
       content_fill (info, i, slot->in, rig->size);
   }
@@ -176,7 +177,7 @@ send_overlapped (Rig *rig, guint depth, guint frames)
     launch (rig, slot, &uploaded, &computed);
     note (clFlush (bus.compute));
     note (clEnqueueReadBuffer (bus.download, slot->device_out, CL_FALSE, 0,
-        rig->size, slot->out, 1, &computed, &slot->done));
+        rig->out_size, slot->out, 1, &computed, &slot->done));
     note (clFlush (bus.download));
     g_clear_pointer (&uploaded, clReleaseEvent);
     g_clear_pointer (&computed, clReleaseEvent);
@@ -229,7 +230,7 @@ send_in_turn (const Limit *self, guint frames)
         self->rig->size, slot.in, 0, NULL, NULL));
     launch (self->rig, &slot, NULL, NULL);
     note (clEnqueueReadBuffer (bus.compute, slot.device_out, CL_TRUE, 0,
-        self->rig->size, slot.out, 0, NULL, NULL));
+        self->rig->out_size, slot.out, 0, NULL, NULL));
   }
 }
 
@@ -250,7 +251,7 @@ send_uncoupled (const Limit *self, guint frames)
         self->rig->size, slot->in, 0, NULL, NULL));
     note (clFlush (bus.upload));
     note (clEnqueueReadBuffer (bus.download, slot->device_out, CL_FALSE, 0,
-        self->rig->size, slot->out, 0, NULL, NULL));
+        self->rig->out_size, slot->out, 0, NULL, NULL));
     note (clFlush (bus.download));
   }
   note (clFinish (bus.upload));
@@ -285,7 +286,7 @@ limit_check (Subject *subject, GError **error)
 {
   Limit *self = (Limit *) subject;
   Slot slot = get_slot (self, 1);
-  gsize size = self->rig->size;
+  gsize size = MIN (self->rig->size, self->rig->out_size);
   guint8 inverted = 0xff;
 
   memset (slot.out, 0, size);
@@ -339,7 +340,7 @@ limit_open_pinned (const Setup *setup, GError **error)
     return NULL;
   if (!bus.context)
     open_bus (device->id);
-  rig = get_rig (&info);
+  rig = get_rig (&info, setup_get_output_info (setup).size);
   if (!bus_is_healthy (error))
     return NULL;
 
@@ -385,7 +386,8 @@ limit_open_pageable (const Setup *setup, GError **error)
     return NULL;
   for (guint i = 0; i < BENCH_RING; i++) {
     self->pageable_in[i] = g_memdup2 (self->rig->slots[i].in, self->rig->size);
-    self->pageable_out[i] = g_memdup2 (self->rig->slots[i].in, self->rig->size);
+    self->pageable_out[i] =
+        g_memdup2 (self->rig->slots[i].out, self->rig->out_size);
   }
   return &self->subject;
 }

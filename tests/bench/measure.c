@@ -193,7 +193,8 @@ measure_describe (const Case *item, Row *row)
         item->method != METHOD_HEAVY_NEIGHBOUR };
   report_set_text (row->name, "%s", item->name);
   report_set_text (row->filter, "%s%s%s", item->ours.filter,
-      item->ours.output ? " ! " : "", item->ours.output ? item->ours.output : "");
+      item->ours.output ? " ! " : "",
+      item->ours.output ? item->ours.output : "");
   report_set_text (row->frame, "%dx%d %s", item->ours.width, item->ours.height,
       gst_video_format_to_string (item->ours.format));
   report_set_text (row->peer_name, "%s", item->peer_name);

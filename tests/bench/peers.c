@@ -10,7 +10,9 @@
 /* A program in peers/. It prints "ready VERSION", serves all cases, and ends
  * with its input. These are the requests:
  *
- *   load WIDTH HEIGHT CHANNELS    BENCH_RING frames follow. No answer.
+ *   load WIDTH ROWS CHANNELS OUTPUT-ROW-BYTES OUTPUT-ROWS
+ *                                 BENCH_RING frames follow. No answer. The rows
+ *                                 of NV12 include those of its chroma.
  *   run OPERATION NUMBER FRAMES   The answer is a line with the seconds taken.
  *   save                          The answer is the last frame's output.
  */
@@ -79,7 +81,7 @@ static Picture *
 peer_draw (Subject *subject, guint frames, GError **error)
 {
   Peer *self = (Peer *) subject;
-  GstVideoInfo info = setup_get_info (&self->setup);
+  GstVideoInfo info = setup_get_output_info (&self->setup);
   gpointer data = g_malloc (info.size);
   g_autoptr (GstBuffer) buffer = gst_buffer_new_wrapped (data, info.size);
 
@@ -98,6 +100,7 @@ static Subject *
 open_served (const Setup *setup, Server *server, GError **error)
 {
   GstVideoInfo info = setup_get_info (setup);
+  GstVideoInfo output = setup_get_output_info (setup);
   g_autoptr (GBytes) ring = content_new_ring (&info);
   Peer *self = g_new (Peer, 1);
   g_autoptr (Subject) subject = &self->subject;
@@ -107,8 +110,9 @@ open_served (const Setup *setup, Server *server, GError **error)
     *setup, server };
 
   /* A failure shows in the first answer. */
-  fprintf (server->requests, "load %d %d %d\n", info.width, info.height,
-      GST_VIDEO_INFO_COMP_PSTRIDE (&info, 0));
+  fprintf (server->requests, "load %d %d %d %d %d\n", info.width,
+      (gint) info.size / info.stride[0], GST_VIDEO_INFO_COMP_PSTRIDE (&info, 0),
+      output.stride[0], output.height);
   fwrite (g_bytes_get_data (ring, NULL), g_bytes_get_size (ring), 1,
       server->requests);
   return peer_run (subject, 1, error) < 0 ? NULL : g_steal_pointer (&subject);

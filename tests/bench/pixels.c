@@ -12,7 +12,6 @@
 #define CHECKED_ROWS 5
 #define DEFAULT_HISTORY 4
 #define MOST_NOISE_LEFT 0.1
-#define LAST_PICTURE (BENCH_RING - 1)
 
 guint
 pixels_get_history (const gchar *filter)
@@ -154,35 +153,43 @@ check_denoised (
           setup->filter, error);
 }
 
-static gboolean
-check_element (Stream *stream, GError **error)
+/* Ends a stream of one element after @frames, and gives the last output. */
+static GstSample *
+run_element (Stream *stream, guint frames, GError **error)
 {
   const Setup *setup = stream_get_setup (stream);
   GstVideoInfo info = setup_get_info (setup);
-  guint history = pixels_get_history (setup->filter);
-  guint frames = BENCH_RING + history;
+  guint first = pixels_get_history (setup->filter) ? 0 : frames - 1;
   g_autoptr (Reference) reference = filter_new_reference (setup->filter);
   g_autoptr (GstSample) sample = NULL;
 
   if (!stream_push_fresh (stream, frames, error))
-    return FALSE;
-  for (guint i = history ? 0 : LAST_PICTURE; reference && i < frames; i++)
+    return NULL;
+  for (guint i = first; reference && i < frames; i++)
     reference_push (reference, get_input (&info, i % BENCH_RING));
   sample = finish_checked (stream, reference, error);
-  if (sample && g_str_equal (setup->filter, "cldenoise"))
-    return check_denoised (sample, (frames - 1) % BENCH_RING, setup, error);
+  if (sample && g_str_equal (setup->filter, "cldenoise") &&
+      !check_denoised (sample, (frames - 1) % BENCH_RING, setup, error))
+    return NULL;
+  return g_steal_pointer (&sample);
+}
+
+static gboolean
+check_element (Stream *stream, GError **error)
+{
+  guint history = pixels_get_history (stream_get_setup (stream)->filter);
+  g_autoptr (GstSample) sample =
+      run_element (stream, BENCH_RING + history, error);
+
   return sample != NULL;
 }
 
 static GstSample *
-run_stage (
-    const Setup *chain, const gchar *filter, GstSample *input, GError **error)
+run_later_stage (Stream *stream, GstSample *input, GError **error)
 {
-  Setup setup = { NULL, filter, chain->format, chain->width, chain->height,
-    FEED_LONE };
-  g_autoptr (Stream) stream = stream_new (&setup, error);
-  g_autoptr (Picture) picture = stream ? unpack (input, error) : NULL;
-  g_autoptr (Reference) reference = filter_new_reference (filter);
+  g_autoptr (Picture) picture = unpack (input, error);
+  g_autoptr (Reference) reference =
+      filter_new_reference (stream_get_setup (stream)->filter);
 
   if (!picture ||
       !stream_push_buffer (stream, gst_sample_get_buffer (input), error))
@@ -193,32 +200,42 @@ run_stage (
 }
 
 /* Rounding errors add up along a chain, so the reference checks each element
- * alone, and the chain must equal these steps. */
+ * alone, and the chain must equal these steps. Only the first may remember
+ * frames, and only the last may change the caps. */
 static Picture *
-run_in_stages (const Setup *setup, GError **error)
+run_in_stages (const Setup *chain, GError **error)
 {
-  g_auto (GStrv) filters = g_strsplit (setup->filter, " ! ", -1);
-  GstVideoInfo info = setup_get_info (setup);
-  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&info);
-  g_autoptr (GstBuffer) buffer = make_input (&info, LAST_PICTURE);
-  g_autoptr (GstSample) sample = gst_sample_new (buffer, caps, NULL, NULL);
+  g_auto (GStrv) filters = g_strsplit (chain->filter, " ! ", -1);
+  g_autoptr (GstSample) sample = NULL;
+  Setup stage = *chain;
 
-  for (gchar **filter = filters; *filter && sample; filter++) {
-    g_autoptr (GstSample) input = sample;
+  stage.feed = FEED_LONE;
+  for (gchar **filter = filters; *filter; filter++) {
+    g_autoptr (GstSample) input = g_steal_pointer (&sample);
+    g_autoptr (Stream) stream = NULL;
 
-    sample = run_stage (setup, *filter, input, error);
+    stage.filter = *filter;
+    stage.output = filter[1] ? NULL : chain->output;
+    stream = stream_new (&stage, error);
+    if (stream)
+      sample = input ? run_later_stage (stream, input, error)
+                     : run_element (stream, BENCH_RING, error);
+    if (!sample)
+      return NULL;
   }
-  return sample ? unpack (sample, error) : NULL;
+  return unpack (sample, error);
 }
 
 Picture *
 pixels_draw (Stream *stream, guint frames, GError **error)
 {
   const GstStructure *message;
-  g_autoptr (GstSample) sample = stream_push_fresh (stream, frames, error)
-      ? stream_finish (stream, &message, error)
-      : NULL;
+  g_autoptr (GstSample) sample = NULL;
 
+  if (pixels_get_history (stream_get_setup (stream)->filter))
+    stream_flush (stream);
+  if (stream_push_fresh (stream, frames, error))
+    sample = stream_finish (stream, &message, error);
   return sample ? unpack (sample, error) : NULL;
 }
 
@@ -231,6 +248,7 @@ check_chain (Stream *stream, GError **error)
   g_autoptr (Picture) output = NULL;
 
   if (!expected || expected_for.filter != setup->filter ||
+      expected_for.output != setup->output ||
       expected_for.format != setup->format ||
       expected_for.width != setup->width ||
       expected_for.height != setup->height) {

@@ -9,7 +9,7 @@
 guint pixels_get_history (const gchar *filter);
 
 /* Pushes @frames whole pictures through the running stream, ends it, and gives
- * the last one's output. */
+ * the last one's output, on which no earlier frame has a bearing. */
 Picture *pixels_draw (Stream *stream, guint frames, GError **error);
 
 /* Pushes whole pictures through the running stream, ends it, and compares

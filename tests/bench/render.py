@@ -12,6 +12,7 @@ from typing import Any
 Record = dict[str, Any]
 
 TITLES = {
+    "job": "Denoising and levelling, delivered as BGRx",
     "host": "Host to host, against the bus limit",
     "foreign": "From foreign memory, against a pageable round trip",
     "decoders": "On the card, against NVIDIA's decoders alone",
@@ -31,6 +32,9 @@ TITLES = {
 # The cases that docs/performance.md shows, and its words for them.
 HEADLINES = {
     "gpu": {
+        "job/videoconvert": "The job, 1080p NV12 to BGRx, our pool",
+        "job/as-BGRx": "The same, beside the job without `clconvert`",
+        "host/clconvert-1080p": "`clconvert`, 1080p NV12 to BGRx, our pool",
         "host/clbilateral-1080p": "`clbilateral`, 1080p NV12, our pool",
         "host/clkernel-1080p": "`clkernel`'s median, 1080p NV12, our pool",
         "host/cldenoise-1080p": "`cldenoise`, 1080p NV12, our pool",
@@ -46,9 +50,15 @@ HEADLINES = {
         "npp/dilate-3-1080p": "3x3 dilation, 1080p GRAY8, on the card",
         "npp/dilate-31-1080p": "31x31 dilation, 1080p GRAY8, on the card",
         "npp/frame-mean-1080p": "Frame mean, 1080p GRAY8, on the card",
+        "npp/to-RGB-1080p": "1080p NV12 to RGB, on the card",
+        "npp/lanczos-to-720p": "Lanczos, 2160p GRAY8 to 720p, on the card",
     },
     "cpu": {
         "ffmpeg/nlmeans": "`cldenoise`, 1080p I420, our pool",
+        "gstreamer/to-BGRx": "1080p NV12 to BGRx, our pool",
+        "gstreamer/to-720p": "Catmull-Rom, 2160p I420 to 720p, our pool",
+        "ffmpeg/to-720p": "The same, beside a bicubic",
+        "ffmpeg/hlg-to-sdr": "HLG to SDR, 1080p P010 to I420, our pool",
         "opencv/bilateral-r3-GRAY8": "Bilateral, 1080p GRAY8, our pool",
         "opencv/bilateral-r3-BGRx": "Bilateral, 1080p BGRx, our pool",
         "opencv/rotate-bilinear-GRAY8": "Turn, 1080p GRAY8, our pool",

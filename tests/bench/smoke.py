@@ -15,6 +15,7 @@ DILATE = "opencv/dilate-3-GRAY8"
 IDLE_OPENCV = """
 __version__, BORDER_REPLICATE = "0", None
 def getRotationMatrix2D(*unused): pass
+def setNumThreads(count): pass
 def mean(frame): pass
 def dilate(frame, window, out): out[:] = frame
 """
@@ -32,7 +33,7 @@ def check_row(row, table, markdown):
         cost = row["ours"] / row["peer"]
         ratio = cost if row["bound"] == "at most" else 1 / cost
         assert abs(row["ratio"] / ratio - 1) < 1e-3, row
-        assert row["verdict"] in ("met", "missed"), row
+        assert row["verdict"] in ("met", "missed", "no target"), row
     (line,) = (line for line in table.splitlines() if line.startswith(row["case"]))
     assert line.endswith(row["verdict"]), line
     assert f"| {row['case'].split('/')[1]} |" in markdown, markdown
@@ -42,7 +43,8 @@ def check_headlines(bench, report, markdown):
     """The manual's rows are cases, and are printed if they have a peer."""
     headlines = runpy.run_path(RENDER)["HEADLINES"][report["kind"]]
     listed = output_of(bench, "--list", f"--as={report['kind']}").split()
-    assert set(headlines) <= set(listed), set(headlines) - set(listed)
+    wrong = [case for case in headlines if listed.count(case) != 1]
+    assert not wrong, f"not listed exactly once: {wrong}"
     timed = {row["case"] for row in report["rows"] if row["ratio"]}
     for case, name in headlines.items():
         assert (f"| {name} |" in markdown) == (case in timed), markdown

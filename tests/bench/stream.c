@@ -173,18 +173,25 @@ attach_pad (Stream *self, GstPadDirection direction)
   return pad;
 }
 
+static void
+push_segment (Stream *self)
+{
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_pad_push_event (self->src, gst_event_new_segment (&segment));
+}
+
 static gboolean
 negotiate (Stream *self)
 {
   g_autoptr (GstCaps) caps = gst_video_info_to_caps (&self->info);
   g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
-  GstSegment segment;
   GstStructure *config;
 
-  gst_segment_init (&segment, GST_FORMAT_TIME);
   gst_pad_push_event (self->src, gst_event_new_stream_start ("bench"));
   gst_pad_push_event (self->src, gst_event_new_caps (caps));
-  gst_pad_push_event (self->src, gst_event_new_segment (&segment));
+  push_segment (self);
 
   if (self->setup.feed != FEED_FOREIGN &&
       gst_pad_peer_query (self->src, query) &&
@@ -366,6 +373,14 @@ stream_push_buffer (Stream *self, GstBuffer *buffer, GError **error)
   pushed = push (self, 1, FALSE, error);
   self->given = NULL;
   return pushed;
+}
+
+void
+stream_flush (Stream *self)
+{
+  gst_pad_push_event (self->src, gst_event_new_flush_start ());
+  gst_pad_push_event (self->src, gst_event_new_flush_stop (TRUE));
+  push_segment (self);
 }
 
 GstSample *

@@ -20,6 +20,9 @@ gboolean stream_push_fresh (Stream *self, guint frames, GError **error);
 
 gboolean stream_push_buffer (Stream *self, GstBuffer *buffer, GError **error);
 
+/* Makes the elements forget the frames so far. */
+void stream_flush (Stream *self);
+
 /* Ends the stream. Gives the last frame, and in @message the last element
  * message or NULL. */
 GstSample *stream_finish (

@@ -8,6 +8,8 @@
 /* Every subject reads this many different frames in turn. */
 #define BENCH_RING 6
 #define BENCH_FPS 60
+/* opencv_peer.py has the same number. */
+#define BENCH_PEER_THREADS 2
 
 #define BENCH_ERROR g_quark_from_static_string ("gst-cl-bench")
 enum {

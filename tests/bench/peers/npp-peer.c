@@ -1,4 +1,4 @@
-/* Times NPP on resident GRAY8 frames; ../peers.c describes the dialogue.
+/* Times NPP on resident frames; ../peers.c describes the dialogue.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include <cuda_runtime_api.h>
@@ -13,8 +13,9 @@
 #define SIGMA_RANGE 25.0F
 
 typedef struct {
-  NppiSize size;
-  int step;
+  /* Widths are in bytes. */
+  NppiSize size, out_size;
+  int step, out_step;
   Npp8u *in[RING], *out, *scratch;
   Npp64f *mean;
   /* One frame on the host. */
@@ -66,15 +67,19 @@ reallocate (void *old, size_t size)
 }
 
 static void
-load (Frames *frames, NppiSize size)
+load (Frames *frames, NppiSize size, NppiSize out_size)
 {
   int step = (size.width + 511) / 512 * 512;
+  int out_step = (out_size.width + 511) / 512 * 512;
   size_t bytes = (size_t) step * size.height, scratch_bytes = 0;
+  size_t out_bytes = (size_t) out_step * out_size.height;
 
   frames->size = size;
+  frames->out_size = out_size;
   frames->step = step;
+  frames->out_step = out_step;
   free (frames->staged);
-  frames->staged = malloc (bytes);
+  frames->staged = malloc (bytes > out_bytes ? bytes : out_bytes);
   for (int i = 0; i < RING; i++) {
     if (fread (frames->staged, size.width, size.height, stdin) == 0)
       exit (EXIT_FAILURE);
@@ -83,7 +88,7 @@ load (Frames *frames, NppiSize size)
         size.height, cudaMemcpyHostToDevice);
   }
   nppiMeanGetBufferHostSize_8u_C1R_Ctx (size, &scratch_bytes, context);
-  frames->out = reallocate (frames->out, bytes);
+  frames->out = reallocate (frames->out, out_bytes);
   frames->scratch = reallocate (frames->scratch, scratch_bytes);
   frames->mean = reallocate (frames->mean, sizeof *frames->mean);
   cudaDeviceSynchronize ();
@@ -100,6 +105,28 @@ rotate (const Frames *frames, const Npp8u *in, int degrees, int interpolation)
 
   return nppiWarpAffine_8u_C1R_Ctx (in, frames->size, frames->step, whole,
       frames->out, frames->step, whole, matrix, interpolation, context);
+}
+
+/* The 709CSC variant is the one for limited range. */
+static NppStatus
+convert (const Frames *frames, const Npp8u *in)
+{
+  NppiSize size = { frames->size.width, frames->out_size.height };
+  const Npp8u *planes[2] = { in, in + (size_t) frames->step * size.height };
+
+  return nppiNV12ToRGB_709CSC_8u_P2C3R_Ctx (
+      planes, frames->step, frames->out, frames->out_step, size, context);
+}
+
+static NppStatus
+resize (const Frames *frames, const Npp8u *in)
+{
+  NppiRect from = { 0, 0, frames->size.width, frames->size.height };
+  NppiRect to = { 0, 0, frames->out_size.width, frames->out_size.height };
+
+  return nppiResize_8u_C1R_Ctx (in, frames->step, frames->size, from,
+      frames->out, frames->out_step, frames->out_size, to, NPPI_INTER_LANCZOS,
+      context);
 }
 
 static NppStatus
@@ -131,6 +158,10 @@ filter (const Request *request, const Frames *frames, const Npp8u *in)
   if (strcmp (operation, "mean") == 0)
     return nppiMean_8u_C1R_Ctx (
         in, step, size, frames->scratch, frames->mean, context);
+  if (strcmp (operation, "rgb") == 0)
+    return convert (frames, in);
+  if (strcmp (operation, "lanczos") == 0)
+    return resize (frames, in);
   return NPP_NOT_SUPPORTED_MODE_ERROR;
 }
 
@@ -165,7 +196,7 @@ run (const Request *request, const Frames *frames)
 static void
 save (const Request *last, const Frames *frames)
 {
-  NppiSize size = frames->size;
+  NppiSize size = frames->out_size;
   Npp64f mean = 0;
 
   if (strcmp (last->operation, "mean") == 0) {
@@ -173,7 +204,7 @@ save (const Request *last, const Frames *frames)
     memset (
         frames->staged, (int) lround (mean), (size_t) size.width * size.height);
   } else {
-    cudaMemcpy2D (frames->staged, size.width, frames->out, frames->step,
+    cudaMemcpy2D (frames->staged, size.width, frames->out, frames->out_step,
         size.width, size.height, cudaMemcpyDeviceToHost);
   }
   fwrite (frames->staged, size.width, size.height, stdout);
@@ -185,7 +216,7 @@ main (void)
   cudaError_t error = open_context ();
   Frames frames = { 0 };
   Request request = { 0 };
-  NppiSize size;
+  NppiSize size, out_size;
   char line[128];
 
   if (error != cudaSuccess) {
@@ -195,8 +226,9 @@ main (void)
   printf (
       "ready %d.%d\n", nppGetLibVersion ()->major, nppGetLibVersion ()->minor);
   while (fflush (stdout) == 0 && fgets (line, sizeof line, stdin)) {
-    if (sscanf (line, "load %d %d", &size.width, &size.height) == 2)
-      load (&frames, size);
+    if (sscanf (line, "load %d %d 1 %d %d", &size.width, &size.height,
+            &out_size.width, &out_size.height) == 4)
+      load (&frames, size, out_size);
     else if (sscanf (line, "run %31s %d %d", request.operation, &request.number,
                  &request.frames) == 3)
       run (&request, &frames);

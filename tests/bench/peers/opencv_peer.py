@@ -1,4 +1,4 @@
-# Times OpenCV on all cores; ../peers.c describes the dialogue.
+# Times OpenCV on two threads; ../peers.c describes the dialogue.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 import sys
 import time
@@ -12,6 +12,7 @@ except ImportError:
     sys.exit(1)  # The benchmark names the absent peer.
 
 RING = 6
+THREADS = 2
 SIGMA_RANGE = 25
 
 
@@ -64,10 +65,11 @@ def run(
 
 
 def main() -> None:
+    cv2.setNumThreads(THREADS)
     print("ready", cv2.__version__, flush=True)
     while request := sys.stdin.buffer.readline().decode().split():
         if request[0] == "load":
-            frames = load_frames(*map(int, request[1:]))
+            frames = load_frames(*map(int, request[1:4]))
         elif request[0] == "run":
             seconds, output = run(frames, request[1], *map(int, request[2:]))
             print(f"{seconds:.9f}", flush=True)
