@@ -2,6 +2,7 @@
 # Runs one program of docs/examples and checks what it prints.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 
+import os
 import pathlib
 import re
 import shutil
@@ -65,6 +66,20 @@ def check_blur_regions(program):
         assert blurred == face, f"frame {frame}: {len(blurred)} pixels are blurred"
 
 
+def check_feed_detector(program):
+    source = (
+        "videotestsrc num-buffers=5 pattern=red"
+        " ! video/x-raw,format=I420,width=640,height=360 ! jpegenc"
+    )
+    # A device that shares the host's memory would transfer nothing.
+    environment = {**os.environ, "GST_CL_FORCE": "discrete-memory"}
+    output = subprocess.check_output([program, source], env=environment, text=True)
+
+    assert len(re.findall(r"320x320, centre 2\d\d \d\d? \d\d?\n", output)) == 5, output
+    for counter in ("frames", "uploads", "downloads"):
+        assert f" {counter}=(guint64)5," in output, output
+
+
 def find_python_with_bindings(gst_version):
     """Not every Python has bindings, or those of the plugin's GStreamer."""
     probe = (
@@ -91,6 +106,7 @@ def check_numpy_frames(program, gst_version):
 
 CHECKS = {
     "blur-regions": check_blur_regions,
+    "feed-detector": check_feed_detector,
     "push-frames": check_push_frames,
     "live-camera": check_live_camera,
     "numpy_frames": check_numpy_frames,

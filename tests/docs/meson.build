@@ -9,9 +9,10 @@ run_target('update-interface', command: [interface_check, describe, '--update'],
 examples_dir = meson.project_source_root() / 'docs' / 'examples'
 examples_check = find_program('examples.py')
 foreach name, library : {'push-frames': 'app', 'live-camera': 'controller',
-    'blur-regions': 'video'}
+    'blur-regions': 'video', 'feed-detector': 'app'}
   example = executable(name, examples_dir / name + '.c',
-    dependencies: dependency('gstreamer-@0@-1.0'.format(library), version: gst_req))
+    dependencies: [gst_video_dep,
+      dependency('gstreamer-@0@-1.0'.format(library), version: gst_req)])
   test(name, examples_check, args: example, env: test_env,
     suite: 'docs', timeout: test_timeout, depends: gstopencl)
 endforeach

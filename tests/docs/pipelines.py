@@ -51,6 +51,7 @@ EXPECTED = {
     "Even out the light on a scanned page": r"b'(\\xf[c-f]){60}'",
     "Put phone clips upright": r"YUV4MPEG2 .*W120 H160 ",
     "Level a horizon into a 720p encoder": r"h264, .*width=\D+1280, height=\D+720",
+    "Feed a detector": r"(?s)fakesink0.*caps = [^\n]*height=\D+320",
     "Orientation tags": r"IHDR(\\x00){3}x(\\x00){3}\\xa0",
     "Meter several zones": r"(?s)x=\D+0, y=\D+0,.*x=\D+0, y=\D+160,.*x=\D+300,",
     # The test picture's corner of snow is all that moves.
