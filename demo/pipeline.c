@@ -73,6 +73,7 @@ demo_pipeline_compile (gboolean with_scene)
   g_autoptr (GStrvBuilder) list = g_strv_builder_new ();
 
   g_strv_builder_add (list, "cldenoise");
+  g_strv_builder_add (list, "clconvert ! video/x-raw,format=BGRx");
   if (with_scene)
     g_strv_builder_add (list, SCENE);
   for (gsize i = 0; i < G_N_ELEMENTS (tiles); i++) {
@@ -105,7 +106,7 @@ demo_pipeline_new (const gchar *uri, const gchar *file, GError **error)
   g_string_append (text,
       file ? " ! queue ! vp8enc deadline=1 cpu-used=16 target-bitrate=20000000"
              " max-quantizer=16 ! webmmux ! filesink name=sink"
-           : " ! queue ! videoconvert ! videoscale ! autovideosink name=sink");
+           : " ! queue ! clconvert ! queue ! autovideosink name=sink");
 
   GstElement *pipeline = gst_parse_launch_full (
       text->str, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);

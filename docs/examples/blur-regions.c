@@ -38,7 +38,7 @@ main (int argc, char **argv)
   gst_init (&argc, &argv);
   g_autofree gchar *description =
       g_strdup_printf ("%s ! clmean name=blur kernel-width=61 region-meta=face "
-                       "region-margin=12 ! queue ! videoconvert ! %s",
+                       "region-margin=12 ! clconvert ! queue ! %s",
           argc > 1 ? argv[1] : "v4l2src", argc > 2 ? argv[2] : "autovideosink");
   g_autoptr (GstElement) pipeline = gst_parse_launch (description, &error);
   if (error) {

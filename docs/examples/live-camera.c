@@ -64,7 +64,7 @@ main (int argc, char **argv)
   gst_init (&argc, &argv);
   g_autofree gchar *description = g_strdup_printf (
       "%s ! clbilateral name=smooth ! clrotate name=turn size-mode=zoom ! "
-      "clmean name=trail mode=time frames=1 ! queue ! videoconvert ! %s",
+      "clmean name=trail mode=time frames=1 ! clconvert ! queue ! %s",
       argc > 1 ? argv[1] : "v4l2src", argc > 2 ? argv[2] : "autovideosink");
   g_autoptr (GstElement) pipeline = gst_parse_launch (description, &error);
   if (error) {

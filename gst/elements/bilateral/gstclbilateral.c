@@ -10,7 +10,7 @@
  * ## Example launch line
  * |[
  * gst-launch-1.0 videotestsrc ! clbilateral sigma-spatial=3 ! \
- *     videoconvert ! autovideosink
+ *     clconvert ! queue ! autovideosink
  * ]|
  */
 

@@ -10,7 +10,7 @@
  * ## Example launch line
  * |[
  * gst-launch-1.0 v4l2src ! cldenoise ! \
- *     videoconvert ! autovideosink
+ *     clconvert ! queue ! autovideosink
  * ]|
  */
 

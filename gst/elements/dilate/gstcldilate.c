@@ -10,7 +10,7 @@
  * ## Example launch line
  * |[
  * gst-launch-1.0 videotestsrc ! cldilate kernel-width=9 ! \
- *     videoconvert ! autovideosink
+ *     clconvert ! queue ! autovideosink
  * ]|
  */
 

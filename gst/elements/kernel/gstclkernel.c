@@ -14,7 +14,7 @@
  * ## Example launch line
  * |[
  * gst-launch-1.0 videotestsrc ! clkernel location=sharpen.cl ! \
- *     videoconvert ! autovideosink
+ *     clconvert ! queue ! autovideosink
  * ]|
  */
 

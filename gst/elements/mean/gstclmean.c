@@ -10,7 +10,7 @@
  * ## Example launch line
  * |[
  * gst-launch-1.0 videotestsrc ! clmean kernel-width=15 ! \
- *     videoconvert ! autovideosink
+ *     clconvert ! queue ! autovideosink
  * ]|
  */
 

@@ -10,7 +10,7 @@
  * ## Example launch line
  * |[
  * gst-launch-1.0 videotestsrc ! clrotate degrees=17 ! \
- *     videoconvert ! autovideosink
+ *     clconvert ! queue ! autovideosink
  * ]|
  */
 

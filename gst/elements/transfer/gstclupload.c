@@ -11,7 +11,7 @@
  * |[
  * gst-launch-1.0 filesrc location=clip.h264 ! h264parse ! nvh264dec ! \
  *     clupload ! cldenoise ! \
- *     videoconvert ! autovideosink
+ *     clconvert ! queue ! autovideosink
  * ]|
  */
 
