@@ -36,8 +36,6 @@ typedef struct {
 /* The result is never freed. */
 const gchar *text (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
 const gchar *name_of (const gchar *filter);
-/* The typical examples that need no caps after them; ends with NULL. */
-const gchar *const *typical_filters (void);
 void add (List *list, Case item);
 
 Setup ours (const List *list, const gchar *filter, GstVideoFormat format,

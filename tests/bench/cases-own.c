@@ -39,7 +39,7 @@ add_growth (List *list)
   Setup chain = host_to_host (list, CHAIN, 1080), sixteen = chain;
 
   foreach (height, heights) {
-    FOR_EACH_FILTER (filter, typical_filters ())
+    FOR_EACH_FILTER (filter, filters_with (TYPICAL))
       add_per_byte (list, text ("growth/%s-%dp", name_of (filter), *height),
           FLAT, host_to_host (list, filter, *height), "1080p, per pixel",
           host_to_host (list, filter, 1080));
@@ -79,7 +79,7 @@ add_formats (List *list)
   static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_YUY2, I420, BGRX,
     GST_VIDEO_FORMAT_P010_10LE };
 
-  FOR_EACH_FILTER (filter, typical_filters ()) {
+  FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     foreach (format, formats)
       add_per_byte (list,
           text ("formats/%s-%s", name_of (filter),

@@ -107,7 +107,7 @@ static void
 add_host_to_host (List *list)
 {
   foreach (height, main_heights) {
-    FOR_EACH_FILTER (filter, typical_filters ()) {
+    FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
       if (g_str_equal (filter, DENOISE))
         add_denoise_case (list, *height);
       else if (filter_find (filter) == filter_find (MEDIAN))
@@ -121,12 +121,12 @@ add_host_to_host (List *list)
   }
   add_sixteen_streams (list);
   foreach (height, main_heights) {
-    FOR_EACH_FILTER (filter, typical_filters ())
+    FOR_EACH_FILTER (filter, filters_with (TYPICAL))
       add_foreign_case (list, filter, *height);
     add_foreign_case (list, CHAIN, *height);
   }
   foreach (height, main_heights) {
-    FOR_EACH_FILTER (filter, typical_filters ())
+    FOR_EACH_FILTER (filter, filters_with (TYPICAL))
       add_latency_case (list, filter, *height);
     add_latency_case (list, CHAIN, *height);
   }

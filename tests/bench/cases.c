@@ -25,22 +25,6 @@ name_of (const gchar *filter)
   return strchr (setup.filter, '!') ? "chain" : filter_find (filter)->name;
 }
 
-const gchar *const *
-typical_filters (void)
-{
-  static GStrv list;
-
-  if (!list) {
-    g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-
-    FOR_EACH_FILTER (filter, filters_with (TYPICAL))
-      if (!strchr (filter, '!'))
-        g_strv_builder_add (builder, filter);
-    list = g_strv_builder_end (builder);
-  }
-  return (const gchar *const *) list;
-}
-
 void
 add (List *list, Case item)
 {
