@@ -15,6 +15,7 @@
 #define GEQ_SHARPEN \
   "geq=i=nearest:lum='clip((17*p(X,Y)-p(X-1,Y-1)-p(X,Y-1)-p(X+1,Y-1)" \
   "-p(X-1,Y)-p(X+1,Y)-p(X-1,Y+1)-p(X,Y+1)-p(X+1,Y+1))/9+0.5,0,255)'"
+#define GAUSSIAN "clmean mode=gaussian sigma="
 #define MEASURE "clmean mode=frame draw=false message=true"
 
 static const gint main_heights[] = { 1080, 2160 };
@@ -137,7 +138,7 @@ add_host_to_host (List *list)
 
 typedef struct {
   const gchar *name, *filter, *at_peer;
-  /* At each of the main heights. */
+  /* At each of the main heights. With no target at either, it is left out. */
   gdouble over_npp[2];
   /* On GRAY8, on BGRx, and on GRAY8 from foreign memory unless that is 0. */
   gdouble over_opencv[3];
@@ -159,6 +160,8 @@ static const Operation operations[] = {
       { 2.5, 1 } },
   { "box-5", "clmean kernel-width=5", "box 5", { 1, 1.3 }, { 4, 1 } },
   { "box-31", "clmean kernel-width=31", "box 31", { 0, 60 }, { 2.9, 1 } },
+  { "gaussian-3", GAUSSIAN "3", "gaussian 3", { 1.5, 1.5 }, { 1.5 }, { 1.5 } },
+  { "gaussian-20", GAUSSIAN "20", "gaussian 20", { 0 }, { 3 }, { 1.5 } },
   { "frame-mean", MEASURE, "mean 0", { 1, 1 }, { 0.7, 0.7 } },
 };
 
@@ -170,6 +173,8 @@ add_npp (List *list)
       Setup setup =
           ours (list, operation->filter, GRAY8, *height, FEED_RESIDENT);
 
+      if (operation->over_npp[0] == 0 && operation->over_npp[1] == 0)
+        continue;
       add (list,
           (Case){ text ("npp/%s-%dp", operation->name, *height), METHOD_SPEED,
               operation->over_npp[height - main_heights], setup, "NPP",

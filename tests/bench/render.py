@@ -50,6 +50,7 @@ HEADLINES = {
         "npp/dilate-3-1080p": "3x3 dilation, 1080p GRAY8, on the card",
         "npp/dilate-31-1080p": "31x31 dilation, 1080p GRAY8, on the card",
         "npp/frame-mean-1080p": "Frame mean, 1080p GRAY8, on the card",
+        "npp/gaussian-3-1080p": "Gaussian of sigma 3, 1080p GRAY8, on the card",
         "npp/to-RGB-1080p": "1080p NV12 to RGB, on the card",
         "npp/lanczos-to-720p": "Lanczos, 2160p GRAY8 to 720p, on the card",
     },
@@ -66,6 +67,8 @@ HEADLINES = {
         "opencv/dilate-3-GRAY8-foreign": "3x3 dilation, 1080p GRAY8, other memory",
         "opencv/dilate-31-GRAY8": "31x31 dilation, 1080p GRAY8, our pool",
         "opencv/box-5-GRAY8": "5x5 mean, 1080p GRAY8, our pool",
+        "opencv/gaussian-3-GRAY8": "Gaussian of sigma 3, 1080p GRAY8, our pool",
+        "opencv/gaussian-20-GRAY8": "Gaussian of sigma 20, 1080p GRAY8, our pool",
         "opencv/frame-mean-GRAY8": "Frame mean, 1080p GRAY8, our pool",
     },
 }

@@ -11,6 +11,8 @@
 
 #define RING 6
 #define SIGMA_RANGE 25.0F
+/* Three sigmas each way, as in OpenCV. */
+#define GAUSSIAN_TAPS(sigma) (6 * (sigma) + 1)
 
 typedef struct {
   /* Widths are in bytes. */
@@ -18,6 +20,7 @@ typedef struct {
   int step, out_step;
   Npp8u *in[RING], *out, *scratch;
   Npp64f *mean;
+  Npp32f *weights;
   /* One frame on the host. */
   Npp8u *staged;
 } Frames;
@@ -94,6 +97,27 @@ load (Frames *frames, NppiSize size, NppiSize out_size)
   cudaDeviceSynchronize ();
 }
 
+static void
+load_gaussian (Frames *frames, int sigma)
+{
+  int taps = GAUSSIAN_TAPS (sigma), radius = taps / 2;
+  size_t bytes = taps * sizeof (Npp32f);
+  Npp32f *weights = malloc (bytes), sum = 0;
+
+  for (int i = 0; i < taps; i++) {
+    float distance = (float) (i - radius) / (float) sigma;
+
+    weights[i] = expf (-distance * distance / 2);
+    sum += weights[i];
+  }
+  for (int i = 0; i < taps; i++)
+    weights[i] /= sum;
+  frames->weights = reallocate (frames->weights, bytes);
+  cudaMemcpy (frames->weights, weights, bytes, cudaMemcpyHostToDevice);
+  cudaDeviceSynchronize ();
+  free (weights);
+}
+
 static NppStatus
 rotate (const Frames *frames, const Npp8u *in, int degrees, int interpolation)
 {
@@ -155,6 +179,10 @@ filter (const Request *request, const Frames *frames, const Npp8u *in)
   if (strcmp (operation, "box") == 0)
     return nppiFilterBoxBorder_8u_C1R_Ctx (in, step, size, origin, frames->out,
         step, size, window, anchor, NPP_BORDER_REPLICATE, context);
+  if (strcmp (operation, "gaussian") == 0)
+    return nppiFilterGaussAdvancedBorder_8u_C1R_Ctx (in, step, size, origin,
+        frames->out, step, size, GAUSSIAN_TAPS (number), frames->weights,
+        NPP_BORDER_REPLICATE, context);
   if (strcmp (operation, "mean") == 0)
     return nppiMean_8u_C1R_Ctx (
         in, step, size, frames->scratch, frames->mean, context);
@@ -175,12 +203,15 @@ now (void)
 }
 
 static void
-run (const Request *request, const Frames *frames)
+run (const Request *request, Frames *frames)
 {
   NppStatus status = NPP_SUCCESS;
   cudaError_t error;
-  double start = now ();
+  double start;
 
+  if (strcmp (request->operation, "gaussian") == 0)
+    load_gaussian (frames, request->number);
+  start = now ();
   for (int i = 0; i < request->frames && status >= NPP_SUCCESS; i++)
     status = filter (request, frames, frames->in[i % RING]);
   cudaStreamSynchronize (context.hStream);

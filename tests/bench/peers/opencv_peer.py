@@ -42,6 +42,9 @@ def make_filter(
         ),
         "dilate": lambda frame: cv2.dilate(frame, window, out),
         "box": lambda frame: cv2.blur(frame, window.shape, out, borderType=edge),
+        "gaussian": lambda frame: cv2.GaussianBlur(
+            frame, (0, 0), number, out, borderType=edge
+        ),
         "mean": cv2.mean,
     }[operation]
 
