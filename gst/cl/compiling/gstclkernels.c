@@ -64,9 +64,8 @@ start_build (GstClKernels *self, Entry *entry)
   if (entry->program)
     return;
 
-  g_autofree gchar *own = entry->name
-      ? gst_cl_source_expand (
-            entry->name, self->device->shape, entry->type.step)
+  const gchar *own = entry->name
+      ? gst_cl_source_get (entry->name, self->device->shape, entry->type.step)
       : NULL;
   entry->program = gst_cl_program_get (self->device, own ? own : entry->text,
       !own, &entry->type, self->group_rows);

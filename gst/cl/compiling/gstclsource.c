@@ -103,19 +103,33 @@ append_copy_for_step_1 (GString *text, const gchar *own)
   g_string_append (text, "#undef STEP\n#define STEP 2\n");
 }
 
-gchar *
-gst_cl_source_expand (const gchar *name, GstClShape shape, gint step)
+static gchar *
+expand (const gchar *name, GstClShape shape, gboolean is_paired)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
   g_autofree gchar *shaped = g_strconcat (name, endings[shape], NULL);
   g_autofree gchar *plain = g_strconcat (name, ".cl", NULL);
   g_autoptr (GString) own = g_string_new (NULL);
-  GString *text = g_string_new (step == 2 ? "#define PAIRED 1\n" : NULL);
+  GString *text = g_string_new (is_paired ? "#define PAIRED 1\n" : NULL);
   Source source = { shape, seen, text, own };
 
   if (!append_file (&source, "/", shaped) && !append_file (&source, "/", plain))
     g_string_printf (text, "#error kernels/meson.build lacks %s\n", plain);
-  if (step == 2)
+  if (is_paired)
     append_copy_for_step_1 (text, own->str);
   return g_string_free (g_string_append (text, own->str), FALSE);
+}
+
+/* Texts are kept, since making one takes longer than the rest of a restart. */
+const gchar *
+gst_cl_source_get (const gchar *name, GstClShape shape, gint step)
+{
+  static GMutex lock;
+  static GData *texts;
+  g_autofree gchar *key = g_strdup_printf ("%s %d %d", name, shape, step == 2);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
+
+  if (!g_datalist_get_data (&texts, key))
+    g_datalist_set_data (&texts, key, expand (name, shape, step == 2));
+  return g_datalist_get_data (&texts, key);
 }

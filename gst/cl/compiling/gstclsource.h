@@ -15,4 +15,4 @@ extern const GstClKernelFile gst_cl_kernel_files[];
 
 /* Returns kernels/NAME-gpu.cl or NAME-cpu.cl, or else NAME.cl, with all that it
  * includes, for planes of @step. */
-gchar *gst_cl_source_expand (const gchar *name, GstClShape shape, gint step);
+const gchar *gst_cl_source_get (const gchar *name, GstClShape shape, gint step);

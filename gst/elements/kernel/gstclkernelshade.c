@@ -39,7 +39,7 @@ gst_cl_shade_load (GstClShade *shade, GstClLauncher *launcher,
           gst_cl_picture_filters (picture, GST_VIDEO_COMP_A)) &&
       (strstr (shade->code, ALPHA_MACRO) || strstr (shade->code, "include"));
   if (shade->luma_step != first->step || shade->makes_alpha != alpha) {
-    g_autofree gchar *wrapper = gst_cl_source_expand (
+    const gchar *wrapper = gst_cl_source_get (
         "kernel/shade", gst_cl_launcher_get_device (launcher)->shape, 1);
     g_autofree gchar *text = g_strdup_printf (
         "#define GST_CL_LUMA_STEP %d\n#define " ALPHA_MACRO " %d\n"
