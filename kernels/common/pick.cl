@@ -34,7 +34,8 @@ DEFINE_PICK (float4, SELECTED)
 DEFINE_PICK (GstClPlane,
     ((GstClPlane){ FIELD (offset), FIELD (stride), FIELD (width),
         FIELD (height), FIELD (step), a.depth, a.shift, FIELD (lanes),
-        FIELD (sub_x), FIELD (sub_y), FIELD (video_plane), FIELD (is_skipped) }))
+        FIELD (sub_x), FIELD (sub_y), FIELD (video_plane),
+        FIELD (is_skipped) }))
 
 #undef FIELD
 #undef SELECTED

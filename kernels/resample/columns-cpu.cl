@@ -1,6 +1,6 @@
 /* The first half of a tile on a CPU: its rows of a plane, resampled down and
- * then turned, so that a vector holds one column. SPDX-License-Identifier:
- * LGPL-2.1-or-later */
+ * then turned, so that a vector holds one column.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
@@ -113,8 +113,8 @@ load_weighed (const Source *source, int x, int y)
       (source->weighing == ONLY_WEIGHTS ? (Floats) 1 : values);
 }
 
-/* Adds @count taps to @length vectors of one row, from the input's sample @x and
- * row @y on. Its vectors lie 16 apart in @sums, between those of other rows. */
+/* Adds @count taps to @length vectors of one row, from (@x, @y) of the input
+ * on. Its vectors lie 16 apart in @sums, between those of other rows. */
 INLINE void
 sum_run (global Floats *sums, const Source *source, int x, int y, int spacing,
     global const float *weights, int count, bool afresh, const int length,
@@ -127,7 +127,8 @@ sum_run (global Floats *sums, const Source *source, int x, int y, int spacing,
 #pragma unroll 1
   for (int tap = 0; tap < count; tap++, y += spacing) {
     /* Rows are too short for the CPU to see the next tile coming. */
-    PREFETCH (COMPONENT_ROW (in, in, y) + ((x + 2 * source->length) << is_deep));
+    PREFETCH (
+        COMPONENT_ROW (in, in, y) + ((x + 2 * source->length) << is_deep));
 #pragma unroll
     for (int i = 0; i < RUN_VECTORS; i++) {
       if (i >= length)

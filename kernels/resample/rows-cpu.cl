@@ -1,4 +1,4 @@
-/* Conversion and blurring on a CPU, row by row, in about half the time of tiles.
+/* Conversion and blurring on a CPU, row by row, which is faster than tiles.
  *
  * The size stays, so along a row a channel keeps its rate, doubles it or halves
  * it. Its taps repeat, and so a vector can hold neighbouring samples.
@@ -13,12 +13,13 @@
 #define STOREF(vector, to) STORE_VECTOR (float, 16, vector, to)
 
 #define WOVEN_PLACES(i) \
-  i, i + 16, i + 1, i + 17, i + 2, i + 18, i + 3, i + 19, i + 4, i + 20, i + 5, \
-      i + 21, i + 6, i + 22, i + 7, i + 23
+  i, i + 16, i + 1, i + 17, i + 2, i + 18, i + 3, i + 19, i + 4, i + 20, \
+      i + 5, i + 21, i + 6, i + 22, i + 7, i + 23
 
 /* Vectors that share the work of finding a tap. */
 #define RUN_VECTORS 4
-#define FOR_EACH_VECTOR(i) _Pragma ("unroll") for (int i = 0; i < RUN_VECTORS; i++)
+#define FOR_EACH_VECTOR(i) \
+  _Pragma ("unroll") for (int i = 0; i < RUN_VECTORS; i++)
 
 INLINE Ints
 load_pixels (global const uchar *row, int x, const int bytes)
@@ -36,7 +37,7 @@ sum_down (global float *line, INPUT (in), int lane, int y, GstClTaps taps,
     global const float *weights, const int bytes)
 {
   int bits = in.depth > 8 ? 16 : 8, shift = lane * bits + in.shift;
-  int mask = (1 << (bits - in.shift)) - 1;
+  int mask = (1 << (bits - in.shift)) - 1, apart = taps.spacing * in.stride;
 
   /* The shorter of two fields can lack the last tap. */
   taps.count -= y + (taps.count - 1) * taps.spacing >= in.height;
@@ -46,10 +47,10 @@ sum_down (global float *line, INPUT (in), int lane, int y, GstClTaps taps,
 
     /* The row that the next line adds. */
     for (int i = 0; i < bytes; i++)
-      PREFETCH (row + taps.count * taps.spacing * in.stride + x * bytes + 64 * i);
+      PREFETCH (row + taps.count * apart + x * bytes + 64 * i);
 
 #pragma unroll 1
-    for (int tap = 0; tap < taps.count; tap++, row += taps.spacing * in.stride) {
+    for (int tap = 0; tap < taps.count; tap++, row += apart) {
       FOR_EACH_VECTOR (i) {
         Ints pixels = load_pixels (row, x + 16 * i, bytes);
 
@@ -61,7 +62,7 @@ sum_down (global float *line, INPUT (in), int lane, int y, GstClTaps taps,
   }
 }
 
-/* Makes the @line of the output's row @y, with its ends repeated in a @margin. */
+/* Makes the @line of output row @y, and repeats its ends in a @margin. */
 WIDE_STAGE void
 make_line (global float *line, INPUT (in), int lane, Plan plan, GstClTaps taps,
     int y, int margin)
@@ -96,8 +97,8 @@ sum_across (Floats *sums, global const float *from, global const float *weights,
 
 /* Resamples @length samples to @width, with the taps from the row's middle. */
 WIDE_STAGE void
-resample_line (global float *to, global const float *from, int length, int width,
-    Plan plan, GstClTaps taps)
+resample_line (global float *to, global const float *from, int length,
+    int width, Plan plan, GstClTaps taps)
 {
   int middle = width / 4 * 2;
   global const int *firsts = FIRSTS (plan, taps) + middle;
@@ -111,7 +112,8 @@ resample_line (global float *to, global const float *from, int length, int width
       sum_across (odd, from + x + firsts[1] - middle / 2, weights + taps.count,
           taps.count);
       FOR_EACH_VECTOR (i) {
-        STOREF (SHUFFLE (even[i], odd[i], WOVEN_PLACES (0)), to + 2 * x + 32 * i);
+        STOREF (SHUFFLE (even[i], odd[i], WOVEN_PLACES (0)),
+            to + 2 * x + 32 * i);
         STOREF (SHUFFLE (even[i], odd[i], WOVEN_PLACES (8)),
             to + 2 * x + 32 * i + 16);
       }
@@ -131,8 +133,8 @@ resample_line (global float *to, global const float *from, int length, int width
   if (bytes == 1) { \
     STORE_VECTOR (uchar, 16, CONVERT_VECTOR (uchar, 16, pixels), to); \
   } else if (bytes == 2) { \
-    STORE_VECTOR ( \
-        ushort, 16, CONVERT_VECTOR (ushort, 16, pixels), (space ushort *) (to)); \
+    STORE_VECTOR (ushort, 16, CONVERT_VECTOR (ushort, 16, pixels), \
+        (space ushort *) (to)); \
   } else if (bytes == 4) { \
     STORE_VECTOR (int, 16, pixels, (space int *) (to)); \
   } else { \
@@ -243,14 +245,15 @@ resample_rows (PICTURE_IN (in), PICTURE_OUT (out), global const uchar *table,
       for (int c = 0; c < 3; c++) {
         global float *line = spare + (c + 1) * line_floats;
         GstClTaps across = lattice->taps[0][c > 0];
-        bool is_kept = across.count == 1 && in.planes[c].width == lattice->width;
+        bool is_kept =
+            across.count == 1 && in.planes[c].width == lattice->width;
 
         if (!(lattice->channels >> c & 1))
           continue;
 
         lines[c] = line;
-        make_line (is_kept ? line : spare, in_bytes, in.planes[c], in.lane_of[c],
-            plan, lattice->taps[1][c > 0], y, margin);
+        make_line (is_kept ? line : spare, in_bytes, in.planes[c],
+            in.lane_of[c], plan, lattice->taps[1][c > 0], y, margin);
         if (!is_kept) {
           resample_line (
               line, spare, in.planes[c].width, lattice->width, plan, across);
