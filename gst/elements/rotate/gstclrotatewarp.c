@@ -3,6 +3,7 @@
 
 #include "gstclrotatewarp.h"
 
+#include "base/resampling/gstclcolour.h"
 #include "gstclrotatetiles.h"
 
 #include <math.h>
@@ -65,38 +66,9 @@ gst_cl_warp_load (GstClLauncher *launcher, const GstClPicture *picture,
   }
 }
 
-/* Converts @argb to the code values of @info's components. */
-static void
-convert_colour (guint argb, const GstVideoInfo *info, guint values[4])
-{
-  gdouble red = (argb >> 16 & 0xff) / 255.0;
-  gdouble green = (argb >> 8 & 0xff) / 255.0;
-  gdouble blue = (argb & 0xff) / 255.0;
-  gdouble colour[] = { red, green, blue, (argb >> 24) / 255.0 };
-  gint offsets[GST_VIDEO_MAX_COMPONENTS], scales[GST_VIDEO_MAX_COMPONENTS];
-  gdouble kr, kb;
-
-  if (!GST_VIDEO_INFO_IS_RGB (info)) {
-    if (!gst_video_color_matrix_get_Kr_Kb (info->colorimetry.matrix, &kr, &kb))
-      gst_video_color_matrix_get_Kr_Kb (GST_VIDEO_COLOR_MATRIX_BT601, &kr, &kb);
-    colour[0] = kr * red + (1 - kr - kb) * green + kb * blue;
-    colour[1] = (blue - colour[0]) / (2 - 2 * kb);
-    colour[2] = (red - colour[0]) / (2 - 2 * kr);
-  }
-
-  gst_video_color_range_offsets (
-      info->colorimetry.range, info->finfo, offsets, scales);
-  for (guint i = 0; i < GST_VIDEO_INFO_N_COMPONENTS (info); i++) {
-    gdouble value = round (offsets[i] + scales[i] * colour[i]);
-
-    values[i] = (guint) CLAMP (
-        value, 0, (1 << GST_VIDEO_INFO_COMP_DEPTH (info, i)) - 1);
-  }
-}
-
 /* One pixel of plane @index, as it lies in memory. Padding reads as opaque. */
 static guint64
-pack_pixel (const GstClPicture *picture, guint index, const guint values[4])
+pack_pixel (const GstClPicture *picture, guint index, const gint values[4])
 {
   const GstClPlane *plane = &picture->planes[index];
   guint64 lanes[] = { 0xff, 0xff, 0xff, 0xff }, pixel = 0;
@@ -250,14 +222,14 @@ gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
     const GstClTurn *turn, const GstClSampling *sampling,
     const GstVideoInfo *info, const GstClPicture *in, GstClRows rows)
 {
-  guint background[GST_VIDEO_MAX_COMPONENTS] = { 0 };
+  gint background[GST_VIDEO_MAX_COMPONENTS];
   GstVideoInfo out_info = *info;
   GstClPicture out;
 
   out_info.width = turn->width;
   out_info.height = turn->height;
   gst_cl_picture_init (&out, &out_info, GST_CL_COMPONENTS_ALL);
-  convert_colour (sampling->background, info, background);
+  gst_cl_colour_from_argb (sampling->background, info, background);
   *warp = (GstClWarp){ rows,
     .edge = choose_edge (turn, sampling->edge, rows.in != GST_CL_ALL_ROWS),
     .background_alpha = background[GST_VIDEO_COMP_A] << in->planes[0].shift };
