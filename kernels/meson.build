@@ -84,6 +84,8 @@ kernel_files = [
   'rotate/area.cl',
   'rotate/bars.cl',
   'rotate/interpolate.cl',
+  'rotate/lanczos-by-alpha.cl',
+  'rotate/lanczos.cl',
   'rotate/patch-cpu.cl',
   'rotate/patch-gpu.cl',
   'rotate/pixels-cpu.cl',

@@ -10,7 +10,7 @@
 #endif
 
 /* For each layer and row, the taps of a pixel as they lie in memory. */
-typedef Words Taps[MAX_LAYERS][4][TAP_ROW_WORDS];
+typedef Words Taps[MAX_LAYERS][MAX_TAPS][TAP_ROW_WORDS];
 
 INLINE void
 fill_patch (local uint *words, const Patch *patch, const Warp *warp, INPUT (in))
@@ -35,6 +35,42 @@ ease (Floats f)
   return (sum * square + 1.5707963f) * t + 0.5f;
 }
 
+/* A polynomial at @t and at -@t, from the factors of even and odd powers. */
+INLINE void
+mirror (Floats *ahead, Floats *behind, Floats t, float4 even, float4 odd)
+{
+  Floats u = t * t;
+  Floats same = even.x + u * (even.y + u * (even.z + u * even.w));
+  Floats opposite = t * (odd.x + u * (odd.y + u * (odd.z + u * odd.w)));
+
+  *ahead = same + opposite;
+  *behind = same - opposite;
+}
+
+/* Lanczos's weights over their sum, fitted to within 1e-6 by least squares.
+ * Their zeros are factors, and so exact. */
+INLINE void
+find_lanczos_weights (Floats *weights, Floats f)
+{
+  Floats t = f - 0.5f, rest = 1.0f - f, arch = f * rest;
+
+  mirror (weights, weights + 5, t,
+      (float4) (0.1956521f, -0.1625279f, 0.0725008f, -0.0410979f),
+      (float4) (-0.1200875f, 0.1091094f, -0.0496091f, 0.0153321f));
+  mirror (weights + 1, weights + 4, t,
+      (float4) (-0.5434781f, 0.1091318f, -0.0195040f, 0.0351379f),
+      (float4) (0.7246340f, -0.4673350f, 0.2296022f, -0.1227395f));
+  mirror (weights + 2, weights + 3, t,
+      (float4) (0.4456519f, -0.1479321f, 0.0916957f, -0.0583696f),
+      (float4) (-1.3466794f, 0.7940804f, -0.4570956f, 0.2396371f));
+  weights[0] *= arch * rest;
+  weights[1] *= arch;
+  weights[2] = weights[2] * arch + rest;
+  weights[3] = weights[3] * arch + f;
+  weights[4] *= arch;
+  weights[5] *= arch * f;
+}
+
 INLINE void
 find_weights (Floats *weights, Words position, float curve, const int taps)
 {
@@ -45,6 +81,11 @@ find_weights (Floats *weights, Words position, float curve, const int taps)
     if (curve != 0)
       weights[1] = BY_ALPHA ? saturate_at (ease (f), 1) : ease (f);
     weights[0] = 1.0f - weights[1];
+    return;
+  }
+
+  if (MAX_TAPS == 6) {
+    find_lanczos_weights (weights, f);
     return;
   }
 
@@ -61,8 +102,13 @@ blend (const Floats *values, const Floats *weights, const int taps)
 {
   if (taps == 2)
     return values[0] + weights[1] * (values[1] - values[0]);
-  return values[0] * weights[0] + values[1] * weights[1] +
-      values[2] * weights[2] + values[3] * weights[3];
+
+  Floats sum = values[0] * weights[0] + values[1] * weights[1];
+
+#pragma unroll
+  for (int i = 2; i < MAX_TAPS; i++)
+    sum += values[i] * weights[i];
+  return sum;
 }
 
 /* The byte of the patch at which a first tap at (@x, @y) starts. */
@@ -114,7 +160,7 @@ colour_of (Taps tap_rows, const Warp *warp, int row, int tap, int colour)
   return value_of (warp->in, tap_rows[0][row], tap, colour);
 }
 
-/* A cubic's lobes can all but cancel alpha, and at 16 bits a float then loses
+/* Lobes can all but cancel alpha, and at 16 bits a float then loses
  * the colour. So sums count from that of a tap that shows. */
 INLINE Floats
 find_base (Taps tap_rows, const Warp *warp, int colour, const int taps)
@@ -122,10 +168,10 @@ find_base (Taps tap_rows, const Warp *warp, int colour, const int taps)
   Floats base = 0;
 
 #pragma unroll
-  for (int i = 0; i < 16; i++) {
-    if (SAMPLE_BYTES > 1 && taps == 4) {
-      base = alpha_of (tap_rows, warp, i / 4, i % 4) > 0.0f
-          ? colour_of (tap_rows, warp, i / 4, i % 4, colour)
+  for (int i = 0; i < MAX_TAPS * MAX_TAPS; i++) {
+    if (SAMPLE_BYTES > 1 && taps > 2) {
+      base = alpha_of (tap_rows, warp, i / MAX_TAPS, i % MAX_TAPS) > 0.0f
+          ? colour_of (tap_rows, warp, i / MAX_TAPS, i % MAX_TAPS, colour)
           : base;
     }
   }
@@ -135,7 +181,8 @@ find_base (Taps tap_rows, const Warp *warp, int colour, const int taps)
 INLINE Pixels
 interpolate (Taps tap_rows, const Warp *warp, Words x, Words y, const int taps)
 {
-  Floats across[4], down[4], bases[COLOURS], sums[COLOURS], alpha = 0;
+  Floats across[MAX_TAPS], down[MAX_TAPS];
+  Floats bases[COLOURS], sums[COLOURS], alpha = 0;
   Words samples[4];
 
   find_weights (across, x, warp->curve, taps);
@@ -147,8 +194,8 @@ interpolate (Taps tap_rows, const Warp *warp, Words x, Words y, const int taps)
   }
 
 #pragma unroll
-  for (int i = 0; i < 16; i++) {
-    int row = i / 4, tap = i % 4;
+  for (int i = 0; i < MAX_TAPS * MAX_TAPS; i++) {
+    int row = i / MAX_TAPS, tap = i % MAX_TAPS;
 
     if (row < taps && tap < taps) {
       Floats weight = down[row] * across[tap] *
@@ -166,11 +213,11 @@ interpolate (Taps tap_rows, const Warp *warp, Words x, Words y, const int taps)
 #pragma unroll
   for (int c = 0; c < COLOURS; c++)
     samples[c] =
-        round_to_sample (warp->in, bases[c] + sums[c] * share, taps == 4);
+        round_to_sample (warp->in, bases[c] + sums[c] * share, taps > 2);
 
   if (PACKED_ALPHA) {
     Words outer = samples[0];
-    Words rounded = round_to_sample (warp->in, alpha, taps == 4);
+    Words rounded = round_to_sample (warp->in, alpha, taps > 2);
 
     samples[0] = warp->alpha.leads ? rounded : outer;
     samples[3] = warp->alpha.leads ? outer : rounded;
@@ -184,7 +231,7 @@ interpolate (Taps tap_rows, const Warp *warp, Words x, Words y, const int taps)
 INLINE Pixels
 interpolate (Taps tap_rows, const Warp *warp, Words x, Words y, const int taps)
 {
-  Floats across[4], down[4];
+  Floats across[MAX_TAPS], down[MAX_TAPS];
   Words samples[STEP];
 
   if (taps == 1) {
@@ -205,12 +252,12 @@ interpolate (Taps tap_rows, const Warp *warp, Words x, Words y, const int taps)
     /* The test pays only where lanes are often padding or another plane's. */
     if (STEP == 1 || STEP == 3 || (STEP == 2 && SAMPLE_BYTES > 1) ||
         filters_lane (warp->in, lane)) {
-      Floats values[4], rows[4];
+      Floats values[MAX_TAPS], rows[MAX_TAPS];
 
 #pragma unroll
-      for (int row = 0; row < 4; row++) {
+      for (int row = 0; row < MAX_TAPS; row++) {
 #pragma unroll
-        for (int i = 0; i < 4; i++) {
+        for (int i = 0; i < MAX_TAPS; i++) {
           if (row < taps && i < taps)
             values[i] = value_of (warp->in, tap_rows[0][row], i, lane);
         }
@@ -218,7 +265,7 @@ interpolate (Taps tap_rows, const Warp *warp, Words x, Words y, const int taps)
           rows[row] = blend (values, across, taps);
       }
       samples[lane] =
-          round_to_sample (warp->in, blend (rows, down, taps), taps == 4);
+          round_to_sample (warp->in, blend (rows, down, taps), taps > 2);
     }
   }
   return pack_samples (samples);

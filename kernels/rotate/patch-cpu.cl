@@ -62,9 +62,6 @@ fill_layer (local uint *words, const Patch *patch, const Warp *warp, INPUT (in),
   }
 }
 
-/* Only four taps of eight bytes need a second part. */
-#define MAX_PARTS (PIXEL_BYTES == 8 ? 2 : 1)
-
 INLINE bool
 has_part (int part, const int taps)
 {
@@ -74,15 +71,16 @@ has_part (int part, const int taps)
 /* Copies the tap rows of the pixels at each of @count @offsets. Scalar loads
  * beat a gather instruction, and beat inserting them into vectors. */
 INLINE void
-gather_tap_rows (uint gathered[4][4 * CPU_TILE_WIDTH], local const uint *words,
-    int patch_words, const uint *offsets, int count, const int taps)
+gather_tap_rows (uint gathered[MAX_TAPS][4 * CPU_TILE_WIDTH],
+    local const uint *words, int patch_words, const uint *offsets, int count,
+    const int taps)
 {
   SCALAR_LOOP
   for (int i = 0; i < count; i++) {
     local const uchar *from = (local const uchar *) words + offsets[i];
 
 #pragma unroll
-    for (int row = 0; row < 4; row++) {
+    for (int row = 0; row < MAX_TAPS; row++) {
       uchar *to = (uchar *) (gathered[row] + i * tap_row_words (taps));
 
       if (row >= taps)

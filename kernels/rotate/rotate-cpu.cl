@@ -15,7 +15,7 @@ make_row (local const uint *words, const Patch *patch, const Warp *warp,
   Words y = first.y + columns * patch->across.y;
   int count = div_up (length, 16 * PIXEL_BYTES) * 16;
   uint offsets[CPU_TILE_WIDTH] __attribute__ ((aligned (64)));
-  uint gathered[MAX_LAYERS * MAX_PARTS][4][4 * CPU_TILE_WIDTH]
+  uint gathered[MAX_LAYERS * MAX_PARTS][MAX_TAPS][4 * CPU_TILE_WIDTH]
       __attribute__ ((aligned (64)));
 
   for (uint i = 0; i < count; i += 16) {
@@ -43,7 +43,7 @@ make_row (local const uint *words, const Patch *patch, const Warp *warp,
       int layer = g / MAX_PARTS, part = g % MAX_PARTS;
 
 #pragma unroll
-      for (int row = 0; row < 4; row++) {
+      for (int row = 0; row < MAX_TAPS; row++) {
         if (row < taps && has_layer (warp, layer) && has_part (part, taps)) {
           read_tap_rows (tap_rows[layer][row] + 4 * part,
               gathered[g][row] + i * tap_row_words (taps), taps);
@@ -102,7 +102,7 @@ make_tile (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
 
 TILE_STAGE (make_picked_tile, 1)
 TILE_STAGE (make_linear_tile, 2)
-TILE_STAGE (make_cubic_tile, 4)
+TILE_STAGE (make_lobed_tile, MAX_TAPS)
 
 INLINE void
 make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
@@ -121,6 +121,6 @@ make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
     else if (taps == 2)
       make_linear_tile (words, *warp, PASS (in), PASS (out), corner);
     else
-      make_cubic_tile (words, *warp, PASS (in), PASS (out), corner);
+      make_lobed_tile (words, *warp, PASS (in), PASS (out), corner);
   }
 }

@@ -12,7 +12,7 @@ resample (local const uint *words, const Warp *warp, uint2 at, const int taps)
 #pragma unroll
   for (int layer = 0; layer < MAX_LAYERS; layer++) {
 #pragma unroll
-    for (int row = 0; row < 4; row++) {
+    for (int row = 0; row < MAX_TAPS; row++) {
       if (row < taps && has_layer (warp, layer)) {
         read_tap_row (tap_rows[layer][row],
             words + layer * layer_words (warp) + row * warp->patch_words,

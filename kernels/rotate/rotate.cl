@@ -22,7 +22,23 @@ turn_plane (PLANE_WARP, local uint *words, const int taps, float curve)
   local uint words[PATCH_WORDS]; \
   FOR_EACH_PLANE (in, turn_plane, (WARP_OF_PLANE, words, taps, curve))
 
-#if BY_ALPHA
+#if MAX_TAPS == 6 && BY_ALPHA
+
+SHAPED_KERNEL
+rotate_lanczos_by_alpha (WARP_PARAMETERS)
+{
+  TURN_PLANES (6, 0);
+}
+
+#elif MAX_TAPS == 6
+
+SHAPED_KERNEL
+rotate_lanczos (WARP_PARAMETERS)
+{
+  TURN_PLANES (6, 0);
+}
+
+#elif BY_ALPHA
 
 SHAPED_KERNEL
 rotate_linear_by_alpha (WARP_PARAMETERS)

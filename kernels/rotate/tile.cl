@@ -14,8 +14,14 @@
  * and one for any quarters. */
 #define MAX_LAYERS (!PLANAR_ALPHA ? 1 : SAMPLE_BYTES == 1 ? 3 : 2)
 
-/* Room for the taps of a pixel in one row. */
-#define TAP_ROW_WORDS (PIXEL_BYTES == 8 ? 8 : 4)
+/* Along each axis. A program that defines this as 6 has only Lanczos. */
+#ifndef MAX_TAPS
+#define MAX_TAPS 4
+#endif
+
+/* Room for the taps of a pixel in one row, in parts of four words. */
+#define MAX_PARTS ((MAX_TAPS * PIXEL_BYTES + 15) / 16)
+#define TAP_ROW_WORDS (4 * MAX_PARTS)
 
 typedef struct {
   /* Positions of first taps in the input, with 32 bits of fraction: the first

@@ -70,7 +70,7 @@ draw_settings (
     g_string_append_printf (
         text, "angle=%de-4", draw_int (rand, -70000, 70000));
   draw_choice (text, rand, "interpolation",
-      "nearest lower bilinear bilinear cosine bicubic catmull-rom");
+      "nearest lower bilinear bilinear cosine bicubic catmull-rom lanczos");
   draw_choice (
       text, rand, "size-mode", may_expand ? "keep expand zoom" : "keep zoom");
   draw_choice (text, rand, "off-edge-pixels", "ignore ignore clamp wrap");
@@ -98,6 +98,7 @@ const Filter rotate_filter = {
     { "video-direction=90r", OWN_KERNEL | SET_LATE },
     { "degrees=33 interpolation=nearest", OWN_KERNEL },
     { "degrees=52 interpolation=cosine", OWN_KERNEL },
+    { "degrees=-8 interpolation=lanczos", OWN_KERNEL },
     { "degrees=5 scale=0.4", OWN_KERNEL | SET_LATE | HAS_DECIMALS },
     { "degrees=2 scale=0.8 center-x=0", OWN_KERNEL },
     { "degrees=-20 size-mode=expand output-width=50 output-height=14 "

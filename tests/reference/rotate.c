@@ -12,7 +12,8 @@ enum {
   BILINEAR,
   COSINE,
   BICUBIC,
-  CATMULL_ROM
+  CATMULL_ROM,
+  LANCZOS
 };
 enum {
   IGNORE,
@@ -116,7 +117,7 @@ prepare (Reference *reference)
   gint par_d = moves[0] == 't' ? in->par_n : in->par_d;
 
   self->interpolation = setting_choice (reference, "interpolation",
-      "nearest lower bilinear cosine bicubic catmull-rom");
+      "nearest lower bilinear cosine bicubic catmull-rom lanczos");
   self->edge =
       setting_choice (reference, "off-edge-pixels", "ignore clamp wrap");
   colour_to_code_values (
@@ -219,6 +220,12 @@ area_weight (gdouble side, gdouble distance)
 }
 
 static gdouble
+sinc (gdouble x)
+{
+  return x == 0 ? 1 : sin (G_PI * x) / (G_PI * x);
+}
+
+static gdouble
 tap_weight (gint interpolation, gdouble distance)
 {
   gdouble d = fabs (distance);
@@ -228,6 +235,8 @@ tap_weight (gint interpolation, gdouble distance)
     return MAX (0, 1 - d);
   if (interpolation == COSINE)
     return d < 1 ? (1 + cos (G_PI * d)) / 2 : 0;
+  if (interpolation == LANCZOS)
+    return d < 3 ? sinc (d) * sinc (d / 3) : 0;
   if (d <= 1)
     return (a + 2) * d * d * d - (a + 3) * d * d + 1;
   return a * d * d * d - 5 * a * d * d + 8 * a * d - 4 * a;
@@ -237,7 +246,8 @@ static Expected
 interpolate (const Rotation *self, gint c, Point at)
 {
   gdouble side = find_side (self);
-  gint reach = 2 + (gint) (side / 2), count = 2 * reach;
+  gint reach = (self->interpolation == LANCZOS ? 3 : 2) + (gint) (side / 2),
+       count = 2 * reach;
   gint left = (gint) floor (creal (at)) + 1 - reach;
   gint top = (gint) floor (cimag (at)) + 1 - reach;
   gboolean by_alpha = self->by_alpha && c != GST_VIDEO_COMP_A;

@@ -18,6 +18,7 @@ static const GEnumValue interpolations[] = {
   { GST_CL_INTERPOLATION_CATMULL_ROM, "Cubic on 4x4 samples (a = -0.5)",
       "catmull-rom" },
   { GST_CL_INTERPOLATION_LANCZOS, "Lanczos, with three lobes", "lanczos" },
+  { 0 },
 };
 
 static GType
@@ -81,20 +82,17 @@ gst_cl_filter_get_window (GstClFilter *filter, gint *width, gint *height)
 }
 
 void
-gst_cl_filter_class_install_interpolation (GstClFilterClass *klass,
-    GstClInterpolation initial, GstClInterpolation last)
+gst_cl_filter_class_install_interpolation (
+    GstClFilterClass *klass, GstClInterpolation initial)
 {
   g_autofree gchar *name =
       g_strconcat (G_OBJECT_CLASS_NAME (klass), "Interpolation", NULL);
-  /* The type keeps them. */
-  GEnumValue *values = g_new0 (GEnumValue, last + 2);
 
-  for (guint i = 0; i <= last; i++)
-    values[i] = interpolations[i];
   gst_cl_filter_class_install_property (klass,
       g_param_spec_enum ("interpolation", "Interpolation",
           "How values between samples are found",
-          gst_cl_register_enum (name, values), initial, GST_CL_PARAM_FLAGS));
+          gst_cl_register_enum (name, interpolations), initial,
+          GST_CL_PARAM_FLAGS));
 }
 
 void

@@ -14,9 +14,9 @@ void gst_cl_filter_class_install_components (
 void gst_cl_filter_class_install_window (GstClFilterClass *klass);
 void gst_cl_filter_get_window (GstClFilter *filter, gint *width, gint *height);
 
-/* "interpolation", with the values up to @last. */
-void gst_cl_filter_class_install_interpolation (GstClFilterClass *klass,
-    GstClInterpolation initial, GstClInterpolation last);
+/* "interpolation". */
+void gst_cl_filter_class_install_interpolation (
+    GstClFilterClass *klass, GstClInterpolation initial);
 /* "background-color". */
 void gst_cl_filter_class_install_background (GstClFilterClass *klass);
 

@@ -210,8 +210,8 @@ check_crop (const gchar *text, const GstStructure *settings, GError **error)
 static void
 install_properties (GstClFilterClass *filter_class)
 {
-  gst_cl_filter_class_install_interpolation (filter_class,
-      GST_CL_INTERPOLATION_CATMULL_ROM, GST_CL_INTERPOLATION_LANCZOS);
+  gst_cl_filter_class_install_interpolation (
+      filter_class, GST_CL_INTERPOLATION_CATMULL_ROM);
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_boolean ("add-borders", "Add borders",
           "Keep the picture's shape, between bars of background-color", TRUE,

@@ -40,8 +40,8 @@ gst_cl_rotate_install_properties (GstClFilterClass *filter_class)
   g_object_class_find_property (object_class, "video-direction")->flags |=
       GST_PARAM_MUTABLE_PLAYING;
 
-  gst_cl_filter_class_install_interpolation (filter_class,
-      GST_CL_INTERPOLATION_BILINEAR, GST_CL_INTERPOLATION_CATMULL_ROM);
+  gst_cl_filter_class_install_interpolation (
+      filter_class, GST_CL_INTERPOLATION_BILINEAR);
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_enum ("size-mode", "Size mode",
           "How the turned picture is fitted into the output",

@@ -31,6 +31,8 @@ static const struct {
       -1 },
   [GST_CL_INTERPOLATION_CATMULL_ROM] = { "rotate_cubic",
       "rotate_cubic_by_alpha", 4, -0.5f },
+  [GST_CL_INTERPOLATION_LANCZOS] = { "rotate_lanczos",
+      "rotate_lanczos_by_alpha", 6 },
 };
 
 static const gint patch_layers[] = {
@@ -57,10 +59,15 @@ void
 gst_cl_warp_load (GstClLauncher *launcher, const GstClPicture *picture,
     const GstClSampling *sampling, gboolean may_scale)
 {
+  gboolean is_lanczos = sampling->interpolation == GST_CL_INTERPOLATION_LANCZOS;
+
   gst_cl_launcher_load (launcher, "rotate/rotate", picture);
+  gst_cl_launcher_offer (launcher, "rotate/lanczos", picture, is_lanczos);
   gst_cl_launcher_offer (launcher, "rotate/shrink", picture, may_scale);
   if (find_weights (picture, 0, sampling)) {
     gst_cl_launcher_load (launcher, "rotate/rotate-by-alpha", picture);
+    gst_cl_launcher_offer (
+        launcher, "rotate/lanczos-by-alpha", picture, is_lanczos);
     gst_cl_launcher_offer (
         launcher, "rotate/shrink-by-alpha", picture, may_scale);
   }
@@ -93,7 +100,7 @@ offset_of_first_tap (GstClInterpolation interpolation, gdouble sense)
     return 0.5 + sense * GST_CL_POSITION_SLACK;
   if (interpolation == GST_CL_INTERPOLATION_LOWER)
     return sense > 0 ? GST_CL_POSITION_SLACK : 1 - GST_CL_POSITION_SLACK;
-  return interpolations[interpolation].taps == 4 ? -1 : 0;
+  return 1 - interpolations[interpolation].taps / 2.0;
 }
 
 static void

@@ -47,8 +47,8 @@ typedef struct {
   cl_uint background_alpha;
 } GstClWarp;
 
-/* Loads the programs for any angle and interpolation of @picture, and if it
- * @may_scale, for any scale and size too. */
+/* Loads the programs for any angle of @picture, and if it @may_scale, for any
+ * scale and size too. Only lanczos has programs of its own. */
 void gst_cl_warp_load (GstClLauncher *launcher, const GstClPicture *picture,
     const GstClSampling *sampling, gboolean may_scale);
 
