@@ -83,6 +83,7 @@ plugin_sources = files(
   'elements/rotate/gstclrotatecaps.c',
   'elements/rotate/gstclrotategeometry.c',
   'elements/rotate/gstclrotateproperties.c',
+  'elements/rotate/gstclrotateshrink.c',
   'elements/rotate/gstclrotatetags.c',
   'elements/rotate/gstclrotatetiles.c',
   'elements/rotate/gstclrotatewarp.c',

@@ -35,9 +35,9 @@ typedef GstClPicture Picture;
 /* The types of the parameters for GST_CL_EACH (). */
 #define EACH(type) Each_##type
 typedef struct { int planes[GST_CL_MAX_PLANES]; } Each_int;
+typedef struct { float planes[GST_CL_MAX_PLANES]; } Each_float;
 typedef struct { ulong planes[GST_CL_MAX_PLANES]; } Each_ulong;
 typedef struct { int2 planes[GST_CL_MAX_PLANES]; } Each_int2;
-typedef struct { float2 planes[GST_CL_MAX_PLANES]; } Each_float2;
 typedef struct { int4 planes[GST_CL_MAX_PLANES]; } Each_int4;
 typedef struct { float4 planes[GST_CL_MAX_PLANES]; } Each_float4;
 typedef struct { long8 planes[GST_CL_MAX_PLANES]; } Each_long8;

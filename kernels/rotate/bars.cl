@@ -5,9 +5,6 @@
 
 #include "pixels.cl"
 
-/* It rides in the program that any fixed size needs. */
-#if !BY_ALPHA
-
 /* An item makes a word. The grid covers the plane, less the @skip words or rows
  * from @gap on that are all picture. @window is the picture's left, top, right
  * and bottom. */
@@ -46,5 +43,3 @@ rotate_bars (PICTURE_OUT (out), EACH (int4) windows, EACH (int4) gaps,
       (PLANE (out), OF_PLANE (windows), OF_PLANE (gaps).lo, OF_PLANE (gaps).hi,
           OF_PLANE (backgrounds)));
 }
-
-#endif

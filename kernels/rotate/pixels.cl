@@ -90,13 +90,13 @@ typedef struct {
  * and that function's arguments. */
 #define WARP_PARAMETERS \
   PICTURE_IN (in), PICTURE_OUT (out), EACH (long8) maps, EACH (int4) sizes, \
-      EACH (ulong) backgrounds, EACH (float2) forms, int edge ALPHA_PARAMETERS
+      EACH (ulong) backgrounds, EACH (float) curves, int edge ALPHA_PARAMETERS
 #define PLANE_WARP \
   INPUT (in), OUTPUT (out), long8 map, int4 sizes, ulong background, \
-      float2 form, int edge WITH_ALPHA
+      int edge WITH_ALPHA
 #define WARP_OF_PLANE \
   PLANE (in), PLANE (out), OF_PLANE (maps), OF_PLANE (sizes), \
-      OF_PLANE (backgrounds), OF_PLANE (forms), edge ALPHA_OF_PLANE
+      OF_PLANE (backgrounds), edge ALPHA_OF_PLANE
 
 /* The weight of a transparent tap. It tints nothing that can be seen, and yet
  * taps that are all transparent mix as if they had no alpha. */

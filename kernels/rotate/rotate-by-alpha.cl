@@ -60,4 +60,33 @@ rotate_mean_alpha (PICTURE_OUT (means), PICTURE_IN (whole))
   to[means.planes[1].offset / 4] = join_halves (first, second) & 0x03030303;
 }
 
+#elif STEP == 1
+
+/* The same for a shrunk picture, whose 16 bits need no quarters. */
+GRID_KERNEL
+rotate_mean_alpha (PICTURE_OUT (means), PICTURE_IN (whole))
+{
+  global const uchar *in_bytes = whole_bytes;
+  global uchar *out_bytes = means_bytes;
+  Plane in = whole.planes[3], out = means.planes[0];
+  int x = get_global_id (0), y = get_global_id (1);
+  uint word = 0;
+
+  if (x >= row_words (out) || y >= out.height)
+    return;
+
+  global const Sample *upper = ROW (in, 2 * y);
+  global const Sample *lower = ROW (in, clamp_index (2 * y + 1, in.height));
+
+#pragma unroll
+  for (int i = 0; i < WORD_SAMPLES; i++) {
+    int left = clamp_index (4 * x + 2 * i, in.width);
+    int right = clamp_index (left + 1, in.width);
+    uint sum = upper[left] + upper[right] + lower[left] + lower[right];
+
+    word |= (sum + 2) / 4 << (i * SAMPLE_BITS);
+  }
+  ROW_AS_WORDS (out, y)[x] = word;
+}
+
 #endif

@@ -43,13 +43,13 @@ rotate_lanczos (WARP_PARAMETERS)
 SHAPED_KERNEL
 rotate_linear_by_alpha (WARP_PARAMETERS)
 {
-  TURN_PLANES (2, OF_PLANE (forms).x);
+  TURN_PLANES (2, OF_PLANE (curves));
 }
 
 SHAPED_KERNEL
 rotate_cubic_by_alpha (WARP_PARAMETERS)
 {
-  TURN_PLANES (4, OF_PLANE (forms).x);
+  TURN_PLANES (4, OF_PLANE (curves));
 }
 
 #else
@@ -76,7 +76,7 @@ rotate_cosine (WARP_PARAMETERS)
 SHAPED_KERNEL
 rotate_cubic (WARP_PARAMETERS)
 {
-  TURN_PLANES (4, OF_PLANE (forms).x);
+  TURN_PLANES (4, OF_PLANE (curves));
 }
 
 #endif

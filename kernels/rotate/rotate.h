@@ -10,10 +10,6 @@
 /* The widest tile on a CPU. */
 #define CPU_TILE_WIDTH 128
 
-/* The widest area that a sample averages, and the most that its sides fade. */
-#define MAX_AREA_SIDE 256
-#define MAX_AREA_FADE 2
-
 typedef enum {
   GST_CL_EDGE_IGNORE,
   GST_CL_EDGE_CLAMP,

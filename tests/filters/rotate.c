@@ -42,7 +42,7 @@ draw_framing (
       text, " output-height=%d", sides < 2 ? 0 : draw_int (rand, 1, 60));
 }
 
-/* Framing compiles one more program for each sample type. */
+/* Framing compiles more programs for each sample type. */
 static gboolean
 may_frame (const GstVideoInfo *info)
 {
@@ -100,7 +100,6 @@ const Filter rotate_filter = {
     { "degrees=52 interpolation=cosine", OWN_KERNEL },
     { "degrees=-8 interpolation=lanczos", OWN_KERNEL },
     { "degrees=5 scale=0.4", OWN_KERNEL | SET_LATE | HAS_DECIMALS },
-    { "degrees=2 scale=0.8 center-x=0", OWN_KERNEL },
     { "degrees=-20 size-mode=expand output-width=50 output-height=14 "
       "off-edge-pixels=wrap", OWN_KERNEL | SET_LATE },
     { "scale=0.2 center-x=0.1 interpolation=lower off-edge-pixels=clamp "
@@ -122,7 +121,7 @@ const Filter rotate_filter = {
   .animations = {
     { "", "degrees", { 0, 10, 180, 0, -33 } },
     { "size-mode=expand", "degrees", { 0, 10, 90, 0, -33 } },
-    { "degrees=10", "scale", { 1, 2, 16, 1, 3 } },
+    { "degrees=10 output-width=20", "scale", { 1, 2, 16, 1, 3 } },
   },
   .races = {
     { "size-mode=expand", { "degrees=0", "degrees=20", "degrees=90" } },

@@ -144,19 +144,84 @@ GST_START_TEST (a_checkerboard_shrinks_to_a_flat_grey)
 }
 GST_END_TEST;
 
-/* Past 256 samples a side, an area no longer grows. */
-GST_START_TEST (the_largest_areas_are_right)
+GST_START_TEST (a_picture_shrinks_to_a_few_pixels)
 {
   static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_GRAY16_LE,
     GST_VIDEO_FORMAT_RGBA };
 
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++) {
     g_autoptr (Rig) rig = rig_new ("clrotate degrees=3 output-width=5");
-    g_autoptr (Picture) input = picture_new_noise (formats[i], 1200, 900, 1);
+    g_autoptr (Picture) input = picture_new_noise (formats[i], 600, 450, 1);
 
     rig_check (rig, input);
     rig_set (rig, "output-width=3");
     rig_check (rig, input);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (with_no_turn_the_picture_is_that_of_clconvert)
+{
+  static const gchar *const interpolations[] = { "bicubic", "catmull-rom",
+    "lanczos", NULL };
+  static const struct {
+    GstVideoFormat format;
+    gint width, height;
+  } cases[] = {
+    { GST_VIDEO_FORMAT_NV12, 64, 48 },
+    { GST_VIDEO_FORMAT_NV12, 44, 33 },
+    { GST_VIDEO_FORMAT_I420, 40, 24 },
+    { GST_VIDEO_FORMAT_RGBA, 36, 41 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Picture) input = picture_new_noise (cases[i].format, 96, 72, 1);
+
+    FOR_EACH_FILTER (interpolation, interpolations) {
+      g_autoptr (Rig) convert =
+          rig_new ("clconvert interpolation=%s ! video/x-raw, width=%d, "
+                   "height=%d, pixel-aspect-ratio=1/1",
+              interpolation, cases[i].width, cases[i].height);
+      g_autoptr (Rig) rotate =
+          rig_new ("clrotate interpolation=%s output-width=%d output-height=%d",
+              interpolation, cases[i].width, cases[i].height);
+      g_autoptr (Picture) expected = rig_filter (convert, input);
+
+      rig_expect (rotate, input, expected, 0);
+    }
+  }
+}
+GST_END_TEST;
+
+/* Stripes with a period of four of the output's pixels, and a swing of 100. */
+GST_START_TEST (a_sharper_interpolation_shrinks_more_sharply)
+{
+  static const struct {
+    const gchar *interpolation;
+    gdouble least, most;
+  } swings[] = { { "lanczos", 97, 105 }, { "catmull-rom", 85, 92 },
+    { "bilinear", 60, 75 } };
+  g_autoptr (Picture) stripes = scene_grey (96, 96, 0);
+
+  for (gint i = 0; i < 96 * 96; i++)
+    stripes->components[0].samples[i] = 128 + lround (100 * sin (i * G_PI / 6));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (swings); i++) {
+    g_autoptr (Rig) rig =
+        rig_new ("clrotate degrees=20 output-width=32 interpolation=%s",
+            swings[i].interpolation);
+    g_autoptr (Picture) output = rig_filter (rig, stripes);
+    gdouble power = 0;
+
+    for (gint j = 0; j < 16 * 16; j++) {
+      gint value = PICTURE_AT (output, 0, 8 + j % 16, 8 + j / 16) - 128;
+
+      power += value * value;
+    }
+
+    gdouble swing = sqrt (2 * power / (16 * 16));
+    if (swing < swings[i].least || swing > swings[i].most)
+      rig_fail (rig, "the stripes swing by %.1f", swing);
   }
 }
 GST_END_TEST;
@@ -290,7 +355,9 @@ rotate_framing_suite (void)
   tcase_add_test (tcase, the_picture_keeps_its_shape_in_any_output);
   tcase_add_test (tcase, a_fixed_size_never_renegotiates);
   tcase_add_test (tcase, a_checkerboard_shrinks_to_a_flat_grey);
-  tcase_add_test (tcase, the_largest_areas_are_right);
+  tcase_add_test (tcase, a_picture_shrinks_to_a_few_pixels);
+  tcase_add_test (tcase, with_no_turn_the_picture_is_that_of_clconvert);
+  tcase_add_test (tcase, a_sharper_interpolation_shrinks_more_sharply);
   tcase_add_test (tcase, rectangles_follow_a_scaling_into_bars);
 #if GST_CHECK_VERSION(1, 28, 0)
   tcase_add_test (tcase, a_meta_that_takes_a_matrix_moves_itself);

@@ -75,8 +75,28 @@ find_luma_row (gint y, gint sub_y, gboolean has_fields, gint nth)
   return has_fields ? y % 2 + 2 * (y / 2 * sub_y + nth) : y * sub_y + nth;
 }
 
+gdouble
+axis_rescale (gdouble at, const Axis *from, const Axis *to)
+{
+  gdouble share = (from->first + at * from->spacing + 0.5) / from->luma_count;
+
+  return (share * to->luma_count - 0.5 - to->first) / to->spacing;
+}
+
 gdouble *
-find_mean_alphas (const Picture *picture, const Component *colour)
+copy_as_doubles (const Component *component)
+{
+  gsize count = (gsize) component->width * component->height;
+  gdouble *values = g_new (gdouble, count);
+
+  for (gsize i = 0; i < count; i++)
+    values[i] = component->samples[i];
+  return values;
+}
+
+gdouble *
+average_alphas (
+    const Picture *picture, const Component *colour, const gdouble *alphas)
 {
   gdouble *means = g_new (gdouble, (gsize) colour->width * colour->height);
 
@@ -89,11 +109,20 @@ find_mean_alphas (const Picture *picture, const Component *colour)
           picture->interlaced, j / colour->sub_x);
 
       if (x < picture->info.width && y < picture->info.height) {
-        sum += PICTURE_AT (picture, GST_VIDEO_COMP_A, x, y);
+        sum += alphas[y * picture->info.width + x];
         count++;
       }
     }
     means[i] = sum / count;
   }
   return means;
+}
+
+gdouble *
+find_mean_alphas (const Picture *picture, const Component *colour)
+{
+  g_autofree gdouble *alphas =
+      copy_as_doubles (&picture->components[GST_VIDEO_COMP_A]);
+
+  return average_alphas (picture, colour, alphas);
 }

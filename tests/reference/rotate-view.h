@@ -33,7 +33,14 @@ View view_field (const Picture *picture, gint c, gint parity);
 const gchar *read_moves (const Reference *reference);
 View rearrange (View view, const gchar *moves);
 
+/* The same place on an axis of another size, whose ends coincide. */
+gdouble axis_rescale (gdouble at, const Axis *from, const Axis *to);
+gdouble *copy_as_doubles (const Component *component);
+
 /* The @nth row of luma that row @y of a component stands for. */
 gint find_luma_row (gint y, gint sub_y, gboolean has_fields, gint nth);
 /* The mean alpha of each sample's pixels, in an array like the component's. */
 gdouble *find_mean_alphas (const Picture *picture, const Component *colour);
+/* The same of @alphas, in place of the picture's own. */
+gdouble *average_alphas (
+    const Picture *picture, const Component *colour, const gdouble *alphas);

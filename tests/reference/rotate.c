@@ -4,17 +4,8 @@
  */
 #include "colour.h"
 #include "rotate-geometry.h"
-#include "rotate-view.h"
+#include "rotate-shrink.h"
 
-enum {
-  NEAREST,
-  LOWER,
-  BILINEAR,
-  COSINE,
-  BICUBIC,
-  CATMULL_ROM,
-  LANCZOS
-};
 enum {
   IGNORE,
   CLAMP_TO_EDGE,
@@ -33,10 +24,8 @@ typedef struct {
   gboolean weaves;
   Geometry geometry;
   gboolean by_alpha;
-  /* For each colour component, the mean alpha of each sample's pixels. It lies
-   * as the component does, and `corners` are where its View's corner is. */
-  gdouble *alphas[GST_VIDEO_COMP_A];
-  gssize corners[GST_VIDEO_COMP_A];
+  /* What taps read: the input, or the shrunk picture. */
+  Source source;
   gdouble opaque;
   /* In code values, not yet rounded. */
   gdouble background[GST_VIDEO_MAX_COMPONENTS];
@@ -45,8 +34,7 @@ typedef struct {
 static void
 free_rotation (gpointer state)
 {
-  for (gint c = 0; c < GST_VIDEO_COMP_A; c++)
-    g_free (((Rotation *) state)->alphas[c]);
+  source_clear (&((Rotation *) state)->source);
   g_free (state);
 }
 
@@ -106,6 +94,30 @@ prepare_fields (const Reference *reference, Rotation *self)
   }
 }
 
+static gint
+round_side_up (gdouble side, gint unit)
+{
+  return unit * (gint) MAX (ceil ((side - NEARLY) / unit), 1);
+}
+
+static void
+shrink (Rotation *self, const GstVideoInfo *in)
+{
+  gdouble factor = self->geometry.zoom * self->geometry.fit;
+  Point size = factor * (in->width + I * in->height);
+  gboolean is_outputs =
+      self->edge != WRAP && cabs (size - self->geometry.out_size) < NEARLY;
+  gint rows = (GST_VIDEO_INFO_IS_INTERLACED (in) ? 2 : 1)
+      << in->finfo->h_sub[1];
+
+  if (factor < 1 - 1e-12 && self->interpolation > LOWER) {
+    source_shrink (&self->source,
+        round_side_up (creal (size), is_outputs ? 1 : 1 << in->finfo->w_sub[1]),
+        round_side_up (cimag (size), is_outputs ? 1 : rows),
+        self->interpolation);
+  }
+}
+
 static void
 prepare (Reference *reference)
 {
@@ -129,16 +141,12 @@ prepare (Reference *reference)
   self->by_alpha = GST_VIDEO_INFO_HAS_ALPHA (in) &&
       setting_choice (reference, "weight-by-alpha", "false true");
   self->opaque = reference->input->components[0].max;
-  for (gint c = 0; self->by_alpha && c < GST_VIDEO_COMP_A; c++) {
-    const Component *colour = &reference->input->components[c];
-
-    self->alphas[c] = find_mean_alphas (reference->input, colour);
-    self->corners[c] = self->inputs[c].corner - colour->samples;
-  }
+  source_init (&self->source, reference->input, self->by_alpha);
 
   geometry_init (&self->geometry, reference,
       self->inputs[0].x.count + I * self->inputs[0].y.count,
       (gdouble) par_n / par_d);
+  shrink (self, in);
   if (self->geometry.hides_background && self->edge == IGNORE)
     self->edge = CLAMP_TO_EDGE;
   if (reference->input->interlaced)
@@ -168,7 +176,7 @@ is_background (const Rotation *self, gint c, gint x, gint y)
   return self->edge == IGNORE && is_outside (&self->inputs[c], x, y);
 }
 
-/* From the View's corner to the sample that a tap reads. */
+/* Where the sample that a tap reads is in the source's arrays. */
 static gssize
 locate (const Rotation *self, gint c, gint x, gint y)
 {
@@ -179,7 +187,8 @@ locate (const Rotation *self, gint c, gint x, gint y)
     x = (x % width + width) % width;
     y = (y % height + height) % height;
   }
-  return CLAMP (x, 0, width - 1) * input->x.step +
+  return input->corner - self->source.layout->components[c].samples +
+      CLAMP (x, 0, width - 1) * input->x.step +
       CLAMP (y, 0, height - 1) * input->y.step;
 }
 
@@ -188,7 +197,7 @@ tap (const Rotation *self, gint c, gint x, gint y)
 {
   return is_background (self, c, x, y)
       ? self->background[c]
-      : self->inputs[c].corner[locate (self, c, x, y)];
+      : self->source.values[c][locate (self, c, x, y)];
 }
 
 static gdouble
@@ -196,58 +205,13 @@ alpha_of_tap (const Rotation *self, gint c, gint x, gint y)
 {
   return is_background (self, c, x, y)
       ? round (self->background[GST_VIDEO_COMP_A])
-      : self->alphas[c][self->corners[c] + locate (self, c, x, y)];
-}
-
-/* The side of the square that a sample averages; 0 unless the picture shrinks.
- */
-static gdouble
-find_side (const Rotation *self)
-{
-  gdouble side = 1 / (self->geometry.zoom * self->geometry.fit);
-
-  return side > 1 + 1e-12 ? MIN (side, 256) : 0;
-}
-
-/* How much of the side lies within a stretch of up to 2 around the tap. */
-static gdouble
-area_weight (gdouble side, gdouble distance)
-{
-  gdouble half = MIN (side, 2) / 2;
-
-  return MAX (
-      0, MIN (distance + half, side / 2) - MAX (distance - half, -side / 2));
-}
-
-static gdouble
-sinc (gdouble x)
-{
-  return x == 0 ? 1 : sin (G_PI * x) / (G_PI * x);
-}
-
-static gdouble
-tap_weight (gint interpolation, gdouble distance)
-{
-  gdouble d = fabs (distance);
-  gdouble a = interpolation == BICUBIC ? -1 : -0.5;
-
-  if (interpolation == BILINEAR)
-    return MAX (0, 1 - d);
-  if (interpolation == COSINE)
-    return d < 1 ? (1 + cos (G_PI * d)) / 2 : 0;
-  if (interpolation == LANCZOS)
-    return d < 3 ? sinc (d) * sinc (d / 3) : 0;
-  if (d <= 1)
-    return (a + 2) * d * d * d - (a + 3) * d * d + 1;
-  return a * d * d * d - 5 * a * d * d + 8 * a * d - 4 * a;
+      : self->source.alphas[c][locate (self, c, x, y)];
 }
 
 static Expected
 interpolate (const Rotation *self, gint c, Point at)
 {
-  gdouble side = find_side (self);
-  gint reach = (self->interpolation == LANCZOS ? 3 : 2) + (gint) (side / 2),
-       count = 2 * reach;
+  gint reach = self->interpolation == LANCZOS ? 3 : 2, count = 2 * reach;
   gint left = (gint) floor (creal (at)) + 1 - reach;
   gint top = (gint) floor (cimag (at)) + 1 - reach;
   gboolean by_alpha = self->by_alpha && c != GST_VIDEO_COMP_A;
@@ -257,10 +221,8 @@ interpolate (const Rotation *self, gint c, Point at)
   for (gint i = 0; i < count; i++) {
     Point d = at - (left + i) - I * (top + i);
 
-    across[i] = side ? area_weight (side, creal (d))
-                     : tap_weight (self->interpolation, creal (d));
-    down[i] = side ? area_weight (side, cimag (d))
-                   : tap_weight (self->interpolation, cimag (d));
+    across[i] = tap_weight (self->interpolation, creal (d));
+    down[i] = tap_weight (self->interpolation, cimag (d));
   }
 
   for (gint y = 0; y < count; y++) {
@@ -271,7 +233,9 @@ interpolate (const Rotation *self, gint c, Point at)
       most_alpha = MAX (most_alpha, alpha);
       if (weight == 0)
         continue;
-      gdouble value = round (tap (self, c, left + x, top + y));
+      gdouble value = tap (self, c, left + x, top + y);
+      if (is_background (self, c, left + x, top + y))
+        value = round (value);
       total += weight;
       sum += weight * value;
       alpha_sum += weight * alpha;
@@ -342,27 +306,26 @@ is_in_bars (const Rotation *self, const View *sites, gint x, gint y)
   return TRUE;
 }
 
-/* What row @y is made from: the frame, or one field as the only input. */
+/* What row @y is made from: the source, or one field of it as the only input.
+ */
 static Rotation
 narrow_to_field (const Reference *reference, gint c, gint y)
 {
   Rotation self = *(const Rotation *) reference->state;
+  const Picture *layout = self.source.layout;
 
-  if (!reference->input->interlaced)
-    return self;
-
-  const View field =
-      rearrange (view_field (reference->input, c, self.sources[y % 2]),
-          read_moves (reference));
-  if (c < GST_VIDEO_COMP_A)
-    self.corners[c] += field.corner - self.inputs[c].corner;
-  self.inputs[c] = field;
+  self.inputs[c] = rearrange (layout->interlaced
+          ? view_field (layout, c, self.sources[y % 2])
+          : view_component (layout, c),
+      read_moves (reference));
   return self;
 }
 
 static gdouble
 change_axis (gdouble at, const Axis *from, const Axis *to)
 {
+  if (from->luma_count != to->luma_count)
+    return axis_rescale (at, from, to);
   return (from->first + at * from->spacing - to->first) / to->spacing;
 }
 

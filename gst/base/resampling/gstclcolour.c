@@ -203,6 +203,11 @@ gst_cl_colour_plan (const GstClResampling *resampling)
 
   for (gint i = 0; GST_VIDEO_INFO_IS_GRAY (in) && i < 3; i++)
     decode.rows[i][1] = decode.rows[i][2] = 0;
+  if (resampling->stretches_values) {
+    decode = encode = identity;
+    for (gint i = 0; i < 3; i++)
+      encode.rows[i][i] = (gdouble) largest_value (out) / largest_value (in);
+  }
   plan_light (&plan, resampling);
   store_matrix (plan.decode, decode);
   store_matrix (

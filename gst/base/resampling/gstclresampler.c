@@ -71,7 +71,7 @@ choose_channels (GstClPlan *plan, const GstClResampling *resampling, gint index)
   /* The padding of RGBx is made as if it were alpha. */
   gboolean has_fourth = GST_VIDEO_INFO_HAS_ALPHA (out) ||
       (GST_VIDEO_INFO_IS_RGB (out) &&
-          GST_VIDEO_INFO_COMP_PSTRIDE (out, 0) == 4);
+          GST_VIDEO_INFO_COMP_PSTRIDE (out, 0) % 4 == 0);
   gint all = GST_VIDEO_INFO_IS_GRAY (out) ? 1 : has_fourth ? 0xf : 7;
   gint chroma = is_subsampled (out) ? 6 : 0;
 
@@ -216,15 +216,15 @@ suits_rows (const GstClResampling *resampling)
 }
 
 void
-gst_cl_resampler_offer (GstClLauncher *launcher)
+gst_cl_resampler_offer (GstClLauncher *launcher, gboolean may_scale)
 {
   if (gst_cl_launcher_has_cpu_shape (launcher)) {
     gst_cl_launcher_offer (
-        launcher, programs[METHOD_TILES], &any_format, FALSE);
+        launcher, programs[METHOD_TILES], &any_format, may_scale);
     gst_cl_launcher_offer (launcher, programs[METHOD_ROWS], &any_format, FALSE);
   } else {
     gst_cl_launcher_offer (
-        launcher, programs[METHOD_PASSES], &any_format, FALSE);
+        launcher, programs[METHOD_PASSES], &any_format, may_scale);
   }
 }
 
@@ -244,7 +244,7 @@ gst_cl_resampler_new (
   self->tables[0] = create_table (self, launcher, resampling, FALSE);
   if (GST_VIDEO_INFO_IS_INTERLACED (in))
     self->tables[1] = create_table (self, launcher, resampling, TRUE);
-  gst_cl_resampler_offer (launcher);
+  gst_cl_resampler_offer (launcher, FALSE);
   gst_cl_launcher_load (launcher, programs[self->method], &any_format);
   return self;
 }

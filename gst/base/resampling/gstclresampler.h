@@ -33,12 +33,16 @@ typedef struct {
   /* If not 0, a Gaussian takes the place of @interpolation. It is in pixels of
    * the input, and in an interlaced one it counts the rows of a field. */
   gdouble sigma;
+  /* Between formats that differ only in depth: code values are multiplied so
+   * that the largest stays the largest, whatever they stand for. */
+  gboolean stretches_values;
 } GstClResampling;
 
 typedef struct _GstClResampler GstClResampler;
 
-/* Offers the programs that other settings could need. */
-void gst_cl_resampler_offer (GstClLauncher *launcher);
+/* Offers the programs that other settings could need. If it @may_scale, the one
+ * for that is needed now. */
+void gst_cl_resampler_offer (GstClLauncher *launcher, gboolean may_scale);
 
 /* For configuring. It lasts until the filter is configured again; g_free () it
  * then. */

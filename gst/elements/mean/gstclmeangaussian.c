@@ -23,7 +23,7 @@ gst_cl_mean_gaussian_offer (
 {
   GstClPicture bytes = gst_cl_picture_as_bytes (picture);
 
-  gst_cl_resampler_offer (launcher);
+  gst_cl_resampler_offer (launcher, FALSE);
   gst_cl_launcher_offer (launcher, "mean/lanes", &bytes, needed);
 }
 

@@ -16,8 +16,8 @@
 
 #include "gstclrotatecaps.h"
 #include "gstclrotateproperties.h"
+#include "gstclrotateshrink.h"
 #include "gstclrotatetags.h"
-#include "gstclrotatewarp.h"
 
 GST_DEBUG_CATEGORY_STATIC (gst_cl_rotate_debug);
 #define GST_CAT_DEFAULT gst_cl_rotate_debug
@@ -31,6 +31,7 @@ struct _GstClRotate {
   /* What the tags make of "auto". Atomic. */
   GstVideoOrientationMethod tagged_direction;
   GstClTurn turn;
+  GstClShrink shrink;
   /* For a progressive frame, and for each field of an interlaced one. */
   GstClWarp warp, field_warps[2];
   gboolean has_warp, follows_tags;
@@ -151,13 +152,15 @@ may_scale (GstClRotate *self, const GstClTurnRequest *request)
 }
 
 static void
-init_warps (GstClRotate *self, GstClLauncher *launcher,
-    const GstClSampling *sampling, const GstClPicture *picture)
+init_warps (
+    GstClRotate *self, GstClLauncher *launcher, const GstClSampling *sampling)
 {
+  const GstClTurn *turn = &self->shrink.turn;
+  const GstClPicture *picture = &self->shrink.source;
   const GstVideoInfo *in = &GST_VIDEO_FILTER (self)->in_info;
   const GstVideoInfo *out = &GST_VIDEO_FILTER (self)->out_info;
 
-  gst_cl_warp_init (&self->warp, launcher, &self->turn, sampling, in, picture,
+  gst_cl_warp_init (&self->warp, launcher, turn, sampling, in, picture,
       (GstClRows){ GST_CL_ALL_ROWS, GST_CL_ALL_ROWS });
 
   for (gint field = 0; GST_VIDEO_INFO_IS_INTERLACED (in) && field < 2;
@@ -165,9 +168,9 @@ init_warps (GstClRotate *self, GstClLauncher *launcher,
     GstClRows rows = { field, GST_CL_ALL_ROWS };
 
     if (GST_VIDEO_INFO_IS_INTERLACED (out))
-      rows.out = field ^ gst_cl_turn_swaps_fields (&self->turn);
-    gst_cl_warp_init (&self->field_warps[field], launcher, &self->turn,
-        sampling, in, picture, rows);
+      rows.out = field ^ gst_cl_turn_swaps_fields (turn);
+    gst_cl_warp_init (
+        &self->field_warps[field], launcher, turn, sampling, in, picture, rows);
   }
 }
 
@@ -194,11 +197,21 @@ gst_cl_rotate_configure (
   self->turn = turn;
   gst_cl_filter_set_mapping (filter, gst_cl_turn_get_mapping (&turn));
 
-  gst_cl_warp_load (launcher, picture, &sampling, may_scale (self, &request));
+  gboolean scales = may_scale (self, &request);
+  gst_cl_warp_offer (launcher, picture, &sampling, TRUE);
+  gst_cl_launcher_offer (launcher, "rotate/framing", picture, scales);
+  gst_cl_shrink_offer (launcher, GST_VIDEO_FILTER (self), &sampling, scales);
+
+  g_clear_pointer (&self->shrink.resampler, g_free);
   self->has_warp =
       !gst_cl_turn_is_too_large (&turn) && gst_cl_warp_is_possible (&turn);
-  if (self->has_warp)
-    init_warps (self, launcher, &sampling, picture);
+  if (self->has_warp) {
+    gst_cl_shrink_init (&self->shrink, launcher, &turn, &sampling,
+        GST_VIDEO_FILTER (self), picture);
+    self->has_warp = gst_cl_warp_is_possible (&self->shrink.turn);
+  }
+  if (self->has_warp && !self->shrink.is_final)
+    init_warps (self, launcher, &sampling);
 
   /* GstBaseTransform renegotiates before it hands over this frame. */
   if (!gst_cl_turn_gives (&turn, in, out))
@@ -215,16 +228,24 @@ launch_warps (GstClRotate *self, GstClLauncher *launcher, GstBuffer *buffer,
     const GstClPicture *in, const GstClPicture *out)
 {
   const GstVideoFilter *video = GST_VIDEO_FILTER (self);
+  const GstClWarp *warps = &self->warp;
+  gint count = 1;
+  GstClPicture from, to;
 
-  if (!in->is_interlaced) {
-    gst_cl_warp_launch (&self->warp, launcher, in, out);
-    return;
+  if (in->is_interlaced) {
+    warps = self->field_warps;
+    if (GST_VIDEO_INFO_IS_INTERLACED (&video->out_info))
+      count = 2;
+    else
+      warps += gst_cl_buffer_get_first_field (buffer, &video->in_info);
   }
 
-  gint first = gst_cl_buffer_get_first_field (buffer, &video->in_info);
-  gst_cl_warp_launch (&self->field_warps[first], launcher, in, out);
-  if (GST_VIDEO_INFO_IS_INTERLACED (&video->out_info))
-    gst_cl_warp_launch (&self->field_warps[!first], launcher, in, out);
+  gst_cl_shrink_begin (&self->shrink, launcher, in, out, &from, &to);
+  for (gint i = 0; i < count; i++)
+    gst_cl_warp_launch (&warps[i], launcher, &from, &to);
+  gst_cl_shrink_end (launcher, &to, out);
+  for (gint i = 0; i < count; i++)
+    gst_cl_warp_launch_bars (&warps[i], launcher, out);
 }
 
 static void
@@ -248,6 +269,8 @@ gst_cl_rotate_process (GstClFilter *filter, GstClLauncher *launcher,
           "is %d a side. Use keep or zoom, or scale the video down first.",
           self->turn.width, self->turn.height, GST_CL_MAX_SIZE);
     }
+  } else if (self->has_warp && self->shrink.is_final) {
+    gst_cl_resampler_launch (self->shrink.resampler, launcher, in, out);
   } else if (self->has_warp) {
     launch_warps (self, launcher, buffer, in, out);
   } else if (self->turn.magnification < 1) {
@@ -310,6 +333,7 @@ gst_cl_rotate_stop (GstBaseTransform *trans)
 {
   GstClRotate *self = GST_CL_ROTATE (trans);
 
+  g_clear_pointer (&self->shrink.resampler, g_free);
   gst_cl_orientation_clear (&self->orientation);
   g_atomic_int_set (&self->tagged_direction, GST_VIDEO_ORIENTATION_IDENTITY);
   return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);

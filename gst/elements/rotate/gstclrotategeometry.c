@@ -64,8 +64,8 @@ undo_direction (GstVideoOrientationMethod direction, gdouble x, gdouble y)
     sense.y * (transposes ? x : y) };
 }
 
-static gint
-round_size_up (gdouble size, gint multiple)
+gint
+gst_cl_round_size_up (gdouble size, gint multiple)
 {
   gint whole = (gint) MIN (ceil (size - ROUNDING_SLACK), G_MAXINT / 2);
 
@@ -101,9 +101,8 @@ round_size (gdouble size, gint multiple)
           floor (size / multiple + 0.5 + ROUNDING_SLACK), 1, G_MAXINT / 8);
 }
 
-/* The least height that has whole rows of chroma, in each field too. */
-static gint
-measure_chroma_rows (const GstVideoInfo *info)
+gint
+gst_cl_measure_chroma_rows (const GstVideoInfo *info)
 {
   return 1 << (info->finfo->h_sub[GST_VIDEO_COMP_U] +
              GST_VIDEO_INFO_IS_INTERLACED (info));
@@ -139,7 +138,8 @@ fit_to_output (
         request->width ? request->width : round_size (fit * turn->width, 2);
     turn->height = request->height
         ? request->height
-        : round_size (fit * turn->height, MAX (measure_chroma_rows (in), 2));
+        : round_size (
+              fit * turn->height, MAX (gst_cl_measure_chroma_rows (in), 2));
   }
   turn->window = (GstVideoRectangle){ left, top, turn->width - 2 * left,
     turn->height - 2 * top };
@@ -187,10 +187,10 @@ gst_cl_turn_init (
   if (request->size_mode == GST_CL_SIZE_ZOOM) {
     zoom = MAX (bounds.x / turn->width, bounds.y / turn->height);
   } else if (request->size_mode == GST_CL_SIZE_EXPAND) {
-    turn->width = round_size_up (
+    turn->width = gst_cl_round_size_up (
         bounds.x, keeps_grid ? 1 : 1 << in->finfo->w_sub[GST_VIDEO_COMP_U]);
-    turn->height =
-        round_size_up (bounds.y, keeps_grid ? 1 : measure_chroma_rows (in));
+    turn->height = gst_cl_round_size_up (
+        bounds.y, keeps_grid ? 1 : gst_cl_measure_chroma_rows (in));
   } else {
     pivot.x = (request->centre.x - 0.5) * turn->width;
     pivot.y = (request->centre.y - 0.5) * turn->height;

@@ -68,6 +68,11 @@ gboolean gst_cl_turn_map_plane (const GstClTurn *turn, GstVideoChromaSite site,
     const GstClPlane *in, const GstClPlane *out, GstClRows rows,
     GstClAffine *back);
 
+/* The least @multiple that holds @size, but for errors of rounding. */
+gint gst_cl_round_size_up (gdouble size, gint multiple);
+/* The least height that has whole rows of chroma, in each field too. */
+gint gst_cl_measure_chroma_rows (const GstVideoInfo *info);
+
 /* What holds for @request, whatever the input. */
 gboolean gst_cl_request_transposes (const GstClTurnRequest *request);
 gboolean gst_cl_request_has_size (const GstClTurnRequest *request);

@@ -56,20 +56,18 @@ find_weights (
 }
 
 void
-gst_cl_warp_load (GstClLauncher *launcher, const GstClPicture *picture,
-    const GstClSampling *sampling, gboolean may_scale)
+gst_cl_warp_offer (GstClLauncher *launcher, const GstClPicture *picture,
+    const GstClSampling *sampling, gboolean needed)
 {
-  gboolean is_lanczos = sampling->interpolation == GST_CL_INTERPOLATION_LANCZOS;
+  gboolean needs_lanczos =
+      needed && sampling->interpolation == GST_CL_INTERPOLATION_LANCZOS;
 
-  gst_cl_launcher_load (launcher, "rotate/rotate", picture);
-  gst_cl_launcher_offer (launcher, "rotate/lanczos", picture, is_lanczos);
-  gst_cl_launcher_offer (launcher, "rotate/shrink", picture, may_scale);
+  gst_cl_launcher_offer (launcher, "rotate/rotate", picture, needed);
+  gst_cl_launcher_offer (launcher, "rotate/lanczos", picture, needs_lanczos);
   if (find_weights (picture, 0, sampling)) {
-    gst_cl_launcher_load (launcher, "rotate/rotate-by-alpha", picture);
+    gst_cl_launcher_offer (launcher, "rotate/rotate-by-alpha", picture, needed);
     gst_cl_launcher_offer (
-        launcher, "rotate/lanczos-by-alpha", picture, is_lanczos);
-    gst_cl_launcher_offer (
-        launcher, "rotate/shrink-by-alpha", picture, may_scale);
+        launcher, "rotate/lanczos-by-alpha", picture, needs_lanczos);
   }
 }
 
@@ -78,7 +76,8 @@ static guint64
 pack_pixel (const GstClPicture *picture, guint index, const gint values[4])
 {
   const GstClPlane *plane = &picture->planes[index];
-  guint64 lanes[] = { 0xff, 0xff, 0xff, 0xff }, pixel = 0;
+  guint64 opaque = gst_cl_plane_max_value (plane);
+  guint64 lanes[] = { opaque, opaque, opaque, opaque }, pixel = 0;
 
   for (guint i = 0; i < picture->n_components; i++) {
     if (gst_cl_picture_plane_of (picture, i) == index)
@@ -130,20 +129,7 @@ use_tiles (GstClWarp *warp, guint index, GstClLauncher *launcher,
   warp->sizes[index][1] = tiling.height;
   warp->sizes[index][2] = tiling.patch_words;
   warp->sizes[index][3] = tiling.patch_rows;
-  warp->forms[index][0] = interpolations[interpolation].curve;
-}
-
-static void
-use_areas (GstClWarp *warp, guint index, gint taps, gdouble span, gdouble fade)
-{
-  GstClPlaneWarp *plane = &warp->planes[index];
-
-  plane->kernel = plane->weights ? "rotate_shrink_by_alpha" : "rotate_shrink";
-  plane->columns = plane->drawn.w;
-  plane->rows = plane->drawn.h;
-  warp->sizes[index][0] = taps;
-  warp->forms[index][0] = (cl_float) span;
-  warp->forms[index][1] = (cl_float) fade;
+  warp->curves[index] = interpolations[interpolation].curve;
 }
 
 /* Chooses the kernel, and moves @back to its first tap. */
@@ -152,26 +138,19 @@ choose_kernel (GstClWarp *warp, guint index, GstClLauncher *launcher,
     const GstClTurn *turn, GstClAffine *back, GstClInterpolation interpolation,
     const GstClPlane *out)
 {
+  GstClPlaneWarp *plane = &warp->planes[index];
   gboolean picks = interpolations[interpolation].taps == 1;
 
   if (picks)
-    warp->planes[index].weights = GST_CL_WEIGHTS_NONE;
+    plane->weights = GST_CL_WEIGHTS_NONE;
 
-  if (!picks && turn->magnification < 1) {
-    gdouble side = MIN (1 / turn->magnification, MAX_AREA_SIDE);
-    gdouble fade = MIN (side, MAX_AREA_FADE);
-    gint taps = (gint) ceil (side + fade - 1e-9);
-
-    use_areas (warp, index, taps, MIN (side + fade, taps), fade);
-    back->origin.x += 1 - (side + fade) / 2;
-    back->origin.y += 1 - (side + fade) / 2;
-    return;
-  }
-
-  if (turn->magnification < LEAST_PATCH_MAGNIFICATION)
-    use_areas (warp, index, 1, 2, 1);
-  else
+  if (picks && turn->magnification < LEAST_PATCH_MAGNIFICATION) {
+    plane->kernel = "rotate_gather";
+    plane->columns = plane->drawn.w;
+    plane->rows = plane->drawn.h;
+  } else {
     use_tiles (warp, index, launcher, back, interpolation, *out);
+  }
   back->origin.x += offset_of_first_tap (interpolation, turn->sense.x);
   back->origin.y += offset_of_first_tap (interpolation, turn->sense.y);
 }
@@ -229,14 +208,19 @@ gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
     const GstClTurn *turn, const GstClSampling *sampling,
     const GstVideoInfo *info, const GstClPicture *in, GstClRows rows)
 {
-  gint background[GST_VIDEO_MAX_COMPONENTS];
+  gint bar[GST_VIDEO_MAX_COMPONENTS], background[GST_VIDEO_MAX_COMPONENTS];
   GstVideoInfo out_info = *info;
   GstClPicture out;
 
   out_info.width = turn->width;
   out_info.height = turn->height;
   gst_cl_picture_init (&out, &out_info, GST_CL_COMPONENTS_ALL);
-  gst_cl_colour_from_argb (sampling->background, info, background);
+  gst_cl_colour_from_argb (sampling->background, info, bar);
+  for (gint i = 0; i < GST_VIDEO_MAX_COMPONENTS; i++) {
+    background[i] =
+        (gint) round ((gdouble) bar[i] * gst_cl_plane_max_value (in->planes) /
+            gst_cl_plane_max_value (out.planes));
+  }
   *warp = (GstClWarp){ rows,
     .edge = choose_edge (turn, sampling->edge, rows.in != GST_CL_ALL_ROWS),
     .background_alpha = background[GST_VIDEO_COMP_A] << in->planes[0].shift };
@@ -249,7 +233,8 @@ gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
     GstClAffine back;
 
     plane->weights = find_weights (in, i, sampling);
-    warp->backgrounds[i] = pack_pixel (&out, i, background);
+    warp->backgrounds[i] = pack_pixel (in, i, background);
+    warp->bars[i] = pack_pixel (&out, i, bar);
     find_window (plane, turn, rows.out, &to);
     if (plane->drawn.w == 0)
       continue;
@@ -258,6 +243,9 @@ gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
         turn, info->chroma_site, &in->planes[i], &out.planes[i], fields, &back);
     back.origin = gst_cl_affine_apply (
         &back, (GstClPoint){ plane->drawn.x, plane->drawn.y });
+    /* A patch holds pixels of @in, which can be deeper than the stream's. */
+    to.step = in->planes[i].step;
+    to.depth = in->planes[i].depth;
     choose_kernel (warp, i, launcher, turn, &back,
         copies ? GST_CL_INTERPOLATION_NEAREST : sampling->interpolation, &to);
     set_point (warp->maps[i], back.origin);
@@ -316,7 +304,7 @@ draw_alike (const GstClWarp *warp, guint first, GstClLauncher *launcher,
 
   const GstClArg args[] = { GST_CL_IN (&from), GST_CL_OUT (&to),
     GST_CL_EACH (warp->maps), GST_CL_EACH (warp->sizes),
-    GST_CL_EACH (warp->backgrounds), GST_CL_EACH (warp->forms),
+    GST_CL_EACH (warp->backgrounds), GST_CL_EACH (warp->curves),
     GST_CL_VALUE (warp->edge),
     /* These two are ALPHA_PARAMETERS. */
     GST_CL_IN (&means), GST_CL_VALUE (warp->background_alpha) };
@@ -349,22 +337,30 @@ draw_bars (const GstClWarp *warp, GstClLauncher *launcher, GstClPicture to)
     rows = MAX (rows, plane->height - gaps[i].s[3]);
   }
   gst_cl_launch (launcher, "rotate_bars", columns, rows, GST_CL_OUT (&to),
-      GST_CL_EACH (windows), GST_CL_EACH (gaps),
-      GST_CL_EACH (warp->backgrounds));
+      GST_CL_EACH (windows), GST_CL_EACH (gaps), GST_CL_EACH (warp->bars));
 }
 
 void
 gst_cl_warp_launch (const GstClWarp *warp, GstClLauncher *launcher,
     const GstClPicture *in, const GstClPicture *out)
 {
-  GstClPicture own = gst_cl_picture_get_field (out, warp->rows.out),
-               whole = own;
+  GstClPicture to = gst_cl_picture_get_field (out, warp->rows.out);
 
-  gst_cl_picture_select_unwritten_lanes (&whole);
+  gst_cl_picture_select_unwritten_lanes (&to);
   for (guint i = 0; i < in->n_planes; i++) {
     if (warp->planes[i].kernel)
-      draw_alike (warp, i, launcher, in, whole);
+      draw_alike (warp, i, launcher, in, to);
   }
+}
+
+void
+gst_cl_warp_launch_bars (
+    const GstClWarp *warp, GstClLauncher *launcher, const GstClPicture *out)
+{
+  GstClPicture to = gst_cl_picture_get_field (out, warp->rows.out);
+
   /* Chroma can reach into the bars of the luma that it is woven with. */
-  draw_bars (warp, launcher, gst_cl_picture_is_woven (out) ? own : whole);
+  if (!gst_cl_picture_is_woven (out))
+    gst_cl_picture_select_unwritten_lanes (&to);
+  draw_bars (warp, launcher, to);
 }

@@ -37,29 +37,32 @@ typedef struct {
   GstClRows rows;
   GstClPlaneWarp planes[GST_CL_MAX_PLANES];
 
-  /* See Warp in kernels/rotate/tile.cl, and Area in area.cl, which take the
-   * same arguments. GObject does not align an instance for wide vectors. */
+  /* See Warp in kernels/rotate/tile.cl. GObject does not align an instance for
+   * wide vectors. */
   cl_long maps[GST_CL_MAX_PLANES][8];
   cl_int sizes[GST_CL_MAX_PLANES][4];
-  cl_ulong backgrounds[GST_CL_MAX_PLANES];
-  cl_float forms[GST_CL_MAX_PLANES][2];
+  cl_ulong backgrounds[GST_CL_MAX_PLANES], bars[GST_CL_MAX_PLANES];
+  cl_float curves[GST_CL_MAX_PLANES];
   cl_int edge;
   cl_uint background_alpha;
 } GstClWarp;
 
-/* Loads the programs for any angle of @picture, and if it @may_scale, for any
- * scale and size too. Only lanczos has programs of its own. */
-void gst_cl_warp_load (GstClLauncher *launcher, const GstClPicture *picture,
-    const GstClSampling *sampling, gboolean may_scale);
+/* Offers the programs that turn @picture. If they are @needed, that is for any
+ * interpolation, but for lanczos only where @sampling has it. */
+void gst_cl_warp_offer (GstClLauncher *launcher, const GstClPicture *picture,
+    const GstClSampling *sampling, gboolean needed);
 
 /* Whether positions fit the kernels' numbers, as the next two need. */
 gboolean gst_cl_warp_is_possible (const GstClTurn *turn);
 
-/* @info describes @in. */
+/* @info describes the stream, and @in the input or a shrunk picture of it. */
 void gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
     const GstClTurn *turn, const GstClSampling *sampling,
     const GstVideoInfo *info, const GstClPicture *in, GstClRows rows);
 
-/* @in and @out are whole frames. */
+/* Draws all but the bars. @in and @out are whole frames of one format. */
 void gst_cl_warp_launch (const GstClWarp *warp, GstClLauncher *launcher,
     const GstClPicture *in, const GstClPicture *out);
+/* Comes after it. @out has the stream's format. */
+void gst_cl_warp_launch_bars (
+    const GstClWarp *warp, GstClLauncher *launcher, const GstClPicture *out);
