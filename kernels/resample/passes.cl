@@ -64,7 +64,7 @@ resample_first (PICTURE_IN (in), global float *restrict between, STRIP)
 #pragma unroll
     for (int channel = 0; channel < N_CHANNELS; channel++) {
       int component = channel == CHROMA_ALPHA_CHANNEL ? 1 : channel;
-      Plane plane = in.planes[component];
+      Plane plane = PICK (in.planes, component);
       int across = is_swapped ? plane.height : plane.width;
 
       if (!(lattice->channels >> channel & 1) || other >= across)
@@ -81,7 +81,7 @@ resample_first (PICTURE_IN (in), global float *restrict between, STRIP)
         int y = clamp_index (is_swapped ? other : at, plane.height);
         bool weighs = plan->colour.weighs_by_alpha;
         float value = channel < ALPHA_CHANNEL || !weighs
-            ? read_sample (in_bytes, plane, in.lane_of[component], x, y)
+            ? read_sample (in_bytes, plane, PICK (in.lane_of, component), x, y)
             : 1;
 
         if (weighs)
@@ -144,16 +144,16 @@ write_pixel (
     if (!(lattice->components >> c & 1))
       continue;
 
-    Plane plane = out.planes[c];
+    Plane plane = PICK (out.planes, c);
     global uchar *row = COMPONENT_ROW (out, plane, y);
-    int index = x * plane.step + out.lane_of[c];
+    int index = x * plane.step + PICK (out.lane_of, c);
     float value = c < 3 ? mix_colours (sums, colour->encode[c])
                         : colour->encode[3][3] + colour->alpha_factor * sums[3];
     int sample = (is_bar ? colour->background[c]
                          : round_to_sample (value + threshold, plane))
         << plane.shift;
 
-    word |= sample << 8 * out.lane_of[c];
+    word |= sample << 8 * PICK (out.lane_of, c);
     if (plane.depth > 8)
       ((global ushort *) row)[index] = sample;
     else if (out.planes[0].step != 4)
@@ -182,7 +182,7 @@ resample_second (PICTURE_OUT (out), PICTURE_IN (in),
 
 #pragma unroll
     for (int channel = 0; channel < N_CHANNELS; channel++) {
-      Plane plane = in.planes[is_chroma (channel)];
+      Plane plane = PICK (in.planes, is_chroma (channel));
       int across = is_swapped ? plane.height : plane.width;
 
       sums[channel] = lattice->channels >> channel & 1

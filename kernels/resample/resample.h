@@ -16,7 +16,7 @@
  * vectors that overshoot, and its middle is far from both ends. */
 #define ROW_LINES 5
 #define LINE_SPARE_FLOATS 176
-#define LEAST_ROW_WIDTH 32
+#define LEAST_ROW_WIDTH 24
 
 /* How each output sample along an axis is made from @count input samples that
  * lie @spacing apart. The table has the first one's index from its word @firsts
