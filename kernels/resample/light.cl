@@ -120,33 +120,42 @@ from_nits (Floats *rgb, int transfer)
   }
 }
 
-/* Scales all three alike, which keeps the hue. @peak and @limit are in PQ. */
+/* Scales all three alike, which keeps the hue. */
 INLINE void
-roll_off (Floats *rgb, float peak, float limit)
+roll_off (Floats *rgb, global const GstClColourPlan *plan)
 {
   Floats largest = AT_LEAST (AT_LEAST (rgb[0], rgb[1]), rgb[2]);
-  float knee = 1.5f * limit - 0.5f * peak, room = peak - knee;
-  Floats t = (AT_MOST (nits_to_pq (largest), peak) - knee) * (1 / room);
-  Floats rolled =
-      knee + t * ((limit - knee) * t * (3 - 2 * t) + room * (1 - t) * (1 - t));
-  Floats gain = t > 0 ? pq_to_nits (rolled) / largest : (Floats) 1;
+  Floats t = AT_MOST (binary_log (largest) * plan->slope + plan->offset, 1.0f);
+  Floats rolled = plan->curve[0];
 
+#pragma unroll
+  for (int i = 1; i < CURVE_TERMS; i++)
+    rolled = rolled * t + plan->curve[i];
+
+  Floats gain = largest > plan->knee ? rolled / largest : (Floats) 1;
   FOR_EACH_COLOUR (i) rgb[i] *= gain;
 }
 
-/* Makes the input's code values in @colours the output's R'G'B'. */
-INLINE void
-convert_light (Floats *colours, global const GstClColourPlan *plan)
-{
-  Floats rgb[3];
+/* These steps make the input's code values in @colours the output's R'G'B'. */
+#define LIGHT_STEPS 3
 
-  FOR_EACH_COLOUR (i)
-  rgb[i] = SATURATE (mix_colours (colours, plan->decode[i]), 1.0f);
-  to_nits (rgb, plan->from);
-  FOR_EACH_COLOUR (i)
-  colours[i] = AT_LEAST (mix_colours (rgb, plan->primaries[i]), 0.0f);
-  if (plan->peak > 0)
-    roll_off (colours, plan->peak, plan->limit);
-  from_nits (colours, plan->to);
-  FOR_EACH_COLOUR (i) colours[i] = AT_MOST (colours[i], 1.0f);
+INLINE void
+convert_light (
+    Floats *colours, global const GstClColourPlan *plan, const int step)
+{
+  Floats given[3] = { colours[0], colours[1], colours[2] };
+
+  if (step == 0) {
+    FOR_EACH_COLOUR (i)
+    colours[i] = SATURATE (mix_colours (given, plan->decode[i]), 1.0f);
+    to_nits (colours, plan->from);
+  } else if (step == 1) {
+    FOR_EACH_COLOUR (i)
+    colours[i] = AT_LEAST (mix_colours (given, plan->primaries[i]), 0.0f);
+    if (plan->knee > 0)
+      roll_off (colours, plan);
+  } else {
+    from_nits (colours, plan->to);
+    FOR_EACH_COLOUR (i) colours[i] = AT_MOST (colours[i], 1.0f);
+  }
 }

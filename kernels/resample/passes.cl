@@ -136,8 +136,11 @@ write_pixel (
           : sums[CHROMA_ALPHA_CHANNEL];
     }
   }
-  if (colour->through_light)
-    convert_light (sums, colour);
+#pragma unroll
+  for (int step = 0; step < LIGHT_STEPS; step++) {
+    if (colour->through_light)
+      convert_light (sums, colour, step);
+  }
 
 #pragma unroll
   for (int c = 0; c < 4; c++) {

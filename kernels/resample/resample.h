@@ -56,6 +56,8 @@ typedef enum {
 #define PQ_C2 18.8515625f
 #define PQ_C3 18.6875f
 
+#define CURVE_TERMS 10
+
 typedef struct {
   /* Whether colours go through linear light. Else only @encode counts. */
   int through_light;
@@ -64,8 +66,10 @@ typedef struct {
    * @decode leads from code values to R'G'B', and @encode to code values. */
   float decode[3][4], primaries[3][4], encode[4][4];
   int from, to;
-  /* Light rolls off from @peak to @limit, both in PQ, unless the first is 0. */
-  float peak, limit;
+  /* Light above @knee nits rolls off, unless that is 0. Its log2 times @slope
+   * plus @offset runs from -1 there to 1 at the peak. @curve is the polynomial
+   * of that which gives the nits, with its highest term first. */
+  float knee, slope, offset, curve[CURVE_TERMS];
   /* From the input's alpha to the output's. Without it, the fourth component is
    * the constant of @encode's last row. */
   float alpha_factor;

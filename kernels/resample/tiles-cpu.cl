@@ -117,13 +117,18 @@ finish_colours (Tile *tile)
       tile->channels[i][x] /= weights[x];
   }
 
-  for (int x = 0; colour->through_light && x < tile->width; x++) {
-    Floats colours[3];
+  /* One step at a time is short enough for a CPU to overlap its columns. */
+#pragma unroll
+  for (int step = 0; step < LIGHT_STEPS; step++) {
+    for (int x = 0; colour->through_light && x < tile->width; x++) {
+      int known = step > 0 ? 7 : tile->lattice->channels;
+      Floats colours[3];
 
-    FOR_EACH_COLOUR (i)
-    colours[i] = tile->lattice->channels >> i & 1 ? tile->channels[i][x] : 0;
-    convert_light (colours, colour);
-    FOR_EACH_COLOUR (i) tile->channels[i][x] = colours[i];
+      FOR_EACH_COLOUR (i)
+      colours[i] = known >> i & 1 ? tile->channels[i][x] : 0;
+      convert_light (colours, colour, step);
+      FOR_EACH_COLOUR (i) tile->channels[i][x] = colours[i];
+    }
   }
 }
 

@@ -147,12 +147,54 @@ find_primaries (GstVideoColorPrimaries primaries)
   return multiply (xyz, strengths);
 }
 
-static cl_float
+static gdouble
 nits_to_pq (gdouble nits)
 {
   gdouble root = pow (nits / PQ_NITS, PQ_M1);
 
-  return (cl_float) pow ((PQ_C1 + PQ_C2 * root) / (1 + PQ_C3 * root), PQ_M2);
+  return pow ((PQ_C1 + PQ_C2 * root) / (1 + PQ_C3 * root), PQ_M2);
+}
+
+static gdouble
+pq_to_nits (gdouble signal)
+{
+  gdouble root = pow (signal, 1.0 / PQ_M2);
+
+  return PQ_NITS * pow ((root - PQ_C1) / (PQ_C2 - PQ_C3 * root), 1.0 / PQ_M1);
+}
+
+/* BT.2390's spline lies in PQ, to and from which a kernel would take six
+ * powers. So it gets the polynomial that meets it at Chebyshev's nodes. */
+static void
+plan_roll_off (GstClColourPlan *plan, gdouble peak_nits, gdouble limit_nits)
+{
+  gdouble peak = nits_to_pq (peak_nits), limit = nits_to_pq (limit_nits);
+  gdouble knee = 1.5 * limit - 0.5 * peak, room = peak - knee;
+  gdouble low = log2 (pq_to_nits (knee)), half = (log2 (peak_nits) - low) / 2;
+  gdouble nodes[CURVE_TERMS], terms[CURVE_TERMS];
+
+  for (gint i = 0; i < CURVE_TERMS; i++) {
+    nodes[i] = cos (G_PI * i / (CURVE_TERMS - 1));
+
+    gdouble t = (nits_to_pq (exp2 (low + half * (nodes[i] + 1))) - knee) / room;
+    terms[i] = pq_to_nits (knee +
+        t * ((limit - knee) * t * (3 - 2 * t) + room * (1 - t) * (1 - t)));
+  }
+  /* Newton's divided differences, and then their powers. */
+  for (gint order = 1; order < CURVE_TERMS; order++) {
+    for (gint i = CURVE_TERMS - 1; i >= order; i--)
+      terms[i] = (terms[i] - terms[i - 1]) / (nodes[i] - nodes[i - order]);
+  }
+  for (gint node = CURVE_TERMS - 2; node >= 0; node--) {
+    for (gint i = node; i < CURVE_TERMS - 1; i++)
+      terms[i] -= nodes[node] * terms[i + 1];
+  }
+
+  plan->knee = (cl_float) exp2 (low);
+  plan->slope = (cl_float) (1 / half);
+  plan->offset = (cl_float) (-low / half - 1);
+  for (gint i = 0; i < CURVE_TERMS; i++)
+    plan->curve[i] = (cl_float) terms[CURVE_TERMS - 1 - i];
 }
 
 static void
@@ -182,10 +224,8 @@ plan_light (GstClColourPlan *plan, const GstClResampling *resampling)
       keeps_primaries ? identity
                       : multiply (invert (find_primaries (primaries_of (out))),
                             find_primaries (primaries_of (in))));
-  if (plan->to != GST_CL_TRANSFER_PQ && peaks[plan->from] > peaks[plan->to]) {
-    plan->peak = nits_to_pq (peaks[plan->from]);
-    plan->limit = nits_to_pq (peaks[plan->to]);
-  }
+  if (plan->to != GST_CL_TRANSFER_PQ && peaks[plan->from] > peaks[plan->to])
+    plan_roll_off (plan, peaks[plan->from], peaks[plan->to]);
 }
 
 GstClColourPlan
