@@ -114,7 +114,9 @@ shrink (Rotation *self, const GstVideoInfo *in)
     source_shrink (&self->source,
         round_side_up (creal (size), is_outputs ? 1 : 1 << in->finfo->w_sub[1]),
         round_side_up (cimag (size), is_outputs ? 1 : rows),
-        self->interpolation);
+        self->interpolation == BILINEAR || self->interpolation == COSINE
+            ? CATMULL_ROM
+            : self->interpolation);
   }
 }
 

@@ -78,6 +78,15 @@ choose_size (const GstClTurn *turn, GstClEdge edge, const GstVideoInfo *in)
       gst_cl_round_size_up (size.y, gst_cl_measure_chroma_rows (in)));
 }
 
+/* Two steps with two taps each would blur. */
+static GstClInterpolation
+choose_interpolation (GstClInterpolation of_turn)
+{
+  return of_turn < GST_CL_INTERPOLATION_BICUBIC
+      ? GST_CL_INTERPOLATION_CATMULL_ROM
+      : of_turn;
+}
+
 /* Makes @turn start from @small in place of @in. Their edges coincide. */
 static void
 rebase_turn (GstClTurn *turn, const GstVideoInfo *in, const GstVideoInfo *small)
@@ -130,7 +139,7 @@ gst_cl_shrink_init (GstClShrink *self, GstClLauncher *launcher,
   GstVideoInfo small = choose_size (turn, sampling->edge, in);
   GstVideoInfo out = resize (in, turn->width, turn->height);
   GstClResampling job = { in, &out, { 0, 0, in->width, in->height },
-    .interpolation = sampling->interpolation,
+    .interpolation = choose_interpolation (sampling->interpolation),
     .background = sampling->background, .ignores_alpha = !sampling->by_alpha };
 
   if (small.width == in->width && small.height == in->height)
