@@ -17,25 +17,18 @@ list_kernels() {
     tr '\0' '\n' | sort -u
 }
 
-# Reads oclgrind's instruction counts. A warm-up launch stores nothing in global
-# memory, which is address space 1.
-list_kernels_that_stored() {
-  awk -F "'" '/^Instructions executed for kernel/ { name = $2 }
-    /store global|vstore.*AS1|memcpy\.p1|atomic_/ { print name }' | sort -u
-}
-
 # simulate SHAPE FORCE SUITE
 simulate() {
   local name=$folder/$1-$3${CK_RUN_CASE:+-$CK_RUN_CASE}
-  local log=$name.log counts=$name.counts
+  local log=$name.log output=$name.txt
 
   # Each forked test would start the log anew. The optimiser makes intrinsics
   # that oclgrind lacks.
   CK_FORK=no GST_CL_FORCE=$2 GST_CL_DEVICE=oclgrind oclgrind --check-api \
-    --data-races --inst-counts --num-threads 1 --log "$log" \
+    --data-races --num-threads 1 --log "$log" \
     --build-options '-cl-opt-disable -include tests/pixels/oclgrind.cl' \
-    "$build/tests/pixels/$3" >"$counts" ||
-    die "$(head -n 60 "$log"; tail -n 5 "$counts")"
+    "$build/tests/pixels/$3" >"$output" ||
+    die "$(head -n 60 "$log"; tail -n 5 "$output")"
 
   # Oclgrind exits with 0 whatever it finds.
   [[ -f $log && ! -s $log ]] || die "$(head -n 60 "$log")"
@@ -54,7 +47,7 @@ check_shape() {
   wait_for_all $yuv $!
 
   missed=$(comm -23 <(list_kernels "$2") \
-    <(cat "$folder/$1"-kernels-*.counts | list_kernels_that_stored))
+    <(sed -n 's/^Launched //p' "$folder/$1"-kernels-*.txt | sort -u))
   [[ -z $missed ]] ||
     die "Add an OWN_KERNEL example in tests/filters/ for these $1 kernels: $missed"
   echo "Oclgrind: $(list_kernels "$2" | wc -l) $1 kernels ran without a fault"

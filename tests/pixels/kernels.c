@@ -1,7 +1,12 @@
 /* Reaches every kernel with frames so small that oclgrind can simulate them.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
+#define _GNU_SOURCE
+
 #include "support/suite.h"
+
+#include <CL/cl.h>
+#include <dlfcn.h>
 
 /* Odd, and wider than one vector or work-group of most kernels. */
 #define WIDTH 37
@@ -13,6 +18,28 @@ static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_A420,
   GST_VIDEO_FORMAT_P010_10LE, GST_VIDEO_FORMAT_AYUV64, GST_VIDEO_FORMAT_RGB,
   GST_VIDEO_FORMAT_RGBA, GST_VIDEO_FORMAT_GBR };
 #define N_YUV_FORMATS 3
+
+/* Stands in front of the driver's, and prints the kernels that get a frame. A
+ * warm-up asks for no event. Oclgrind's own --inst-counts spoils its heap when
+ * work-groups call different functions, as those of two planes do. */
+__attribute__ ((visibility ("default"))) cl_int
+clEnqueueNDRangeKernel (cl_command_queue command_queue, cl_kernel kernel,
+    cl_uint work_dim, const size_t *global_work_offset,
+    const size_t *global_work_size, const size_t *local_work_size,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+    cl_event *event)
+{
+  __typeof__ (clEnqueueNDRangeKernel) *enqueue =
+      dlsym (RTLD_NEXT, "clEnqueueNDRangeKernel");
+  gchar name[128] = "";
+
+  clGetKernelInfo (kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+  if (event)
+    g_print ("Launched %s\n", name);
+  return enqueue (command_queue, kernel, work_dim, global_work_offset,
+      global_work_size, local_work_size, num_events_in_wait_list,
+      event_wait_list, event);
+}
 
 static guint
 count_frames (const gchar *filter, GstVideoFormat format)

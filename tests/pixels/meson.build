@@ -58,4 +58,5 @@ test('zscale', find_program('zscale.py'), env: test_env,
   suite: 'pixels', timeout: test_timeout, depends: gstopencl)
 
 # For `./run.sh check oclgrind`.
-executable('kernels', 'kernels.c', dependencies: support_dep)
+executable('kernels', 'kernels.c', export_dynamic: true,
+  dependencies: [support_dep, opencl_dep, dependency('dl')])
