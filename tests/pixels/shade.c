@@ -69,7 +69,8 @@ GST_END_TEST;
  * the plugin's kernels use. */
 static const gchar probe[] =
     "#define x_of(in) (in.p[2])\n"
-    "enum { STEP, SAMPLE_BYTES, DEPTH, SHIFT, GUARD, GROUP_ROWS, CPU_SHAPE, INLINE, ROW };\n"
+    "enum { STEP, SAMPLE_BYTES, DEPTH, SHIFT, GUARD, GROUP_ROWS, CPU_SHAPE, "
+    "INLINE, ROW };\n"
     "typedef int Sample, Plane;\n"
     "kernel void copy (global int *to) { *to = 1; }\n"
     "static int clamp_index (int i, float by) {\n"
