@@ -25,4 +25,5 @@ export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
 export RANDOM_CASES=${RANDOM_CASES:-30}
 
 # Python drives the suites that are left out, and it is not instrumented.
-run_built_tests "$folder" --no-suite bench --no-suite docs --no-suite opencv "$@"
+run_built_tests "$folder" --no-suite bench --no-suite docs --no-suite ffmpeg \
+  --no-suite opencv "$@"

@@ -55,7 +55,7 @@ test('opencv', find_program('opencv.py'), env: test_env,
   suite: 'opencv', timeout: test_timeout, depends: gstopencl)
 
 test('zscale', find_program('zscale.py'), env: test_env,
-  suite: 'pixels', timeout: test_timeout, depends: gstopencl)
+  suite: 'ffmpeg', timeout: test_timeout, depends: gstopencl)
 
 # For `./run.sh check oclgrind`.
 executable('kernels', 'kernels.c', export_dynamic: true,
