@@ -192,6 +192,14 @@ is_whole (const GstVideoRectangle *part, const GstVideoInfo *info)
   return part->w == info->width && part->h == info->height;
 }
 
+gboolean
+gst_cl_resampling_keeps_geometry (const GstClResampling *resampling)
+{
+  return is_whole (&resampling->source, resampling->in) &&
+      is_whole (&resampling->source, resampling->out) &&
+      is_whole (&resampling->window, resampling->out);
+}
+
 /* Rows take pixels of one, two or four bytes. They make those of up to four
  * bytes that have three colours or their own plane, and no alpha but opaque. */
 static gboolean
@@ -205,9 +213,7 @@ suits_rows (const GstClResampling *resampling)
   gst_cl_picture_init (&to, out, GST_CL_COMPONENTS_ALL);
   gint bytes = gst_cl_plane_pixel_bytes (&from.planes[from.n_planes - 1]);
 
-  return is_whole (&resampling->source, out) &&
-      is_whole (&resampling->source, in) &&
-      is_whole (&resampling->window, out) &&
+  return gst_cl_resampling_keeps_geometry (resampling) &&
       in->width >= LEAST_ROW_WIDTH + 2 * gst_cl_taps_get_reach (resampling) &&
       resampling->interpolation > GST_CL_INTERPOLATION_LOWER &&
       !colour.through_light && colour.alpha_factor == 0 && 4 % bytes == 0 &&

@@ -38,6 +38,9 @@ typedef struct {
   gboolean stretches_values;
 } GstClResampling;
 
+/* Whether it neither crops, scales nor adds bars. */
+gboolean gst_cl_resampling_keeps_geometry (const GstClResampling *resampling);
+
 typedef struct _GstClResampler GstClResampler;
 
 /* Offers the programs that other settings could need. If it @may_scale, the one

@@ -63,6 +63,16 @@ gst_cl_picture_merge_planes (const GstClPicture *picture)
 }
 
 GstClPicture
+gst_cl_picture_get_rest (const GstClPicture *picture)
+{
+  GstClPicture rest = gst_cl_picture_merge_planes (picture);
+
+  GST_CL_FOR_EACH_PLANE (plane, &rest)
+    plane->is_skipped = plane->lanes == (1 << plane->step) - 1;
+  return rest;
+}
+
+GstClPicture
 gst_cl_picture_as_bytes (const GstClPicture *picture)
 {
   GstClPicture bytes = gst_cl_picture_merge_planes (picture);

@@ -79,7 +79,9 @@ GstClPicture gst_cl_picture_skip_unfiltered (const GstClPicture *picture);
 /* For a filter that treats all samples alike: returns @picture with woven
  * planes made one. */
 GstClPicture gst_cl_picture_merge_planes (const GstClPicture *picture);
-/* The same with every byte of a row's words as a sample. */
+/* The same with each plane skipped in which all lanes are filtered. */
+GstClPicture gst_cl_picture_get_rest (const GstClPicture *picture);
+/* Merges too, and takes every byte of a row's words as a sample. */
 GstClPicture gst_cl_picture_as_bytes (const GstClPicture *picture);
 
 /* For a filter that makes whole pixels, plane after plane: sets each plane's

@@ -20,11 +20,8 @@ void
 gst_cl_copy_the_rest (
     GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
 {
-  GstClPicture rest = gst_cl_picture_merge_planes (in);
+  GstClPicture rest = gst_cl_picture_get_rest (in);
 
-  GST_CL_FOR_EACH_PLANE (plane, &rest) {
-    plane->is_skipped = plane->lanes == (1 << plane->step) - 1;
-  }
   gst_cl_copy_picture (launcher, &rest, out);
 }
 

@@ -112,17 +112,9 @@ gst_cl_convert_set_info (GstVideoFilter *video, GstCaps *incaps,
 }
 
 static gboolean
-is_all_of (const GstVideoRectangle *part, const GstVideoInfo *info)
-{
-  return part->w == info->width && part->h == info->height;
-}
-
-static gboolean
 changes_nothing (const GstClResampling *job)
 {
-  return is_all_of (&job->source, job->in) &&
-      is_all_of (&job->source, job->out) &&
-      is_all_of (&job->window, job->out) &&
+  return gst_cl_resampling_keeps_geometry (job) &&
       gst_cl_convert_keeps_samples (job->in, job->out);
 }
 

@@ -5,18 +5,6 @@
 
 #include "cl/queueing/gstclpasses.h"
 
-/* The resampler writes every lane. These are the planes, as bytes, in which
- * some must get the input back. */
-static GstClPicture
-planes_to_restore (const GstClPicture *picture)
-{
-  GstClPicture merged = gst_cl_picture_merge_planes (picture);
-
-  GST_CL_FOR_EACH_PLANE (plane, &merged)
-    plane->is_skipped = plane->lanes == (1 << plane->step) - 1;
-  return gst_cl_picture_as_bytes (&merged);
-}
-
 void
 gst_cl_mean_gaussian_offer (
     GstClLauncher *launcher, const GstClPicture *picture, gboolean needed)
@@ -42,8 +30,9 @@ void
 gst_cl_mean_gaussian_draw (const GstClResampler *gaussian,
     GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
 {
-  GstClPicture merged = gst_cl_picture_merge_planes (in);
-  GstClPicture from = planes_to_restore (in);
+  /* The resampler writes every lane, so these must get the input back. */
+  GstClPicture rest = gst_cl_picture_get_rest (in);
+  GstClPicture from = gst_cl_picture_as_bytes (&rest);
   GstClPicture to = gst_cl_picture_as_bytes (out);
   GstClSize size = gst_cl_picture_get_size (&from);
   cl_int2 drawn[GST_CL_MAX_PLANES] = { 0 };
@@ -53,8 +42,8 @@ gst_cl_mean_gaussian_draw (const GstClResampler *gaussian,
     return;
   }
 
-  for (guint i = 0; i < merged.n_planes; i++) {
-    const GstClPlane *plane = &merged.planes[i];
+  for (guint i = 0; i < rest.n_planes; i++) {
+    const GstClPlane *plane = &rest.planes[i];
     guint8 *bytes = (guint8 *) &drawn[i];
 
     for (gsize at = 0; at < sizeof *drawn; at++) {
