@@ -58,9 +58,6 @@ g_cond_wait_until (GCond *cond, GMutex *mutex, gint64 end_time)
   return signalled;
 }
 
-/* Whoever lets go last sees all that the other owners did. */
-#define LET_GO(object) (__tsan_release (object), __tsan_acquire (object))
-
 static _Thread_local GDestroyNotify next_clear;
 
 static void
@@ -85,41 +82,96 @@ g_atomic_rc_box_release (gpointer mem_block)
   g_atomic_rc_box_release_full (mem_block, NULL);
 }
 
+/* Drops a reference to @object, unless it is the last. Whoever has that one
+ * sees all that the other owners did. */
+static gboolean
+let_go (gpointer object, gint *references)
+{
+  __tsan_release (object);
+  for (gint count; (count = g_atomic_int_get (references)) > 1;) {
+    if (g_atomic_int_compare_and_exchange (references, count, count - 1))
+      return TRUE;
+  }
+  __tsan_acquire (object);
+  return FALSE;
+}
+
 void
 g_object_unref (gpointer object)
 {
-  LET_GO (object);
-  REAL (g_object_unref) (object);
+  if (!let_go (object, (gint *) &G_OBJECT (object)->ref_count))
+    REAL (g_object_unref) (object);
+}
+
+static void
+unref_mini_object (GstMiniObject *mini_object)
+{
+  if (mini_object && !let_go (mini_object, &mini_object->refcount))
+    REAL (gst_mini_object_unref) (mini_object);
 }
 
 void
 gst_mini_object_unref (GstMiniObject *mini_object)
 {
-  /* A sample lets go of its buffer inside the library, out of our sight. */
+  /* A sample would let go of its buffer inside the library, out of sight. */
   GstBuffer *buffer = GST_IS_SAMPLE (mini_object)
       ? gst_sample_get_buffer (GST_SAMPLE (mini_object))
       : NULL;
 
   if (buffer)
-    LET_GO (buffer);
-  LET_GO (mini_object);
-  REAL (gst_mini_object_unref) (mini_object);
+    gst_buffer_ref (buffer);
+  unref_mini_object (mini_object);
+  unref_mini_object (GST_MINI_OBJECT_CAST (buffer));
 }
 
-/* A pool hands its buffers on through this. */
-void
-gst_atomic_queue_push (GstAtomicQueue *queue, gpointer data)
+gboolean
+gst_mini_object_is_writable (const GstMiniObject *mini_object)
 {
-  __tsan_release (data);
-  REAL (gst_atomic_queue_push) (queue, data);
+  gboolean is_writable = REAL (gst_mini_object_is_writable) (mini_object);
+
+  if (is_writable)
+    __tsan_acquire ((gpointer) mini_object);
+  return is_writable;
 }
 
-gpointer
-gst_atomic_queue_pop (GstAtomicQueue *queue)
+static GstBufferPoolClass *
+stock_pool (void)
 {
-  gpointer data = REAL (gst_atomic_queue_pop) (queue);
+  return g_type_class_peek (GST_TYPE_BUFFER_POOL);
+}
 
-  if (data)
-    __tsan_acquire (data);
-  return data;
+static void
+release_buffer (GstBufferPool *pool, GstBuffer *buffer)
+{
+  __tsan_release (buffer);
+  stock_pool ()->release_buffer (pool, buffer);
+}
+
+static void
+free_buffer (GstBufferPool *pool, GstBuffer *buffer)
+{
+  __tsan_acquire (buffer);
+  stock_pool ()->free_buffer (pool, buffer);
+}
+
+/* The library calls its own functions directly, so only a pool's class can show
+ * when a buffer comes back. */
+GstFlowReturn
+gst_buffer_pool_acquire_buffer (
+    GstBufferPool *pool, GstBuffer **buffer, GstBufferPoolAcquireParams *params)
+{
+  GstBufferPoolClass *klass = GST_BUFFER_POOL_GET_CLASS (pool);
+
+  if (klass != stock_pool ()) {
+    __sync_bool_compare_and_swap (
+        &klass->release_buffer, stock_pool ()->release_buffer, release_buffer);
+    __sync_bool_compare_and_swap (
+        &klass->free_buffer, stock_pool ()->free_buffer, free_buffer);
+  }
+
+  GstFlowReturn flow =
+      REAL (gst_buffer_pool_acquire_buffer) (pool, buffer, params);
+  if (flow == GST_FLOW_OK)
+    __tsan_acquire (*buffer);
+  return flow;
 }
