@@ -13,6 +13,9 @@
 #include "../common/part.cl"
 #include "bilateral.h"
 
+#undef QUICK_TO_BUILD
+#define QUICK_TO_BUILD
+
 INLINE float
 spatial_exponent (float4 falloff, float dx, float dy)
 {

@@ -11,9 +11,18 @@
 
 #include "pick.cl"
 
+/* Only tests run a GPU's shape on PoCL, which optimises three copies of each
+ * kernel. Without that, it builds in a third of the time. A file whose kernels
+ * would then run for longer than that saves empties this. */
+#if HAS_WIDE_VECTORS && !CPU_SHAPE
+#define QUICK_TO_BUILD __attribute__ ((optnone))
+#else
+#define QUICK_TO_BUILD
+#endif
+
 /* One work-item for each cell of the grid that the host asks for, and more. */
 #define GRID_KERNEL \
-  kernel __attribute__ (( \
+  kernel QUICK_TO_BUILD __attribute__ (( \
       reqd_work_group_size (GROUP_COLUMNS, GROUP_ROWS, 1))) void
 
 /* A few work-items, each alone in its group, that share out the rows. */

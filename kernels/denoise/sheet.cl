@@ -6,6 +6,9 @@
 #include "../common/picture.cl"
 #include "denoise.h"
 
+#undef QUICK_TO_BUILD
+#define QUICK_TO_BUILD
+
 /* Unlike min () and max (), these are inlined by every driver. */
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))

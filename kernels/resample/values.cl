@@ -7,6 +7,9 @@
 #include "../common/picture.cl"
 #include "resample.h"
 
+#undef QUICK_TO_BUILD
+#define QUICK_TO_BUILD
+
 #ifdef IN_VECTORS
 typedef float16 Floats;
 typedef int16 Ints;
