@@ -200,7 +200,7 @@ GST_START_TEST (a_sharper_interpolation_shrinks_more_sharply)
     const gchar *interpolation;
     gdouble least, most;
   } swings[] = { { "lanczos", 97, 105 }, { "catmull-rom", 85, 92 },
-    { "bilinear", 74, 84 } };
+    { "bilinear", 82, 88 } };
   g_autoptr (Picture) stripes = scene_grey (96, 96, 0);
 
   for (gint i = 0; i < 96 * 96; i++)

@@ -109,13 +109,15 @@ shrink (Rotation *self, const GstVideoInfo *in)
       self->edge != WRAP && cabs (size - self->geometry.out_size) < NEARLY;
   gint rows = (GST_VIDEO_INFO_IS_INTERLACED (in) ? 2 : 1)
       << in->finfo->h_sub[1];
+  gboolean is_upright =
+      fabs (creal (self->geometry.turn) * cimag (self->geometry.turn)) < NEARLY;
 
   if (factor < 1 - 1e-12 && self->interpolation > LOWER) {
     source_shrink (&self->source,
         round_side_up (creal (size), is_outputs ? 1 : 1 << in->finfo->w_sub[1]),
         round_side_up (cimag (size), is_outputs ? 1 : rows),
         self->interpolation == BILINEAR || self->interpolation == COSINE
-            ? CATMULL_ROM
+            ? is_upright ? CATMULL_ROM : BICUBIC
             : self->interpolation);
   }
 }

@@ -78,13 +78,19 @@ choose_size (const GstClTurn *turn, GstClEdge edge, const GstVideoInfo *in)
       gst_cl_round_size_up (size.y, gst_cl_measure_chroma_rows (in)));
 }
 
-/* Two steps with two taps each would blur. */
+/* Two steps with two taps each would blur. The sharper cubic makes up for what
+ * two taps lose in a turn. */
 static GstClInterpolation
-choose_interpolation (GstClInterpolation of_turn)
+choose_interpolation (GstClInterpolation of_turn, const GstClAffine *back)
 {
-  return of_turn < GST_CL_INTERPOLATION_BICUBIC
-      ? GST_CL_INTERPOLATION_CATMULL_ROM
-      : of_turn;
+  GstClPoint across = back->across;
+
+  if (of_turn >= GST_CL_INTERPOLATION_BICUBIC)
+    return of_turn;
+  return MIN (fabs (across.x), fabs (across.y)) >
+          ROUNDING_SLACK * hypot (across.x, across.y)
+      ? GST_CL_INTERPOLATION_BICUBIC
+      : GST_CL_INTERPOLATION_CATMULL_ROM;
 }
 
 /* Makes @turn start from @small in place of @in. Their edges coincide. */
@@ -139,7 +145,8 @@ gst_cl_shrink_init (GstClShrink *self, GstClLauncher *launcher,
   GstVideoInfo small = choose_size (turn, sampling->edge, in);
   GstVideoInfo out = resize (in, turn->width, turn->height);
   GstClResampling job = { in, &out, { 0, 0, in->width, in->height },
-    .interpolation = choose_interpolation (sampling->interpolation),
+    .interpolation =
+        choose_interpolation (sampling->interpolation, &turn->back),
     .background = sampling->background, .ignores_alpha = !sampling->by_alpha };
 
   if (small.width == in->width && small.height == in->height)
