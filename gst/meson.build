@@ -27,6 +27,7 @@ plugin_sources = files(
   'base/resampling/gstclcolour.c',
   'base/resampling/gstclresampler.c',
   'base/resampling/gstcltaps.c',
+  'base/resampling/gstcltiles.c',
   'cl/compiling/gstclcache.c',
   'cl/compiling/gstclcompiler.c',
   'cl/compiling/gstclhelper.c',

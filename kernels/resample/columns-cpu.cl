@@ -4,7 +4,7 @@
 
 #pragma once
 
-#define IN_VECTORS
+#define AT_ONCE 16
 
 #include "values.cl"
 

@@ -1,11 +1,11 @@
-/* Resampling in two passes, for a GPU, and for sizes that do not suit tiles.
+/* Resampling in two passes, for all that does not suit tiles.
  *
  * The first pass resamples each channel along one axis, which is down unless
  * @is_swapped. The second resamples along the other, and converts. They work
  * on one of @strip.y strips of the first axis, number @strip.x.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "light.cl"
+#include "pixels.cl"
 
 #define STRIP global const uchar *restrict table, int2 strip, int is_swapped
 
@@ -117,52 +117,16 @@ sum_taps (
   return sum + chunk;
 }
 
-/* Writes the components of @lattice, from the sums of its channels. */
 INLINE void
-write_pixel (
-    PICTURE_OUT (out), Plan plan, Lattice lattice, float *sums, int x, int y)
+divide_by_alpha (float *sums, Lattice lattice)
 {
-  global const GstClColourPlan *colour = &plan->colour;
-  float threshold = threshold_at (x, y, colour->dithers);
-  bool is_bar = x < lattice->left || x >= lattice->right || y < lattice->top ||
-      y >= lattice->bottom;
-  uint word = 0;
-
   FOR_EACH_COLOUR (i)
   {
-    if (colour->weighs_by_alpha && (lattice->channels >> i & 1)) {
+    if (lattice->channels >> i & 1) {
       sums[i] /= alpha_channel_of (i, lattice) == ALPHA_CHANNEL
           ? sums[ALPHA_CHANNEL]
           : sums[CHROMA_ALPHA_CHANNEL];
     }
-  }
-#pragma unroll
-  for (int step = 0; step < LIGHT_STEPS; step++) {
-    if (colour->through_light)
-      convert_light (sums, colour, step);
-  }
-
-#pragma unroll
-  for (int c = 0; c < 4; c++) {
-    if (!(lattice->components >> c & 1))
-      continue;
-
-    Plane plane = PICK (out.planes, c);
-    global uchar *row = COMPONENT_ROW (out, plane, y);
-    int index = x * plane.step + PICK (out.lane_of, c);
-    float value = c < 3 ? mix_colours (sums, colour->encode[c])
-                        : colour->encode[3][3] + colour->alpha_factor * sums[3];
-    int sample = (is_bar ? colour->background[c]
-                         : round_to_sample (value + threshold, plane))
-        << plane.shift;
-
-    word |= sample << 8 * PICK (out.lane_of, c);
-    if (plane.depth > 8)
-      ((global ushort *) row)[index] = sample;
-    else if (out.planes[0].step != 4)
-      row[index] = sample;
-    else if (c == 3)
-      ((global uint *) row)[x] = word;
   }
 }
 
@@ -196,6 +160,8 @@ resample_second (PICTURE_OUT (out), PICTURE_IN (in),
                 across)
           : 0;
     }
-    write_pixel (PASS (out), plan, lattice, sums, x, y);
+    if (plan->colour.weighs_by_alpha)
+      divide_by_alpha (sums, lattice);
+    write_pixels (PASS (out), plan, lattice, sums, x, y);
   }
 }

@@ -18,6 +18,14 @@
 #define LINE_SPARE_FLOATS 176
 #define LEAST_ROW_WIDTH 24
 
+/* A GPU's tiles have so many rows, and take at most so many samples from a row
+ * of all planes together. */
+#define GPU_TILE_ROWS 4
+#define GPU_TILE_SAMPLES 896
+
+/* So many taps are added up apart, which keeps long sums precise. */
+#define CHUNK_TAPS 128
+
 /* How each output sample along an axis is made from @count input samples that
  * lie @spacing apart. The table has the first one's index from its word @firsts
  * on, and their weights from @weights on. */
@@ -35,7 +43,8 @@ typedef struct {
   int components, channels;
   /* Across and down, from the input's luma and from its chroma. */
   GstClTaps taps[2][2];
-  /* In two passes: where each channel is between them, in floats. */
+  /* Where each channel is between the two axes: in floats of the scratch of two
+   * passes, or in columns of a GPU's tile. */
   int starts[N_CHANNELS];
 } GstClLattice;
 

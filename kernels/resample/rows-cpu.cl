@@ -4,10 +4,10 @@
  * it. Its taps repeat, and so a vector can hold neighbouring samples.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#define IN_VECTORS
+#define AT_ONCE 16
 
 #include "../common/vectors-cpu.cl"
-#include "values.cl"
+#include "light.cl"
 
 #define LOADF(from) LOAD_VECTOR (float, 16, from)
 #define STOREF(vector, to) STORE_VECTOR (float, 16, vector, to)
@@ -221,6 +221,26 @@ write_row (global uchar *out_bytes, const Picture *out, int index, int y,
     MIX_ROW (1, 3, 1);
 }
 
+/* Makes the three @lines the output's R'G'B', from @own on. */
+WIDE_STAGE void
+convert_lines (global const float **lines, global float *own, int line_floats,
+    int width, global const GstClColourPlan *colour)
+{
+  /* One step at a time is short enough for a CPU to overlap its vectors. */
+#pragma unroll
+  for (int step = 0; step < LIGHT_STEPS; step++) {
+    for (int x = 0; x < width; x += 16) {
+      Floats colours[3];
+
+      FOR_EACH_COLOUR (i)
+      colours[i] = LOADF ((step == 0 ? lines[i] : own + i * line_floats) + x);
+      convert_light (colours, colour, step);
+      FOR_EACH_COLOUR (i) STOREF (colours[i], own + i * line_floats + x);
+    }
+  }
+  FOR_EACH_COLOUR (i) lines[i] = own + i * line_floats;
+}
+
 /* Each band has ROW_LINES lines of @line_floats in @scratch. */
 BAND_KERNEL
 resample_rows (PICTURE_IN (in), PICTURE_OUT (out), global const uchar *table,
@@ -258,6 +278,10 @@ resample_rows (PICTURE_IN (in), PICTURE_OUT (out), global const uchar *table,
           resample_line (
               line, spare, in.planes[c].width, lattice->width, plan, across);
         }
+      }
+      if (plan->colour.through_light) {
+        convert_lines (lines, spare + line_floats, line_floats, lattice->width,
+            &plan->colour);
       }
       for (int index = 0; index < out.n_planes; index++) {
         if (lattice->components >> index & 1)

@@ -1,5 +1,5 @@
-/* The values of a resampling: one at a time, or 16 in a program that defines
- * IN_VECTORS.
+/* The values of a resampling: one at a time, or AT_ONCE of them in a program
+ * that defines that.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -10,14 +10,13 @@
 #undef QUICK_TO_BUILD
 #define QUICK_TO_BUILD
 
-#ifdef IN_VECTORS
-typedef float16 Floats;
-typedef int16 Ints;
-#define PLACES (Ints) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
-#define AS_FLOATS as_float16
-#define AS_INTS as_int16
-#define TO_FLOATS(ints) CONVERT_VECTOR (float, 16, ints)
-#define TO_INTS(floats) CONVERT_VECTOR (int, 16, floats)
+#ifdef AT_ONCE
+typedef JOIN (float, AT_ONCE) Floats;
+typedef JOIN (int, AT_ONCE) Ints;
+#define AS_FLOATS JOIN (as_float, AT_ONCE)
+#define AS_INTS JOIN (as_int, AT_ONCE)
+#define TO_FLOATS(ints) CONVERT_VECTOR (float, AT_ONCE, ints)
+#define TO_INTS(floats) CONVERT_VECTOR (int, AT_ONCE, floats)
 #else
 typedef float Floats;
 typedef int Ints;
@@ -25,6 +24,15 @@ typedef int Ints;
 #define AS_INTS as_int
 #define TO_FLOATS(ints) ((float) (ints))
 #define TO_INTS(floats) ((int) (floats))
+#endif
+
+/* Those of a vector's elements. */
+#if AT_ONCE == 16
+#define PLACES (Ints) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#elif AT_ONCE == 4
+#define PLACES (Ints) (0, 1, 2, 3)
+#else
+#define PLACES 0
 #endif
 
 /* Unlike max () and min (), these are inlined by every driver. NaN gives the
@@ -48,9 +56,6 @@ smaller_of (Floats a, Floats b)
 /* The weight of a transparent tap. It tints nothing that can be seen, and yet
  * taps that are all transparent mix as if they had no alpha. */
 #define LEAST_ALPHA 0x1p-30f
-
-/* So many taps are added up apart, which keeps long sums precise. */
-#define CHUNK_TAPS 128
 
 typedef global const GstClPlan *Plan;
 typedef global const GstClLattice *Lattice;

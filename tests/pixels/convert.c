@@ -352,6 +352,24 @@ GST_START_TEST (the_largest_factors_match_the_reference)
 }
 GST_END_TEST;
 
+/* Wide enough for several tiles, at factors on both sides of those that fit. */
+static void
+add_width (Case *self)
+{
+  self->in.width = draw_int (self->rand, 130, 1500);
+  self->out.width = MAX (self->in.width / draw_int (self->rand, 1, 30), 20) +
+      draw_skewed (self->rand, 0, 40, 900);
+  self->in.height = MIN (self->in.height, 11);
+  self->out.height = MIN (self->out.height, 9);
+  add_any (self);
+}
+
+GST_START_TEST (wide_pictures_match_the_reference)
+{
+  check_pair (varied_pairs[__i__], 12, add_width);
+}
+GST_END_TEST;
+
 GST_START_TEST (crops_match_the_reference)
 {
   check_pair (varied_pairs[__i__], 10, add_crop);
@@ -477,6 +495,7 @@ convert_suite (void)
   tcase_add_test (tcase, common_pairs_match_the_reference);
   tcase_add_test (tcase, every_interpolation_shrinks_and_enlarges);
   tcase_add_loop_test (tcase, the_largest_factors_match_the_reference, 0, 6);
+  tcase_add_loop_test (tcase, wide_pictures_match_the_reference, 0, n_varied);
   tcase_add_loop_test (tcase, crops_match_the_reference, 0, n_varied);
   tcase_add_loop_test (tcase, borders_match_the_reference, 0, n_varied);
   tcase_add_loop_test (tcase, fields_match_the_reference, 0, n_varied);

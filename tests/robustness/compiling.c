@@ -231,10 +231,9 @@ GST_START_TEST (a_live_stream_builds_the_other_modes_before_they_are_needed)
 {
   static const gchar *const modes[] = { "mode=time", "mode=row", "mode=channel",
     "mode=box", "mode=gaussian" };
-  const gchar *force = g_getenv ("GST_CL_FORCE");
-  gint of_resampler = force && strstr (force, "cpu-kernels") ? 2 : 1;
-  /* The base class has a program, and so has a box that alpha weighs. */
-  gint programs = (gint) G_N_ELEMENTS (modes) + of_resampler + 1 + __i__;
+  /* The resampler has two more programs, the base class one, and so has a box
+   * that alpha weighs. */
+  gint programs = (gint) G_N_ELEMENTS (modes) + 3 + __i__;
   g_autoptr (Picture) input = picture_new_noise (
       __i__ ? GST_VIDEO_FORMAT_A420 : GST_VIDEO_FORMAT_GRAY8, 20, 10, 1);
 

@@ -5,7 +5,7 @@
 #include "gstclresampler.h"
 
 #include "gstclcolour.h"
-#include "gstcltaps.h"
+#include "gstcltiles.h"
 
 #include <string.h>
 
@@ -27,17 +27,24 @@ static const gchar *const programs[] = {
   [METHOD_ROWS] = "resample/rows",
 };
 
-struct _GstClResampler {
+/* A plan on the device, and what its launches need to know. */
+typedef struct {
+  GstClBlock *table;
   Method method;
+  /* For a CPU's tiles, the most samples of a row that one takes. For a GPU's,
+   * their width. */
+  gint tile_samples, tile_width;
+  /* For two passes. */
+  gint n_strips, floats;
+} Job;
+
+struct _GstClResampler {
   /* For whole frames, and for those with two fields. */
-  GstClBlock *tables[2];
-  /* For tiles: the most samples of a row that one of them takes. */
-  gint tile_samples;
+  Job jobs[2];
   /* For rows: the floats on either side of a line that repeat its ends. */
   gint margin;
   /* For two passes. */
   gboolean is_swapped;
-  gint n_strips, floats;
 };
 
 /* @dimension is 0 across, and 1 down. */
@@ -116,24 +123,6 @@ add_taps (GArray *table, GstClLattice *lattice,
   lattice->bottom = gst_cl_axis_get_end (&to[1]);
 }
 
-static void
-measure_tiles (GstClResampler *self, const GstClLattice *lattice,
-    const GArray *table, const GstClPicture *in)
-{
-  for (guint chroma = 0; chroma < 2; chroma++) {
-    GstClTaps taps = lattice->taps[0][chroma];
-    const cl_int *firsts = &g_array_index (table, cl_int, taps.firsts);
-    gint step = in->planes[gst_cl_picture_plane_of (in, chroma)].step;
-
-    for (gint x = 0; taps.count > 0 && x < lattice->width; x += TILE_COLUMNS) {
-      gint last = MIN (x + TILE_COLUMNS, lattice->width) - 1;
-      gint samples = (firsts[last] + taps.count - firsts[x]) * step;
-
-      self->tile_samples = MAX (self->tile_samples, GST_ROUND_UP_16 (samples));
-    }
-  }
-}
-
 /* Gives each channel its place between two passes. Returns the floats of all.
  */
 static guint64
@@ -158,32 +147,6 @@ place_channels (const GstClResampler *self, GstClPlan *plan,
     }
   }
   return floats;
-}
-
-static GstClBlock *
-create_table (GstClResampler *self, GstClLauncher *launcher,
-    const GstClResampling *resampling, gboolean by_field)
-{
-  g_autoptr (GArray) table = g_array_new (FALSE, TRUE, sizeof (cl_int));
-  GstClPlan plan = { .n_lattices = is_subsampled (resampling->out) ? 2 : 1,
-    .colour = gst_cl_colour_plan (resampling) };
-  GstClPicture in;
-
-  gst_cl_picture_init (&in, resampling->in, GST_CL_COMPONENTS_ALL);
-  g_array_set_size (table, sizeof plan / sizeof (cl_int));
-  for (gint i = 0; i < plan.n_lattices; i++) {
-    choose_channels (&plan, resampling, i);
-    add_taps (table, &plan.lattices[i], resampling, i, by_field);
-    if (self->method == METHOD_TILES)
-      measure_tiles (self, &plan.lattices[i], table, &in);
-  }
-  self->n_strips =
-      (gint) (place_channels (self, &plan, &in, 1) / STRIP_FLOATS) + 1;
-  self->floats = (gint) place_channels (self, &plan, &in, self->n_strips);
-
-  memcpy (table->data, &plan, sizeof plan);
-  return gst_cl_launcher_new_table (
-      launcher, table->data, table->len * sizeof (cl_int));
 }
 
 static gboolean
@@ -216,17 +179,56 @@ suits_rows (const GstClResampling *resampling)
   return gst_cl_resampling_keeps_geometry (resampling) &&
       in->width >= LEAST_ROW_WIDTH + 2 * gst_cl_taps_get_reach (resampling) &&
       resampling->interpolation > GST_CL_INTERPOLATION_LOWER &&
-      !colour.through_light && colour.alpha_factor == 0 && 4 % bytes == 0 &&
+      colour.alpha_factor == 0 && 4 % bytes == 0 &&
       gst_cl_plane_pixel_bytes (to.planes) <= 4 && to.n_planes < 4 &&
       !gst_cl_picture_is_woven (&to);
+}
+
+static Job
+plan_job (const GstClResampler *self, GstClLauncher *launcher,
+    const GstClResampling *resampling, gboolean by_field)
+{
+  g_autoptr (GArray) table = g_array_new (FALSE, TRUE, sizeof (cl_int));
+  GstClPlan plan = { .n_lattices = is_subsampled (resampling->out) ? 2 : 1,
+    .colour = gst_cl_colour_plan (resampling) };
+  gboolean on_cpu = gst_cl_launcher_has_cpu_shape (launcher);
+  Job job = { .method = METHOD_TILES };
+  GstClPicture in;
+
+  gst_cl_picture_init (&in, resampling->in, GST_CL_COMPONENTS_ALL);
+  g_array_set_size (table, sizeof plan / sizeof (cl_int));
+  for (gint i = 0; i < plan.n_lattices; i++) {
+    choose_channels (&plan, resampling, i);
+    add_taps (table, &plan.lattices[i], resampling, i, by_field);
+  }
+
+  if (on_cpu && suits_rows (resampling))
+    job.method = METHOD_ROWS;
+  else if (on_cpu && !self->is_swapped)
+    job.tile_samples = gst_cl_tiles_measure (&plan, table, &in);
+  else if (!self->is_swapped)
+    job.tile_width = gst_cl_tiles_fit (&plan, table, &in);
+
+  if (job.method == METHOD_TILES && !job.tile_samples && !job.tile_width) {
+    job.method = METHOD_PASSES;
+    job.n_strips =
+        (gint) (place_channels (self, &plan, &in, 1) / STRIP_FLOATS) + 1;
+    job.floats = (gint) place_channels (self, &plan, &in, job.n_strips);
+  }
+
+  memcpy (table->data, &plan, sizeof plan);
+  job.table = gst_cl_launcher_new_table (
+      launcher, table->data, table->len * sizeof (cl_int));
+  gst_cl_launcher_load (launcher, programs[job.method], &any_format);
+  return job;
 }
 
 void
 gst_cl_resampler_offer (GstClLauncher *launcher, gboolean may_scale)
 {
+  gst_cl_launcher_offer (
+      launcher, programs[METHOD_TILES], &any_format, may_scale);
   if (gst_cl_launcher_has_cpu_shape (launcher)) {
-    gst_cl_launcher_offer (
-        launcher, programs[METHOD_TILES], &any_format, may_scale);
     gst_cl_launcher_offer (launcher, programs[METHOD_ROWS], &any_format, FALSE);
   } else {
     gst_cl_launcher_offer (
@@ -244,72 +246,95 @@ gst_cl_resampler_new (
   /* Going down first must not make far more samples than either side has. */
   self->is_swapped = in->width * out->height / 4 >
       in->width * in->height + out->width * out->height;
-  if (gst_cl_launcher_has_cpu_shape (launcher) && !self->is_swapped)
-    self->method = suits_rows (resampling) ? METHOD_ROWS : METHOD_TILES;
   self->margin = GST_ROUND_UP_16 (gst_cl_taps_get_reach (resampling));
-  self->tables[0] = create_table (self, launcher, resampling, FALSE);
+  self->jobs[0] = plan_job (self, launcher, resampling, FALSE);
   if (GST_VIDEO_INFO_IS_INTERLACED (in))
-    self->tables[1] = create_table (self, launcher, resampling, TRUE);
+    self->jobs[1] = plan_job (self, launcher, resampling, TRUE);
   gst_cl_resampler_offer (launcher, FALSE);
-  gst_cl_launcher_load (launcher, programs[self->method], &any_format);
   return self;
 }
 
 static void
-launch_passes (const GstClResampler *self, GstClLauncher *launcher,
-    GstClBlock *table, const GstClPicture *in, const GstClPicture *out)
+launch_passes (const GstClResampler *self, const Job *job,
+    GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
 {
   const GstClPlane *from = in->planes, *to = out->planes;
   gint lines =
-      gst_cl_div_up (self->is_swapped ? to->width : to->height, self->n_strips);
+      gst_cl_div_up (self->is_swapped ? to->width : to->height, job->n_strips);
   GstClBlock *between = gst_cl_launcher_new_block (
-      launcher, GST_CL_BLOCK_SCRATCH, sizeof (cl_float) * self->floats);
+      launcher, GST_CL_BLOCK_SCRATCH, sizeof (cl_float) * job->floats);
   GstClGrid first = { self->is_swapped ? from->height : from->width, lines, 0,
     TRUE, &any_format };
   GstClGrid second = first;
 
   second.columns = self->is_swapped ? to->height : to->width;
-  for (gint i = 0; i < self->n_strips; i++) {
+  for (gint i = 0; i < job->n_strips; i++) {
     gst_cl_launch_grid (launcher, "resample_first", first,
         GST_CL_ARGS (GST_CL_IN (in), GST_CL_BLOCK_OUT (between),
-            GST_CL_BLOCK_IN (table), GST_CL_INT (i, self->n_strips),
+            GST_CL_BLOCK_IN (job->table), GST_CL_INT (i, job->n_strips),
             GST_CL_INT (self->is_swapped)));
     gst_cl_launch_grid (launcher, "resample_second", second,
         GST_CL_ARGS (GST_CL_OUT (out), GST_CL_IN (in),
-            GST_CL_BLOCK_IN (between), GST_CL_BLOCK_IN (table),
-            GST_CL_INT (i, self->n_strips), GST_CL_INT (self->is_swapped)));
+            GST_CL_BLOCK_IN (between), GST_CL_BLOCK_IN (job->table),
+            GST_CL_INT (i, job->n_strips), GST_CL_INT (self->is_swapped)));
   }
+}
+
+static void
+launch_groups (const Job *job, GstClLauncher *launcher, const GstClPicture *in,
+    const GstClPicture *out)
+{
+  const GstClPlane *luma = out->planes;
+  const GstClPlane *chroma = &out->planes[gst_cl_picture_plane_of (out, 1)];
+  gint luma_rows = gst_cl_div_up (luma->height, GPU_TILE_ROWS);
+  gint rows = luma_rows +
+      (chroma->sub_x > 1 ? gst_cl_div_up (chroma->height, GPU_TILE_ROWS) : 0);
+  GstClGrid grid = { gst_cl_div_up (luma->width, job->tile_width) *
+        GST_CL_GROUP_COLUMNS,
+    rows * gst_cl_launcher_get_group_rows (launcher), 0, TRUE, &any_format };
+
+  gst_cl_launch_grid (launcher, "resample_tiles", grid,
+      GST_CL_ARGS (GST_CL_IN (in), GST_CL_OUT (out),
+          GST_CL_BLOCK_IN (job->table), GST_CL_INT (job->tile_width),
+          GST_CL_INT (luma_rows)));
+}
+
+static void
+launch_bands (const GstClResampler *self, const Job *job,
+    GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
+{
+  gboolean in_tiles = job->method == METHOD_TILES;
+  gint length = in_tiles ? GST_ROUND_UP_16 (job->tile_samples)
+                         : GST_ROUND_UP_16 (out->planes[0].width) +
+          2 * self->margin + LINE_SPARE_FLOATS;
+  GstClBlock *scratch = gst_cl_launcher_new_band_scratch (launcher,
+      sizeof (cl_float) * length * (in_tiles ? TILE_ROWS : ROW_LINES));
+  GstClGrid grid = { 1, gst_cl_div_up (out->planes[0].height, TILE_ROWS), 0,
+    TRUE, &any_format };
+
+  const GstClArg args[] = { GST_CL_IN (in), GST_CL_OUT (out),
+    GST_CL_BLOCK_IN (job->table), GST_CL_BLOCK_OUT (scratch),
+    GST_CL_INT (length), GST_CL_INT (self->margin) };
+
+  gst_cl_launch_grid (launcher, in_tiles ? "resample_tiles" : "resample_rows",
+      grid, args, G_N_ELEMENTS (args) - in_tiles);
 }
 
 void
 gst_cl_resampler_launch (const GstClResampler *self, GstClLauncher *launcher,
     const GstClPicture *in, const GstClPicture *out)
 {
-  GstClBlock *table = self->tables[in->is_interlaced];
+  const Job *job = &self->jobs[in->is_interlaced];
   GstClPicture to = *out;
 
   /* The padding of RGBx is in the lane that the colours leave. */
   if (to.n_components == 3 && to.planes[0].step == 4)
     to.lane_of[3] = 6 - to.lane_of[0] - to.lane_of[1] - to.lane_of[2];
 
-  if (self->method == METHOD_PASSES) {
-    launch_passes (self, launcher, table, in, &to);
-    return;
-  }
-
-  gboolean in_tiles = self->method == METHOD_TILES;
-  gint length = in_tiles ? self->tile_samples
-                         : GST_ROUND_UP_16 (to.planes[0].width) +
-          2 * self->margin + LINE_SPARE_FLOATS;
-  GstClBlock *scratch = gst_cl_launcher_new_band_scratch (launcher,
-      sizeof (cl_float) * length * (in_tiles ? TILE_ROWS : ROW_LINES));
-  GstClGrid grid = { 1, gst_cl_div_up (to.planes[0].height, TILE_ROWS), 0, TRUE,
-    &any_format };
-
-  const GstClArg args[] = { GST_CL_IN (in), GST_CL_OUT (&to),
-    GST_CL_BLOCK_IN (table), GST_CL_BLOCK_OUT (scratch), GST_CL_INT (length),
-    GST_CL_INT (self->margin) };
-
-  gst_cl_launch_grid (launcher, in_tiles ? "resample_tiles" : "resample_rows",
-      grid, args, G_N_ELEMENTS (args) - in_tiles);
+  if (job->method == METHOD_PASSES)
+    launch_passes (self, job, launcher, in, &to);
+  else if (job->tile_width > 0)
+    launch_groups (job, launcher, in, &to);
+  else
+    launch_bands (self, job, launcher, in, &to);
 }
