@@ -28,6 +28,7 @@ plugin_init (GstPlugin *plugin)
   REGISTER (cldownload);
   REGISTER (clkernel);
   REGISTER (clmean);
+  REGISTER (clredact);
   REGISTER (clrotate);
   REGISTER (clupload);
   return registered;

@@ -10,14 +10,15 @@
 #define BY_ALPHA 0
 #endif
 
-/* The parameters for it. @source.x is its lane in @alpha, or -1 in its own
- * plane. With @source.y, @alpha has two pixels each way to each weighted one,
+/* The parameters for it. @source.x is its lane in @alpha, or -1 if it does
+ * not weigh, as in its own plane. With @source.y, @alpha has two pixels each way to each weighted one,
  * whose weight is their sum. Their rows are that far apart: 2 among fields. */
 #define ALPHA INPUT (alpha), int2 source
 #define PASS_ALPHA PASS (alpha), source
 #define ALPHA_OF(picture) \
   picture##_bytes, picture.planes[3], \
-      (int2) (plane_index == 3 ? -1 : picture.lane_of[3], \
+      (int2) (plane_index == 3 || picture.n_components < 4 ? -1 \
+               : picture.lane_of[3], \
           OF_PLANE (picture).sub_x == 1 \
               ? 0 \
               : 1 + (picture.is_interlaced && OF_PLANE (picture).height > 1))
@@ -50,7 +51,7 @@ load_alphas (ALPHA, int y, int pack, Ints values)
 INLINE Ints
 load_weights (ALPHA, int y, int pack, Ints values)
 {
-  if (!BY_ALPHA || (STEP == 1 && source.x < 0))
+  if (!BY_ALPHA || STEP == 2 || STEP == 3 || source.x < 0)
     return 1;
 
   Ints alphas = load_alphas (PASS_ALPHA, y, pack, values);

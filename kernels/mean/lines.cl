@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "packs.cl"
+#include "alpha.cl"
 
 typedef GstClMeanZone Zone;
 
@@ -57,31 +57,31 @@ zone_packs (Zone zone)
       first_pack (zone);
 }
 
+/* Only the program that weighs each pixel gets polygons. */
+INLINE bool
+is_polygon (Zone zone)
+{
+  return BY_ALPHA && zone.mask;
+}
+
+/* Has ones in the samples of a plane's @pack that lie inside a polygon. */
+INLINE Ints
+mask_of_polygon (global const uchar *table, Zone zone, int y, int pack)
+{
+  uint at = pack * (PACK_SAMPLES / STEP) - zone.x + MASK_LEAD;
+  global const uint *words = CONTENTS (uint, table) + zone.mask +
+      (y - zone.y) * MASK_WORDS (zone.width) + at / 32;
+  int bits = ((ulong) words[1] << 32 | words[0]) >> at % 32;
+
+  return -((Ints) bits >> PACK_INDICES / STEP & 1);
+}
+
 /* Or, along columns, its slices. */
 INLINE int
 zone_lines (Zone zone)
 {
   return div_up (zone.height, zone.line_rows);
 }
-
-/* Both add up elements of the same lane: those of a pack into four, and those
- * four into each. */
-#if PACK_WIDTH == 4
-#define FOLD_PACK(pack) (pack)
-#elif STEP == 3
-#define FOLD_PACK(pack) \
-  (pack.s0123 + pack.s3456 + pack.s6789 + pack.s9abc + pack.scdef)
-#else
-#define FOLD_PACK(pack) ((pack.s0123 + pack.s4567) + (pack.s89ab + pack.scdef))
-#endif
-
-#if STEP == 1
-#define FOLD_FOUR(four) ((four + four.s2301) + (four.s1032 + four.s3210))
-#elif STEP == 2
-#define FOLD_FOUR(four) (four + four.s2301)
-#else
-#define FOLD_FOUR(four) (four)
-#endif
 
 /* Adds up the pixels of a pack. */
 INLINE float4

@@ -43,7 +43,13 @@ typedef struct {
   int partials;
   /* That of the weights along a line. */
   float weight_sum;
+  /* For a polygon, where its mask starts in the table, in words. Else 0. */
+  int mask;
 } GstClMeanZone;
+
+/* A row of a mask has a bit for each pixel, and zeros as far as packs reach. */
+#define MASK_LEAD 32
+#define MASK_WORDS(width) ((width) / 32 + 3)
 
 /* The kinds of mean over time. */
 typedef enum {

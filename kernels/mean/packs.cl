@@ -104,3 +104,22 @@ blend (Samples filtered, Samples original, Samples lanes)
 {
   return (filtered & lanes) | (original & ~lanes);
 }
+
+/* Both add up elements of the same lane: those of a pack into four, and those
+ * four into each. */
+#if PACK_WIDTH == 4
+#define FOLD_PACK(pack) (pack)
+#elif STEP == 3
+#define FOLD_PACK(pack) \
+  (pack.s0123 + pack.s3456 + pack.s6789 + pack.s9abc + pack.scdef)
+#else
+#define FOLD_PACK(pack) ((pack.s0123 + pack.s4567) + (pack.s89ab + pack.scdef))
+#endif
+
+#if STEP == 1
+#define FOLD_FOUR(four) ((four + four.s2301) + (four.s1032 + four.s3210))
+#elif STEP == 2
+#define FOLD_FOUR(four) (four + four.s2301)
+#else
+#define FOLD_FOUR(four) (four)
+#endif

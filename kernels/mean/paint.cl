@@ -19,21 +19,25 @@ paint_of (Plane plane, Floats means, Floats weights)
 
 /* Has ones in the zone's samples, and in the padding beside them. */
 INLINE Samples
-mask_of_zone (Plane plane, Zone zone, int pack)
+mask_of_zone (
+    Plane plane, global const uchar *table, Zone zone, int y, int pack)
 {
   int right = zone.x + zone.width;
   Ints at = pack * PACK_SAMPLES + PACK_INDICES;
+  Ints inside =
+      is_polygon (zone) ? mask_of_polygon (table, zone, y, pack) : (Ints) -1;
 
   return CONVERT_PACK (SAMPLE_TYPE,
-      (PACK_INDICES < PACK_SAMPLES) & (at >= zone.x * STEP) &
+      inside & (PACK_INDICES < PACK_SAMPLES) & (at >= zone.x * STEP) &
           (at < (right < plane.width ? right * STEP : row_samples (plane))));
 }
 
 /* Paints the @packs from .x to before .y, with @paint or else each with that of
  * its column. Only those @at_edge can have samples that must stay. */
 INLINE void
-paint_packs (INPUT (in), OUTPUT (out), Zone zone, int y, int2 packs,
-    Paint paint, global const Total *columns, bool covers, const bool at_edge)
+paint_packs (INPUT (in), OUTPUT (out), global const uchar *table, Zone zone,
+    int y, int2 packs, Paint paint, global const Total *columns, bool covers,
+    const bool at_edge)
 {
 #if !CPU_SHAPE
 #pragma unroll 4
@@ -48,7 +52,7 @@ paint_packs (INPUT (in), OUTPUT (out), Zone zone, int y, int2 packs,
 
     if (at_edge) {
       samples = blend (samples, reload_pack (PASS (out), y, pack),
-          mask_of_zone (in, zone, pack) & pack_lanes (out));
+          mask_of_zone (in, table, zone, y, pack) & pack_lanes (out));
     }
     store_pack (samples, PASS (out), y, pack);
   }
@@ -61,8 +65,8 @@ paint_plane (
     INPUT (in), OUTPUT (out), PLANE_ZONES, global uchar *partials, int axes)
 {
 #define PAINT(from, to, at_edge) \
-  paint_packs (PASS (in), PASS (out), zone, y, (int2) (from, to), paint, \
-      columns, covers, at_edge)
+  paint_packs (PASS (in), PASS (out), table, zone, y, (int2) (from, to), \
+      paint, columns, covers, at_edge)
 
   FOR_MY_ROWS (y, in.height) {
     for (int i = 0; i < count; i++) {
@@ -72,7 +76,9 @@ paint_plane (
       Zone zone = ZONE (i);
       int first = first_pack (zone), end = first + zone_packs (zone);
       /* The packs in which nothing must stay. */
-      int inner = filters_all_lanes (out) ? first + (zone.x > 0) : end;
+      int inner = filters_all_lanes (out) && !is_polygon (zone)
+          ? first + (zone.x > 0)
+          : end;
       int inner_end = end - (inner < end && zone.x + zone.width < in.width);
       global const Total *columns = 0;
       Paint paint = { 0 };
@@ -85,8 +91,9 @@ paint_plane (
             : axes == GST_CL_MEAN_ACROSS    ? y - zone.y
                                             : 0;
 
-        /* Either all lines have weight, or none. */
-        covers = filters_all_lanes (in) && MEAN_WEIGHTS[line * STEP] > 0;
+        /* In a rectangle, either all lines have weight, or none. */
+        covers = filters_all_lanes (in) && !is_polygon (zone) &&
+            MEAN_WEIGHTS[line * STEP] > 0;
         if (axes == GST_CL_MEAN_DOWN)
           columns = PARTIALS (zone);
         paint = paint_of (in, EVERY_PIXEL (load_line (results, place, line)),

@@ -6,7 +6,6 @@
 
 #pragma once
 
-#include "alpha.cl"
 #include "paint.cl"
 
 /* So many rows are added up apart, which keeps long sums precise. */
@@ -22,6 +21,7 @@ typedef struct {
   float4 pivot;
   global const Floats *across;
   global const float *down;
+  global const uchar *table;
 } Job;
 
 INLINE Job
@@ -34,7 +34,8 @@ open_zone (INPUT (in), global const uchar *table, Zone zone)
 
   return (Job){ zone, first_pack (zone), zone_packs (zone),
     CONVERT_VECTOR (float, 4, first >> SHIFT (in)),
-    (global const Floats *) (weights + zone.across), weights + zone.down };
+    (global const Floats *) (weights + zone.across), weights + zone.down,
+    table };
 }
 
 INLINE Samples
@@ -43,7 +44,7 @@ load_in_zone (INPUT (in), const Job *job, int row, int pack)
   return load_pack (PASS (in), job->zone.y + row, job->first_pack + pack);
 }
 
-/* Without alpha, the host knows the total weight, and it is not summed. */
+/* In the plain program, the host knows the total weight. */
 INLINE void
 add_pack (Total *total, ALPHA, const Job *job, int row, int pack,
     Samples samples, Floats weight)
@@ -55,6 +56,12 @@ add_pack (Total *total, ALPHA, const Job *job, int row, int pack,
         PASS_ALPHA, job->zone.y + row, job->first_pack + pack, values);
 
     weight *= alphas > 0 ? floats_of (alphas) : FAINTEST_ALPHA;
+    if (is_polygon (job->zone)) {
+      Ints inside = mask_of_polygon (
+          job->table, job->zone, job->zone.y + row, job->first_pack + pack);
+
+      weight = inside ? weight : 0;
+    }
     total->weight += weight;
   }
   total->sum += weight * (biased (values) - EVERY_PIXEL (job->pivot + BIAS));

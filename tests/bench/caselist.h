@@ -14,6 +14,7 @@
 #define ROTATE "clrotate degrees=17"
 /* The README's. */
 #define CHAIN "clbilateral ! " ROTATE " ! cldilate ! clmean"
+#define REDACT "clredact"
 #define TO_BGRX "clconvert ! video/x-raw,format=BGRx"
 
 /* For a peer that has another method, or places its pixels otherwise. */

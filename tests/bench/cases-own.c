@@ -21,6 +21,19 @@ add_region (List *list)
           part, "the whole frame", whole });
 }
 
+/* The two cover the same area. */
+static void
+add_faces (List *list)
+{
+  Setup few = host_to_host (list, REDACT, 1080), many = few;
+
+  few.faces = 16;
+  many.faces = 1000;
+  add (list,
+      (Case){
+          "growth/thousand-faces", METHOD_COST, CLIFF, many, "16 faces", few });
+}
+
 /* Compares two sizes or formats of one filter, byte for byte. */
 static void
 add_per_byte (List *list, const gchar *name, gdouble target, Setup setup,
@@ -175,6 +188,7 @@ add_own_comparisons (List *list)
 {
   add_growth (list);
   add_region (list);
+  add_faces (list);
   add_formats (list);
   add_settings (list);
 }

@@ -25,6 +25,7 @@ add_bus_case (List *list, const gchar *filter, gint height, gdouble target)
 {
   Setup pooled = host_to_host (list, filter, height);
 
+  pooled.faces = g_str_equal (filter, REDACT) ? 16 : 0;
   add (list,
       (Case){ text ("host/%s-%dp", name_of (filter), height), METHOD_SPEED,
           target, pooled, "bus limit",
@@ -115,6 +116,8 @@ add_host_to_host (List *list)
         add_bus_case (list, MEDIAN, *height, 0.9);
       else if (filter_find (filter) == filter_find (TO_BGRX))
         add_bus_case (list, TO_BGRX, *height, 0.9);
+      else if (filter_find (filter) == filter_find (REDACT))
+        add_bus_case (list, REDACT, *height, 0.9);
       else
         add_bus_case (list, filter, *height, 0.95);
     }

@@ -3,8 +3,10 @@
  */
 #include "content.h"
 
+#include <math.h>
 #include "subject.h"
 
+#include <math.h>
 #include <string.h>
 
 /* On noise alone, a large dilate or box gives one value everywhere, and a
@@ -96,4 +98,18 @@ content_fill_clean (
     const GstVideoInfo *info, guint index, guint8 *data, gsize size)
 {
   fill (info, index, mean_noise, data, size);
+}
+
+Region
+content_get_face (
+    const GstVideoInfo *info, guint index, guint face, guint count)
+{
+  gdouble room = sqrt ((gdouble) info->width * info->height / count);
+  gint side = (gint) ceil (room / sqrt (5));
+  gint columns = (gint) ceil (info->width / room);
+  gint rows = ((gint) count + columns - 1) / columns;
+  gint shift = side / 4 + side * (gint) index / (8 * BENCH_RING);
+
+  return (Region){ (gint) face % columns * info->width / columns + shift,
+    (gint) face / columns * info->height / rows + shift, side, side, "face" };
 }

@@ -36,16 +36,22 @@ make_input (const GstVideoInfo *info, guint index)
 
 /* Unpacking is slow, and case after case has the same input. */
 static Picture *
-get_input (const GstVideoInfo *info, guint index)
+get_input (const Setup *setup, guint index)
 {
   static Picture *pictures[BENCH_RING];
+  GstVideoInfo info = setup_get_info (setup);
 
   if (!pictures[index] ||
-      !gst_video_info_is_equal (&pictures[index]->info, info)) {
-    g_autoptr (GstBuffer) buffer = make_input (info, index);
+      !gst_video_info_is_equal (&pictures[index]->info, &info)) {
+    g_autoptr (GstBuffer) buffer = make_input (&info, index);
 
     g_clear_pointer (&pictures[index], picture_unref);
-    pictures[index] = picture_new_from_buffer (info, buffer);
+    pictures[index] = picture_new_from_buffer (&info, buffer);
+  }
+  g_clear_pointer (&pictures[index]->regions, g_array_unref);
+  for (guint i = 0; i < setup->faces; i++) {
+    picture_add_region (
+        pictures[index], content_get_face (&info, index, i, setup->faces));
   }
   return pictures[index];
 }
@@ -146,7 +152,7 @@ check_denoised (
   g_autoptr (Picture) clean = picture_new_from_buffer (&info, buffer);
   g_autoptr (Picture) output = unpack (sample, error);
   gdouble left = squared_error (output, clean) /
-      squared_error (get_input (&info, index), clean);
+      squared_error (get_input (setup, index), clean);
 
   return left < MOST_NOISE_LEFT ||
       agrees (g_strdup_printf ("%.0f%% of the noise is left", 100 * left),
@@ -158,7 +164,6 @@ static GstSample *
 run_element (Stream *stream, guint frames, GError **error)
 {
   const Setup *setup = stream_get_setup (stream);
-  GstVideoInfo info = setup_get_info (setup);
   guint first = pixels_get_history (setup->filter) ? 0 : frames - 1;
   g_autoptr (Reference) reference = filter_new_reference (setup->filter);
   g_autoptr (GstSample) sample = NULL;
@@ -166,7 +171,7 @@ run_element (Stream *stream, guint frames, GError **error)
   if (!stream_push_fresh (stream, frames, error))
     return NULL;
   for (guint i = first; reference && i < frames; i++)
-    reference_push (reference, get_input (&info, i % BENCH_RING));
+    reference_push (reference, get_input (setup, i % BENCH_RING));
   sample = finish_checked (stream, reference, error);
   if (sample && g_str_equal (setup->filter, "cldenoise") &&
       !check_denoised (sample, (frames - 1) % BENCH_RING, setup, error))

@@ -311,6 +311,12 @@ next_frame (Stream *self, guint index, gboolean fresh)
   if (!write_frame (self, buffer, index, fresh || keeps))
     return NULL;
   GST_BUFFER_PTS (buffer) = self->pushed * GST_SECOND / self->info.fps_n;
+  for (guint i = 0; i < self->setup.faces; i++) {
+    Region face = content_get_face (&self->info, index, i, self->setup.faces);
+
+    gst_buffer_add_video_region_of_interest_meta (
+        buffer, face.label, face.x, face.y, face.width, face.height);
+  }
   if (keeps)
     self->ring[index] = gst_buffer_ref (buffer);
   return g_steal_pointer (&buffer);

@@ -22,6 +22,8 @@ void draw_region_metas (GRand *rand, Picture *picture);
 void draw_choice (
     GString *text, GRand *rand, const gchar *name, const gchar *list);
 void draw_components (GString *text, GRand *rand);
-void draw_regions (GString *text, GRand *rand, const GstVideoInfo *info);
+/* With `for_hiding` there are always some, and each fixed one has a pixel. */
+void draw_regions (
+    GString *text, GRand *rand, const GstVideoInfo *info, gboolean for_hiding);
 /* `kernel-width` and `kernel-height`. Gives the window's area. */
 gint draw_window (GString *text, GRand *rand, gint max_area);

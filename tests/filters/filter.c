@@ -93,6 +93,6 @@ filter_draw_settings (
       text, rand, info, MAX_TAPS / (info->width * info->height));
   /* The two come with one call. A descriptor may have chosen its regions. */
   if (strstr (text->str, "components=") && !strstr (text->str, "region="))
-    draw_regions (text, rand, info);
+    draw_regions (text, rand, info, FALSE);
   return g_strchug (g_string_free (text, FALSE));
 }

@@ -38,7 +38,8 @@ draw_options (GString *text, GRand *rand, const GstVideoInfo *info)
       g_strcmp0 (g_getenv ("TEST_FORMATS"), "all") != 0) {
     g_string_append (text, " half-life=0 output=mean weight-by-alpha=false");
     if (has_axis)
-      g_string_append (text, " region=\"\" region-meta=\"\"");
+      g_string_append (
+          text, " region=\"\" region-polygon=\"\" region-meta=\"\"");
     return;
   }
 
@@ -112,6 +113,8 @@ const Filter mean_filter = {
     { "mode=frame region=\"3,1,19,7;17,4,30,9\"",
       OWN_KERNEL },
     { "mode=column region=\"3,1,19,7;17,4,30,9\"", OWN_KERNEL },
+    { "mode=frame region-polygon=0,0,1,0.25,0.5,1", OWN_KERNEL },
+    { "mode=column region-polygon=0,0,1,0.25,0.5,1", OWN_KERNEL },
     { "mode=channel", OWN_KERNEL | ROUNDS },
   },
   .switches = {

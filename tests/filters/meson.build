@@ -7,6 +7,7 @@ filter_names = [
   'denoise',
   'kernel',
   'convert',
+  'redact',
 ]
 
 filter_sources = files('draw.c', 'draw-regions.c', 'filter.c')

@@ -99,17 +99,6 @@ GST_START_TEST (long_histories_do_not_drift)
 GST_END_TEST;
 
 static void
-start_new_stream (Rig *rig)
-{
-  GstSegment segment;
-
-  gst_segment_init (&segment, GST_FORMAT_TIME);
-  gst_harness_push_event (rig->harness, gst_event_new_stream_start ("next"));
-  gst_harness_push_event (rig->harness, gst_event_new_caps (rig->caps));
-  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
-}
-
-static void
 change_window (Rig *rig)
 {
   rig_set (rig, "frames=5 weights=");
@@ -133,7 +122,7 @@ change_format (Rig *rig)
 
 GST_START_TEST (history_ends_when_the_stream_changes)
 {
-  static void (*const changes[]) (Rig *) = { rig_flush, start_new_stream,
+  static void (*const changes[]) (Rig *) = { rig_flush, rig_start_new_stream,
     change_window, change_size, change_format };
   static const gchar *const windows[] = { "frames=4", "frames=0",
     "weights=\"1 1 1\"", NULL };

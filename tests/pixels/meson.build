@@ -28,7 +28,7 @@ gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 
 foreach name : ['convert', 'convert-scenes', 'denoise', 'denoise-frames', 'denoise-scenes',
     'dilate', 'frames', 'mean', 'mean-motion',
-    'mean-zones', 'measuring', 'metadata', 'padding', 'properties', 'regions',
+    'mean-zones', 'measuring', 'metadata', 'padding', 'polygons', 'properties', 'redact', 'regions',
     'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'shade', 'vectors']
   program = executable(name, name + '.c',
     dependencies: [pixels_dep, gst_controller_dep, analytics_dep])

@@ -301,6 +301,8 @@ GST_END_TEST;
 GST_START_TEST (bad_regions_are_an_error_at_start_and_a_warning_later)
 {
   expect_bad_text ("cldilate region=1,2,9,5", "region", "1,2,9", "such as");
+  expect_bad_text ("cldilate region-polygon=1,2,9,5,3,9", "region-polygon",
+      "1,2,9,5", "three points");
   expect_bad_text ("cldilate region-meta=face", "region-meta", ",", "such as");
 }
 GST_END_TEST;

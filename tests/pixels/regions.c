@@ -65,6 +65,20 @@ GST_START_TEST (a_rectangle_gets_its_margin_and_is_cut_to_the_picture)
     { "region=9,9,1,1 region-margin=4096", { { 0, 0, WIDTH, HEIGHT } } },
     { "region=0,0,70,30;0,20,70,20 region-margin=1 region-invert=true",
         { { 71, 0, 4, HEIGHT }, { 0, 41, WIDTH, 2 } } },
+    { "region=20%,50%,40%,1", { { 15, 21, 30, 2 } } },
+    { "region=1.5,2.,3,4e0", { { 1, 2, 4, 4 } } },
+    { "region-polygon=3,4,20,4,20,9,3,9", { { 3, 4, 17, 5 } } },
+    { "region-polygon=3,4,20,4,20,9,3,9 region-margin=2", { { 1, 2, 21, 9 } } },
+    { "region-polygon=-9,4,-1,4,-1,9,-9,9 region-margin=3",
+        { { 0, 1, 2, 11 } } },
+    { "region-polygon=0,0,1,0,1,0.5,0,0.5", { { 0, 0, WIDTH, 21 } } },
+    { "region-polygon=0,0,20%,0,20%,7,0,7", { { 0, 0, 15, 7 } } },
+    /* The centres on its slope are outside, as on any right edge. */
+    { "region-polygon=0,0,3,0,0,3", { { 0, 0, 2, 1 }, { 0, 1, 1, 1 } } },
+    /* Twice round the middle leaves a hole. */
+    { "region-polygon=0,0,6,0,6,6,2,6,2,2,9,2,9,4,0,4",
+        { { 0, 0, 6, 2 }, { 0, 2, 2, 2 }, { 6, 2, 3, 2 }, { 2, 4, 4, 2 } } },
+    { "region-polygon=2e9,-2e9,2e9,2e9,-2e9,0", { { 0, 0, WIDTH, HEIGHT } } },
     { "region-margin=3 region-invert=true", { { 0, 0, WIDTH, HEIGHT } } },
     { "region-meta=* region-invert=true", { { 0, 0, WIDTH, HEIGHT } } },
   };
@@ -155,7 +169,8 @@ GST_START_TEST (every_filter_gives_its_usual_bytes_in_a_region)
   FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autoptr (Rig) whole = rig_new ("%s", filter);
 
-    if (!has_regions (whole))
+    /* To clredact, each region is a picture of its own. */
+    if (!has_regions (whole) || g_str_has_prefix (filter, "clredact"))
       continue;
 
     g_autoptr (Rig) limited = rig_new ("%s region-meta=*", filter);
@@ -179,7 +194,7 @@ GST_START_TEST (every_filter_gives_its_usual_bytes_in_a_region)
 }
 GST_END_TEST;
 
-GST_START_TEST (only_a_face_is_blurred_and_its_meta_stays)
+GST_START_TEST (only_a_face_is_filtered_and_its_meta_stays)
 {
   g_autoptr (Rig) rig = rig_new ("clmean kernel-width=31 region-meta=*");
   g_autoptr (Picture) input =
@@ -208,6 +223,8 @@ GST_START_TEST (labels_choose_among_the_metas)
     { "region-meta=*",
         { { 1, 1, 2, 2 }, { 11, 1, 2, 2 }, { 21, 1, 2, 2 }, { 31, 1, 2, 2 } } },
     { "region=5,9,1,1", { { 5, 9, 1, 1 } } },
+    { "region=5,9,1,1 region-meta=car region-scale=2.5 region-margin=1",
+        { { 4, 8, 3, 3 }, { 18, 0, 8, 6 } } },
     { "region=5,9,1,1 region-meta=car region-margin=1",
         { { 4, 8, 3, 3 }, { 20, 0, 4, 4 } } },
   };
@@ -343,7 +360,9 @@ GST_START_TEST (each_property_changes_while_playing)
 {
   static const gchar *const steps[] = { "region=3,3,20,9", "region=4,3,20,9",
     "region-margin=2", "region-invert=true", "region-meta=face", "region=''",
-    "region-invert=false", "region-meta=plate", "region-meta=''", NULL };
+    "region-polygon=3,3,60,9,20,40", "region-scale=2", "region-invert=false",
+    "region-polygon=3,3,60,9,20,41", "region-polygon=''", "region-meta=plate",
+    "region-meta=''", NULL };
   g_autoptr (Picture) input =
       picture_new_noise (GST_VIDEO_FORMAT_I420, WIDTH, HEIGHT, 1);
 
@@ -466,7 +485,7 @@ regions_suite (void)
   tcase_add_loop_test (
       tcase, a_region_shows_what_the_whole_picture_would, 0, 2);
   tcase_add_test (tcase, every_filter_gives_its_usual_bytes_in_a_region);
-  tcase_add_test (tcase, only_a_face_is_blurred_and_its_meta_stays);
+  tcase_add_test (tcase, only_a_face_is_filtered_and_its_meta_stays);
   tcase_add_test (tcase, labels_choose_among_the_metas);
   tcase_add_test (tcase, a_meta_may_start_outside_the_picture);
   tcase_add_test (tcase, a_meta_that_starts_outside_survives_a_turn);

@@ -124,35 +124,6 @@ path_pick (const Path *path, gint index, gint side)
   return line.first + line.step * CLAMP (pick, 0, line.count - 1);
 }
 
-static gint
-find_radius (Interpolation interpolation)
-{
-  return interpolation == LANCZOS ? 3 : interpolation >= BICUBIC ? 2 : 1;
-}
-
-static gdouble
-sinc (gdouble x)
-{
-  return sin (G_PI * x) / (G_PI * x);
-}
-
-static gdouble
-find_weight (Interpolation interpolation, gdouble d)
-{
-  gdouble a = interpolation == BICUBIC ? -1 : -0.5;
-
-  if (d >= find_radius (interpolation) || d == floor (d))
-    return d == 0;
-  if (interpolation == BILINEAR)
-    return 1 - d;
-  if (interpolation == COSINE)
-    return (1 + cos (G_PI * d)) / 2;
-  if (interpolation == LANCZOS)
-    return sinc (d) * sinc (d / 3);
-  return d < 1 ? 1 + d * d * ((a + 2) * d - a - 3)
-               : a * (d - 1) * (d - 2) * (d - 2);
-}
-
 static Taps *
 taps_new (gint first, gint step, gint count)
 {
@@ -173,7 +144,7 @@ path_find_taps (const Path *path, gint index)
   }
 
   Line line = find_line (path, index);
-  gdouble reach = find_radius (path->interpolation) * line.width, total = 0;
+  gdouble reach = tap_radius (path->interpolation) * line.width, total = 0;
   gint low = (gint) floor (line.at - reach);
   gint high = (gint) ceil (line.at + reach);
   gint first = CLAMP (low, 0, line.count - 1);
@@ -183,7 +154,7 @@ path_find_taps (const Path *path, gint index)
 
   for (gint j = low; j <= high; j++) {
     gdouble weight =
-        find_weight (path->interpolation, fabs (j - line.at) / line.width);
+        tap_weight (path->interpolation, fabs (j - line.at) / line.width);
 
     taps->weights[CLAMP (j, first, last) - first] += weight;
     total += weight;

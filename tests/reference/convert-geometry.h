@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "interpolation.h"
 #include "model.h"
 
 /* In pixels, along x or y. */
@@ -26,16 +27,6 @@ typedef struct {
 
 /* `axis` is 0 for x and 1 for y. */
 Sites find_sites (const GstVideoInfo *info, gint c, gint axis);
-
-typedef enum {
-  NEAREST,
-  LOWER,
-  BILINEAR,
-  COSINE,
-  BICUBIC,
-  CATMULL_ROM,
-  LANCZOS
-} Interpolation;
 
 /* One axis, from a component of the input to a component of the output. */
 typedef struct {

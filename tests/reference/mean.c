@@ -96,9 +96,13 @@ alpha_at (const Picture *picture, gint c, gint x, gint y)
 }
 
 static Measurement
-measure (const Mean *self, const Picture *picture, gint c, Region area,
-    gboolean by_alpha)
+measure (
+    const Reference *reference, const Region *region, gint c, gboolean by_alpha)
 {
+  const Mean *self = reference->state;
+  const Picture *picture = reference->input;
+  Region all = { 0, 0, picture->info.width, picture->info.height };
+  Region area = region_in_component (reference, region ? region : &all, c);
   gint width = (gint) area.width, height = (gint) area.height;
   Measurement measured = { area };
 
@@ -109,6 +113,7 @@ measure (const Mean *self, const Picture *picture, gint c, Region area,
       gint x = (gint) area.x + i, y = (gint) area.y + j;
       gdouble weight = by_alpha ? alpha_at (picture, c, x, y) : 1;
 
+      weight *= region_has_sample (reference, region, c, x, y);
       if (self->mode != COLUMN)
         weight *= stretched_weight (self, i, width);
       if (self->mode != ROW)
@@ -122,14 +127,16 @@ measure (const Mean *self, const Picture *picture, gint c, Region area,
 
 /* The plain mean stands for alpha itself, and where all is transparent. */
 static Measurement
-measure_visible (const Mean *self, const Picture *picture, gint c, Region area)
+measure_visible (const Reference *reference, const Region *region, gint c)
 {
-  Measurement means = measure (self, picture, c, area, FALSE);
+  const Mean *self = reference->state;
+  Measurement means = measure (reference, region, c, FALSE);
 
-  if (!self->by_alpha || picture->components[c].kind == COMPONENT_ALPHA)
+  if (!self->by_alpha ||
+      reference->input->components[c].kind == COMPONENT_ALPHA)
     return means;
 
-  Measurement visible = measure (self, picture, c, area, TRUE);
+  Measurement visible = measure (reference, region, c, TRUE);
   if (visible.whole.weight > 0)
     means.whole = visible.whole;
   for (gint i = 0; i < means.n_lines; i++) {
@@ -143,13 +150,10 @@ measure_visible (const Mean *self, const Picture *picture, gint c, Region area)
 static void
 add_zone (Mean *self, const Reference *reference, const Region *region)
 {
-  const Picture *input = reference->input;
-  Region all = { 0, 0, input->info.width, input->info.height };
   Zone zone = { region };
 
-  for (gint c = 0; c < input->n_components; c++)
-    zone.components[c] = measure_visible (self, input, c,
-        region_in_component (reference, region ? region : &all, c));
+  for (gint c = 0; c < reference->input->n_components; c++)
+    zone.components[c] = measure_visible (reference, region, c);
   g_array_append_val (self->zones, zone);
 }
 
@@ -202,7 +206,7 @@ remember (Reference *reference, gint window, gdouble decay)
   Picture *input = reference->input;
 
   if (window != history->window || self->by_alpha != history->by_alpha)
-    reference_flush (reference);
+    reference_end_history (reference);
   history->window = window;
   history->by_alpha = self->by_alpha;
 
@@ -253,7 +257,7 @@ prepare (Reference *reference)
     measure_zones (self, reference);
 
   if (self->mode != TIME)
-    reference_flush (reference);
+    reference_end_history (reference);
   else if (half_life > 0)
     remember (reference, FADING, pow (0.5, 1 / half_life));
   else if (self->weights->len > 0)
@@ -379,18 +383,21 @@ channel_sample (const Mean *self, const Picture *picture, gint c, gint x,
 }
 
 static void
-zones_row (
-    const Mean *self, const Picture *picture, gint c, gint y, Expected *row)
+zones_row (const Reference *reference, gint c, gint y, Expected *row)
 {
+  const Mean *self = reference->state;
+
   for (guint i = 0; i < self->zones->len; i++) {
-    const Measurement *measured =
-        &g_array_index (self->zones, Zone, i).components[c];
+    const Zone *zone = &g_array_index (self->zones, Zone, i);
+    const Measurement *measured = &zone->components[c];
     gint left = (gint) measured->area.x, j = y - (gint) measured->area.y;
 
     if (j < 0 || j >= measured->area.height)
       continue;
     for (gint x = left; x < left + measured->area.width; x++) {
-      row[x] = exactly (PICTURE_AT (picture, c, x, y));
+      if (!region_has_sample (reference, zone->region, c, x, y))
+        continue;
+      row[x] = exactly (PICTURE_AT (reference->input, c, x, y));
       draw (&row[x], measured->lines[line_at (self, x - left, j)]);
     }
   }
@@ -438,7 +445,7 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
   } else {
     if (!self->draw)
       return;
-    zones_row (self, picture, c, y, row);
+    zones_row (reference, c, y, row);
   }
 
   for (gint x = 0; self->difference && x < input->width; x++)

@@ -26,6 +26,9 @@ struct _Model {
   /* `row` arrives holding the input's samples, unless the model moves them. */
   void (*compute_row) (Reference *reference, gint c, gint y, Expected *row);
   gboolean moves_samples;
+  /* Whether its regions follow clredact's rules. It then changes every
+   * component, padding too. */
+  gboolean hides;
   /* Whether downstream chooses the output's caps. `prepare` then runs again,
    * with those of the picture that is compared. */
   gboolean follows_caps;
@@ -39,7 +42,8 @@ struct _Model {
 };
 
 /* Those too large for their descriptor's file. */
-extern const Model rotate_model, dilate_model, mean_model, convert_model;
+extern const Model rotate_model, dilate_model, mean_model, convert_model,
+    redact_model;
 
 /* The frames of clmean's time mode. */
 typedef struct {
@@ -54,6 +58,12 @@ typedef struct {
   gdouble *visible_sums[GST_VIDEO_MAX_COMPONENTS];
 } History;
 
+/* The size of the picture that a text of regions counts its pixels in. */
+typedef struct {
+  gchar *text;
+  gint size[2];
+} Meaning;
+
 struct _Reference {
   const Model *model;
   GHashTable *settings;
@@ -62,10 +72,18 @@ struct _Reference {
   /* The input's Regions, grown and cut; NULL if the filter is not limited. */
   GArray *regions;
   gboolean invert;
+  /* Of the rectangles, and of the polygons. */
+  Meaning meanings[2];
+  /* The Regions of metas, which the next frame may hold, and their picture. */
+  GArray *marked;
+  GstVideoInfo marked_in;
   GstVideoInfo output_info;
   gpointer state;
   History history;
 };
+
+/* Unlike a flush, this leaves the regions that are held. */
+void reference_end_history (Reference *reference);
 
 const gchar *setting_text (const Reference *reference, const gchar *name);
 gdouble setting_number (const Reference *reference, const gchar *name);

@@ -13,7 +13,8 @@ reference_new (const Model *model, const gchar *settings)
   reference->model = model;
   reference->settings =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  reference_set (reference, "region-margin=0 region-invert=false");
+  reference_set (reference,
+      "region-margin=0 region-invert=false region-scale=1 region-hold=0");
   reference_set (reference, reference->model->defaults);
   reference_set (reference, settings);
   return reference;
@@ -28,7 +29,7 @@ drop_frame (Reference *reference)
 }
 
 void
-reference_flush (Reference *reference)
+reference_end_history (Reference *reference)
 {
   History *history = &reference->history;
 
@@ -42,10 +43,19 @@ reference_flush (Reference *reference)
 }
 
 void
+reference_flush (Reference *reference)
+{
+  reference_end_history (reference);
+  g_clear_pointer (&reference->marked, g_array_unref);
+}
+
+void
 reference_free (Reference *reference)
 {
   drop_frame (reference);
   reference_flush (reference);
+  g_free (reference->meanings[0].text);
+  g_free (reference->meanings[1].text);
   g_hash_table_unref (reference->settings);
   g_free (reference);
 }
@@ -141,7 +151,7 @@ reference_push (Reference *reference, Picture *input)
       (previous->info.finfo != input->info.finfo ||
           previous->info.width != input->info.width ||
           previous->info.height != input->info.height))
-    reference_flush (reference);
+    reference_end_history (reference);
 
   picture_ref (input);
   drop_frame (reference);
@@ -178,7 +188,7 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
 
   for (gint x = 0; x < input->width; x++)
     row[x] = exactly (component_row (input, y)[x]);
-  if (!reference->selected[input->kind] ||
+  if (!(reference->selected[input->kind] || reference->model->hides) ||
       !reference_select_row (reference, c, y, filtered))
     return;
 

@@ -2,6 +2,9 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "model.h"
+#include "polygon.h"
+
+#include <string.h>
 
 void
 picture_add_region (Picture *picture, Region region)
@@ -40,48 +43,209 @@ grow_and_cut (gint64 *start, gint64 *length, gint margin, gint limit)
 }
 
 static void
-keep_region (Reference *reference, Region region)
+keep_region (
+    GArray *regions, Region region, gint margin, const GstVideoInfo *info)
 {
-  gint margin = (gint) setting_number (reference, "region-margin");
-
-  grow_and_cut (&region.x, &region.width, margin, reference->input->info.width);
-  grow_and_cut (
-      &region.y, &region.height, margin, reference->input->info.height);
+  region.extent = MAX (region.width, region.height) + 2 * (gint64) margin;
+  grow_and_cut (&region.x, &region.width, margin, info->width);
+  grow_and_cut (&region.y, &region.height, margin, info->height);
   if (region.width > 0 && region.height > 0)
-    g_array_append_val (reference->regions, region);
+    g_array_append_val (regions, region);
+}
+
+/* The smallest whole rectangle around one of any numbers. */
+static Region
+round_outward (gdouble x, gdouble y, gdouble width, gdouble height)
+{
+  Region region = { (gint64) floor (x + 1e-7), (gint64) floor (y + 1e-7) };
+
+  region.width = (gint64) ceil (x + width - 1e-7) - region.x;
+  region.height = (gint64) ceil (y + height - 1e-7) - region.y;
+  return region;
+}
+
+/* Notes the size that the pixels of the setting `name` count in, and returns
+ * its margin. */
+static gint
+follow_text (const Reference *reference, const gchar *name, Meaning *meaning)
+{
+  const GstVideoInfo *info = &reference->input->info;
+  gdouble margin = setting_number (reference, "region-margin");
+
+  if (!reference->model->hides || meaning->size[0] == 0 ||
+      g_strcmp0 (meaning->text, setting_text (reference, name)) != 0) {
+    g_free (meaning->text);
+    *meaning = (Meaning){ g_strdup (setting_text (reference, name)),
+      { info->width, info->height } };
+  }
+  return (gint) CLAMP (ceil (fmax (margin * info->width / meaning->size[0],
+                           margin * info->height / meaning->size[1])),
+      margin, G_MAXINT16);
+}
+
+/* Returns the numbers of `text` in pixels. They take turns at the two axes. */
+static GArray *
+read_pixels (const gchar *text, gboolean may_be_shares, const Meaning *meaning,
+    const GstVideoInfo *info)
+{
+  g_auto (GStrv) words = g_strsplit (text, ",", -1);
+  GArray *pixels = g_array_new (FALSE, FALSE, sizeof (gdouble));
+
+  for (gint i = 0; words[i]; i++) {
+    gdouble number = g_ascii_strtod (words[i], NULL);
+
+    may_be_shares &= number >= 0 && number <= 1 && !strchr (words[i], '%');
+  }
+  for (gint i = 0; words[i]; i++) {
+    gdouble whole = may_be_shares ? 1
+        : strchr (words[i], '%')  ? 100
+                                  : meaning->size[i % 2];
+    gdouble number = g_ascii_strtod (words[i], NULL) *
+        (i % 2 ? info->height : info->width) / whole;
+
+    g_array_append_val (pixels, number);
+  }
+  return pixels;
+}
+
+static void
+add_rectangles (Reference *reference, GStrv texts)
+{
+  const GstVideoInfo *info = &reference->input->info;
+  gint margin = follow_text (reference, "region", &reference->meanings[0]);
+
+  for (; *texts; texts++) {
+    g_autoptr (GArray) pixels =
+        read_pixels (*texts, FALSE, &reference->meanings[0], info);
+    const gdouble *n = (const gdouble *) pixels->data;
+
+    keep_region (reference->regions, round_outward (n[0], n[1], n[2], n[3]),
+        margin, info);
+  }
+}
+
+static void
+add_polygons (Reference *reference, GStrv texts)
+{
+  const GstVideoInfo *info = &reference->input->info;
+  gint margin =
+      follow_text (reference, "region-polygon", &reference->meanings[1]);
+
+  for (; *texts; texts++) {
+    g_autoptr (GArray) pixels =
+        read_pixels (*texts, TRUE, &reference->meanings[1], info);
+    Region region = polygon_find_pixels (pixels, margin, info);
+
+    if (region.inside)
+      g_array_append_val (reference->regions, region);
+  }
+}
+
+static gboolean
+is_wanted (GStrv labels, const gchar *label)
+{
+  for (; *labels; labels++) {
+    if (g_str_equal (*labels, "*") ||
+        (label && !g_ascii_strcasecmp (*labels, label)))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gint64
+overlap (gint64 a, gint64 a_length, gint64 b, gint64 b_length)
+{
+  return MAX (MIN (a + a_length, b + b_length) - MAX (a, b), 0);
+}
+
+/* `held` is of a picture like `before`. */
+static void
+hold_regions (const Reference *reference, GArray *marked, const GArray *held,
+    const GstVideoInfo *before)
+{
+  gdouble across = (gdouble) reference->input->info.width / before->width;
+  gdouble down = (gdouble) reference->input->info.height / before->height;
+  guint n_new = marked->len;
+
+  for (guint i = 0; i < held->len; i++) {
+    Region old = g_array_index (held, Region, i);
+    Region region =
+        round_outward ((gdouble) old.x * across, (gdouble) old.y * down,
+            (gdouble) old.width * across, (gdouble) old.height * down);
+    gboolean stays = old.age < (gint) setting_number (reference, "region-hold");
+
+    region.label = old.label;
+    region.age = old.age + 1;
+    region.extent = old.extent * MAX (region.width, region.height) /
+        MAX (old.width, old.height);
+    for (guint j = 0; j < n_new; j++) {
+      Region new = g_array_index (marked, Region, j);
+
+      stays &= 3 * overlap (region.x, region.width, new.x, new.width) *
+              overlap (region.y, region.height, new.y, new.height) <
+          2 * region.width * region.height;
+    }
+    if (stays)
+      g_array_append_val (marked, region);
+  }
+}
+
+static GArray *
+find_marked (const Reference *reference, GStrv labels)
+{
+  const GArray *metas = reference->input->regions;
+  GArray *marked = g_array_new (FALSE, FALSE, sizeof (Region));
+  gdouble scale = setting_number (reference, "region-scale");
+
+  for (guint i = 0; metas && i < metas->len; i++) {
+    Region meta = g_array_index (metas, Region, i);
+    gdouble width = (gdouble) meta.width, height = (gdouble) meta.height;
+    Region region = round_outward ((gdouble) meta.x + width * (1 - scale) / 2,
+        (gdouble) meta.y + height * (1 - scale) / 2, width * scale,
+        height * scale);
+
+    region.label = meta.label;
+    if (is_wanted (labels, meta.label)) {
+      keep_region (marked, region,
+          (gint) setting_number (reference, "region-margin"),
+          &reference->input->info);
+    }
+  }
+  return marked;
+}
+
+static void
+clear_region (gpointer region)
+{
+  g_clear_pointer (&((Region *) region)->inside, g_bytes_unref);
 }
 
 void
 reference_find_regions (Reference *reference)
 {
-  g_auto (GStrv) numbers = split_setting (reference, "region", ",;");
+  g_auto (GStrv) rectangles = split_setting (reference, "region", ";");
+  g_auto (GStrv) polygons = split_setting (reference, "region-polygon", ";");
   g_auto (GStrv) labels = split_setting (reference, "region-meta", ",");
-  const GArray *metas = reference->input->regions;
+  g_autoptr (GArray) held = g_steal_pointer (&reference->marked);
+  gboolean has_fixed = rectangles[0] || polygons[0];
 
-  g_clear_pointer (&reference->regions, g_array_unref);
   reference->invert = setting_choice (reference, "region-invert", "false true");
-  if (!numbers[0] && !labels[0])
-    return;
-
   reference->regions = g_array_new (FALSE, FALSE, sizeof (Region));
-  for (gchar **number = numbers; *number; number += 4) {
-    gint64 values[4];
+  g_array_set_clear_func (reference->regions, clear_region);
+  add_rectangles (reference, rectangles);
+  add_polygons (reference, polygons);
 
-    for (gint i = 0; i < 4; i++)
-      values[i] = g_ascii_strtoll (number[i], NULL, 10);
-    keep_region (
-        reference, (Region){ values[0], values[1], values[2], values[3] });
-  }
-
-  for (guint i = 0; metas && i < metas->len; i++) {
-    Region meta = g_array_index (metas, Region, i);
-    gboolean wanted = FALSE;
-
-    for (gchar **label = labels; *label; label++)
-      wanted |= g_str_equal (*label, "*") ||
-          (meta.label && !g_ascii_strcasecmp (*label, meta.label));
-    if (wanted)
-      keep_region (reference, meta);
+  if (labels[0] &&
+      !(reference->model->hides && reference->invert && has_fixed &&
+          is_wanted (labels, NULL))) {
+    reference->marked = find_marked (reference, labels);
+    if (held)
+      hold_regions (reference, reference->marked, held, &reference->marked_in);
+    reference->marked_in = reference->input->info;
+    g_array_append_vals (
+        reference->regions, reference->marked->data, reference->marked->len);
+  } else if (!has_fixed) {
+    g_clear_pointer (&reference->regions, g_array_unref);
   }
 }
 
@@ -104,6 +268,29 @@ region_in_component (const Reference *reference, const Region *region, gint c)
 }
 
 gboolean
+region_has_sample (
+    const Reference *reference, const Region *region, gint c, gint x, gint y)
+{
+  const Picture *input = reference->input;
+  const Component *component = &input->components[c];
+  gint rows = input->interlaced && component->sub_y > 1 ? 4 : component->sub_y;
+  gint top = y * component->sub_y / rows * rows, left = x * component->sub_x;
+
+  if (!region || !region->inside)
+    return TRUE;
+
+  const guint8 *inside = g_bytes_get_data (region->inside, NULL);
+  for (gint j = top; j < MIN (top + rows, input->info.height); j++) {
+    for (gint i = left; i < MIN (left + component->sub_x, input->info.width);
+         i++) {
+      if (inside[j * input->info.width + i])
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+gboolean
 reference_select_row (
     const Reference *reference, gint c, gint y, gboolean *filtered)
 {
@@ -114,11 +301,13 @@ reference_select_row (
     filtered[x] = !reference->regions || reference->invert;
 
   for (guint i = 0; reference->regions && i < reference->regions->len; i++) {
-    Region area = region_in_component (
-        reference, &g_array_index (reference->regions, Region, i), c);
+    const Region *region = &g_array_index (reference->regions, Region, i);
+    Region area = region_in_component (reference, region, c);
 
-    if (y >= area.y && y < area.y + area.height) {
-      for (gint64 x = area.x; x < area.x + area.width; x++)
+    if (y < area.y || y >= area.y + area.height)
+      continue;
+    for (gint x = (gint) area.x; x < area.x + area.width; x++) {
+      if (region_has_sample (reference, region, c, x, y))
         filtered[x] = !reference->invert;
     }
   }

@@ -10,6 +10,11 @@ typedef struct {
   gint64 x, y, width, height;
   /* A static text, or NULL. */
   const gchar *label;
+  /* The rest is the reference's. Its longer side before it was cut, and the
+   * frames for which it has been held. */
+  gint64 extent, age;
+  /* For a polygon, a byte for each pixel of the picture: 1 inside. */
+  GBytes *inside;
 } Region;
 
 /* Gives `picture` a region of interest, which rig_pack() makes a meta. */
@@ -22,6 +27,10 @@ void reference_find_regions (Reference *reference);
 /* The samples of component `c` that one of `regions` covers. */
 Region region_in_component (
     const Reference *reference, const Region *region, gint c);
+
+/* Whether a sample within those belongs to it. */
+gboolean region_has_sample (
+    const Reference *reference, const Region *region, gint c, gint x, gint y);
 
 /* Says for each sample of a row whether it is filtered, and returns whether any
  * is. */

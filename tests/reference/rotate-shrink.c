@@ -1,4 +1,4 @@
-/* The interpolations of clrotate's reference, and its shrunk picture.
+/* The shrunk picture of clrotate's reference.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "rotate-shrink.h"
@@ -6,31 +6,6 @@
 /* The alpha of a sample that does not show, but is made from some that do. Its
  * colour is a quotient of next to nothing, and cannot be judged. */
 #define TRACE 1e-15
-
-static gdouble
-sinc (gdouble x)
-{
-  return x == 0 ? 1 : sin (G_PI * x) / (G_PI * x);
-}
-
-gdouble
-tap_weight (gint interpolation, gdouble distance)
-{
-  gdouble d = fabs (distance);
-  gdouble a = interpolation == BICUBIC ? -1 : -0.5;
-
-  if (interpolation == BILINEAR)
-    return MAX (0, 1 - d);
-  if (interpolation == COSINE)
-    return d < 1 ? (1 + cos (G_PI * d)) / 2 : 0;
-  if (interpolation == LANCZOS)
-    return d < 3 ? sinc (d) * sinc (d / 3) : 0;
-  if (d >= 2)
-    return 0;
-  if (d <= 1)
-    return (a + 2) * d * d * d - (a + 3) * d * d + 1;
-  return a * d * d * d - 5 * a * d * d + 8 * a * d - 4 * a;
-}
 
 static void
 find_alphas (Source *self)

@@ -1,19 +1,11 @@
-/* The interpolations of clrotate's reference, and its shrunk picture.
+/* The shrunk picture of clrotate's reference.
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #pragma once
 
+#include "interpolation.h"
 #include "rotate-view.h"
 
-enum {
-  NEAREST,
-  LOWER,
-  BILINEAR,
-  COSINE,
-  BICUBIC,
-  CATMULL_ROM,
-  LANCZOS
-};
 /* A picture that is not rounded. The arrays lie as `layout`'s components. */
 typedef struct {
   Picture *layout;
@@ -22,8 +14,6 @@ typedef struct {
    */
   gdouble *alphas[GST_VIDEO_COMP_A];
 } Source;
-
-gdouble tap_weight (gint interpolation, gdouble distance);
 
 void source_init (Source *self, Picture *input, gboolean by_alpha);
 /* Scales it to this size, each field alone. */

@@ -110,7 +110,7 @@ shrink (Rotation *self, const GstVideoInfo *in)
   gint rows = (GST_VIDEO_INFO_IS_INTERLACED (in) ? 2 : 1)
       << in->finfo->h_sub[1];
   gboolean is_upright =
-      fabs (creal (self->geometry.turn) * cimag (self->geometry.turn)) < NEARLY;
+      creal (self->geometry.turn) * cimag (self->geometry.turn) == 0;
 
   if (factor < 1 - 1e-12 && self->interpolation > LOWER) {
     source_shrink (&self->source,

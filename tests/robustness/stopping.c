@@ -140,6 +140,9 @@ static const Case cases[] = {
   { "regions need", "clmean mode=row region-meta=*",
     .caps = GREY ("width=1, height=16384"), .prepare = add_tall_regions },
 
+  { "Hiding the whole picture", "clredact", "region=1" },
+  { "has no pixel in the picture", "clredact region=50,0,9,9" },
+
   { "To keep its shape", "clrotate output-width=16384",
     .caps = GREY ("width=2, height=38") },
   { "expand, the output", "clrotate size-mode=expand degrees=45",

@@ -310,6 +310,19 @@ rig_flush (Rig *rig)
     flush (rig->twin->harness);
 }
 
+void
+rig_start_new_stream (Rig *rig)
+{
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_harness_push_event (rig->harness, gst_event_new_stream_start ("next"));
+  gst_harness_push_event (rig->harness, gst_event_new_caps (rig->caps));
+  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+  if (rig->reference)
+    reference_flush (rig->reference);
+}
+
 guint64
 rig_stat (Rig *rig, const gchar *field)
 {

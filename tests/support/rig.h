@@ -64,6 +64,8 @@ void rig_expect (
 
 /* Flushes the element, as a seek does, and the reference. */
 void rig_flush (Rig *rig);
+/* Starts another stream with the same caps, which the reference takes alike. */
+void rig_start_new_stream (Rig *rig);
 
 /* A field of the element's `stats`. */
 guint64 rig_stat (Rig *rig, const gchar *field);

@@ -1,8 +1,9 @@
-/* What the parsers of "weights" and "mask" promise for any text at all.
+/* What the parsers of texts promise for any text at all.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "fuzz.h"
 
+#include "base/regions/gstclpolygontext.h"
 #include "elements/dilate/gstcldilatemask.h"
 #include "elements/mean/gstclmeanweights.h"
 
@@ -76,6 +77,48 @@ check_mask (const gchar *text)
   g_assert_cmpint (cells, ==, ones);
 }
 
+static void
+check_polygons (const gchar *text)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) polygons = gst_cl_polygons_parse (text, &error);
+  guint total = 0;
+
+  if (!polygons) {
+    check_complaint (error);
+    return;
+  }
+
+  g_assert_no_error (error);
+  g_assert_true (polygons->len > 0 && polygons->len <= GST_CL_MAX_POLYGONS);
+  for (guint i = 0; i < polygons->len; i++) {
+    const GArray *numbers = polygons->pdata[i];
+
+    g_assert_true (numbers->len >= 6 && numbers->len % 2 == 0);
+    for (guint j = 0; j < numbers->len; j++, total++)
+      g_assert_true (
+          fabs (g_array_index (numbers, GstClMeasure, j).value) <= 0x1p31);
+  }
+  g_assert_cmpuint (total / 2, <=, GST_CL_MAX_POLYGON_POINTS);
+}
+
+static void
+check_rectangles (const gchar *text)
+{
+  static const GstClSide side = { 16384, 1 };
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GArray) rectangles = gst_cl_rectangles_parse (text, &error);
+
+  if (!rectangles)
+    check_complaint (error);
+  for (guint i = 0; rectangles && i < rectangles->len; i++) {
+    GstClEdges edges = gst_cl_rectangle_to_pixels (
+        &g_array_index (rectangles, GstClRectangle, i), side, side);
+
+    g_assert_true (edges.left < edges.right && edges.top < edges.bottom);
+  }
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
@@ -83,5 +126,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 
   check_weights (text);
   check_mask (text);
+  check_polygons (text);
+  check_rectangles (text);
   return 0;
 }

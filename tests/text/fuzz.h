@@ -5,5 +5,5 @@
 
 #include <glib.h>
 
-/* Aborts unless both parsers keep their promises for these bytes. */
+/* Aborts unless all parsers keep their promises for these bytes. */
 int LLVMFuzzerTestOneInput (const guint8 *data, gsize size);

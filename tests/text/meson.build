@@ -1,16 +1,16 @@
 parser_sources = files('fuzz.c',
+  '../../gst/base/regions/gstclpolygontext.c', '../../gst/base/regions/gstclregiontext.c',
   '../../gst/elements/dilate/gstcldilatemask.c', '../../gst/elements/mean/gstclmeanweights.c')
 parser_includes = include_directories('../../gst')
+parser_lib = static_library('parsers', parser_sources,
+  include_directories: parser_includes, dependencies: gst_dep)
 
-test('parsers',
-  executable('parsers', 'parsers.c', parser_sources,
-    include_directories: parser_includes, dependencies: [gst_check_dep, m_dep]),
-  env: test_env, suite: 'text', timeout: test_timeout, depends: gstopencl)
-
-test('region-text',
-  executable('region-text', 'region-text.c', '../../gst/base/regions/gstclregiontext.c',
-    include_directories: parser_includes, dependencies: gst_check_dep),
-  env: test_env, suite: 'text')
+foreach name : ['parsers', 'polygon-text', 'region-text']
+  test(name,
+    executable(name, name + '.c', link_with: parser_lib,
+      include_directories: parser_includes, dependencies: [gst_check_dep, m_dep]),
+    env: test_env, suite: 'text', timeout: test_timeout, depends: gstopencl)
+endforeach
 
 # CC=clang meson setup build-fuzz
 # ninja -C build-fuzz tests/text/fuzz

@@ -9,21 +9,29 @@
 
 GST_START_TEST (pasted_rectangles_read_as_the_clean_text)
 {
-  static const GstClRectangle expected[] = { { -1, 2, 30, 40 },
-    { 5, 0, 7, 8 } };
+  static const GstClEdges expected[] = { { -1, 2, 29, 42 }, { 5, 0, 12, 8 } };
   static const gchar *const texts[] = { "-1,2,30,40;5,0,7,8",
     " -1, 2, 30, 40 ; +5, 0, 7, 8; ", "-1,2,30,40\r\n5,0,7,8\r\n\r\n",
     "-1,2,30,40,\r5,0,7,8,", "-1 2  30 40; 5 0 7 8",
     "-1\t2\t30\t40\n5\t0\t7\t8", "[[-1, 2, 30, 40], [5, 0, 7, 8]]",
     "[(-1, 2, 30, 40), (5, 0, 7, 8)]", "[[-1  2 30 40]\n [ 5  0  7  8]]",
-    "-1,\u00a02,\u00a030,\u00a040;\u00a05,0,7,8" };
+    "-1,\u00a02,\u00a030,\u00a040;\u00a05,0,7,8",
+    "array([[-1.,  2., 30., 40.],\n [ 5.,  0.,  7.,  8.]], dtype=float32)",
+    "[(np.int32(-1), np.int32(2), 30, np.float64(4e+01)), (5, 0, 7, 8)]",
+    "-0.5%,2%,15%,40;2.5 % 0 3.5 % 8 %", "-0.7,2.9,29.1,39;5,0,6.001,8" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++) {
     g_autoptr (GArray) read = gst_cl_rectangles_parse (texts[i], NULL);
 
-    fail_unless (read && read->len == G_N_ELEMENTS (expected) &&
-            memcmp (read->data, expected, sizeof expected) == 0,
-        "'%s'", texts[i]);
+    fail_unless (
+        read && read->len == G_N_ELEMENTS (expected), "'%s'", texts[i]);
+    for (guint j = 0; j < read->len; j++) {
+      GstClEdges edges =
+          gst_cl_rectangle_to_pixels (&g_array_index (read, GstClRectangle, j),
+              (GstClSide){ 200, 200 }, (GstClSide){ 100, 100 });
+
+      fail_if (memcmp (&edges, &expected[j], sizeof edges), "'%s'", texts[i]);
+    }
   }
 }
 GST_END_TEST;
@@ -38,13 +46,15 @@ GST_START_TEST (bad_rectangles_get_the_cause_and_an_example)
     { "320x240+10+20", "not 1" },
     { "1 000,2,3", "not 3" },
     { "(1,2),(3,4)", "not 2" },
-    { "1,,3,4", "y of rectangle 1 is not a whole number" },
-    { "0.1,0.2,0.5,0.5", "x of rectangle 1 is not a whole number" },
-    { "1,2,50%,%s%n", "width of rectangle 1 is not a whole number" },
-    { "1,2,3,\xff", "height of rectangle 1 is not a whole number" },
+    { "1,,3,4", "y of rectangle 1 is not a number" },
+    { "0.1,0.2,0.5,0.5", "rectangle 1 looks like shares" },
+    { "[0. 0. 1. 1.]", "rectangle 1 looks like shares" },
+    { "1,2,50%,%s%n", "height of rectangle 1 is not a number" },
+    { "1,2,nan,0x10", "width of rectangle 1 is not a number" },
+    { "1,2,3,\xff", "height of rectangle 1 is not a number" },
     { "1,2,3,4294967297", "height of rectangle 1 is out of range" },
-    { "1,2,0,4", "width of rectangle 1 is less than 1" },
-    { "1,2,3,-4", "height of rectangle 1 is less than 1" },
+    { "1,2,0,4", "width of rectangle 1 is not above 0" },
+    { "1,2,3,-4", "height of rectangle 1 is not above 0" },
     { " ;[]", "no rectangle" },
   };
 

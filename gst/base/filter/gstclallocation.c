@@ -55,7 +55,7 @@ gst_cl_filter_propose_allocation (
 
   /* A frame that is only measured, or has no region, travels on in upstream's
    * buffer, and a camera has few of those. */
-  guint held = priv->effect == GST_CL_EFFECT_DRAW && !priv->regions.labels
+  guint held = priv->effect == GST_CL_EFFECT_DRAW && !priv->regions.metas.labels
       ? 0
       : priv->downstream_holds;
 

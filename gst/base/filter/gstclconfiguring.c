@@ -63,6 +63,10 @@ gst_cl_filter_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
   gst_cl_filter_latch_settings (filter);
   if (!priv->configured)
     gst_cl_filter_configure (filter);
+  if (priv->regions.limited && gst_cl_buffer_has_frame (buffer)) {
+    gst_cl_regions_advance (
+        &priv->regions, buffer, &GST_VIDEO_FILTER (filter)->in_info);
+  }
 
   gboolean was_passthrough = gst_base_transform_is_passthrough (trans);
   gboolean passthrough = priv->effect == GST_CL_EFFECT_NONE &&

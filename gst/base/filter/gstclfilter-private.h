@@ -17,7 +17,8 @@ typedef struct {
   GstStructure *pending, *committed;
   /* How many values have been set. */
   guint n_set;
-  /* From GParamSpec to why the text that was set while stopped is bad. */
+  /* From GParamSpec to why its text is bad, if that is to fail the next start.
+   */
   GHashTable *bad_texts;
   GstClDevice *device;
   /* Only the streaming thread writes these two. */
@@ -50,6 +51,13 @@ typedef struct {
 
 GstClFilterPrivate *gst_cl_filter_get_private (GstClFilter *filter);
 
+static inline gboolean
+gst_cl_buffer_has_frame (GstBuffer *buffer)
+{
+  return !GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) ||
+      gst_buffer_get_size (buffer) > 0;
+}
+
 /* gstclmessages.c */
 gboolean gst_cl_filter_post_message (GstElement *element, GstMessage *message);
 void gst_cl_filter_post_error (GstClFilter *filter, const GError *error);
@@ -62,6 +70,8 @@ gboolean gst_cl_filter_commit_settings (
     GstClFilter *filter, GParamSpec *changed);
 gboolean gst_cl_filter_start_settings (GstClFilter *filter, GError **error);
 void gst_cl_filter_latch_settings (GstClFilter *filter);
+/* For a filter that hides: whether its settings lack a text that was bad. */
+gboolean gst_cl_filter_has_bad_text (GstClFilter *filter);
 
 /* gstclallocation.c */
 gboolean gst_cl_filter_propose_allocation (

@@ -85,6 +85,7 @@ gst_cl_filter_start (GstBaseTransform *trans)
 static void
 reset (GstClFilter *self)
 {
+  gst_cl_meta_regions_forget (&gst_cl_filter_get_private (self)->regions.metas);
   if (GST_CL_FILTER_GET_CLASS (self)->reset)
     GST_CL_FILTER_GET_CLASS (self)->reset (self);
 }

@@ -54,6 +54,9 @@ struct _GstClFilterClass {
   gboolean builds_may_not_end;
   /* It takes any format, so the order of its caps says which need no work. */
   gboolean converts;
+  /* It hides things, so its regions err towards filtering: docs/clredact.md.
+   * Set this before installing them. */
+  gboolean hides;
 
   /* Runs when the settings or the caps have changed, and does all that need not
    * be done for each frame: tables, geometry, and loading programs. @picture is

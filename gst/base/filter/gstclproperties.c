@@ -3,7 +3,7 @@
 
 #include "gstclproperties.h"
 
-#include "base/regions/gstclregions-private.h"
+#include "base/regions/gstclregions.h"
 
 #define MAX_WINDOW 255
 

@@ -15,6 +15,8 @@
 #define MAX_TEXT_BYTES 262144
 /* Settings go by their names, so one id serves them all. */
 #define SETTING_ID G_MAXINT
+/* A field among the settings, so that it takes effect together with them. */
+#define HAS_BAD_TEXT "has-bad-text"
 
 /* For the GstClCheckFunc of a text's GParamSpec. */
 static G_DEFINE_QUARK (gst_cl_check, check);
@@ -34,10 +36,11 @@ gst_cl_filter_class_install_property (
 
 void
 gst_cl_filter_class_install_text (GstClFilterClass *klass, const gchar *name,
-    const gchar *nick, const gchar *blurb, GstClCheckFunc check)
+    const gchar *nick, const gchar *blurb, const gchar *initial,
+    GstClCheckFunc check)
 {
   GParamSpec *pspec = g_param_spec_string (
-      name, nick, blurb, NULL, GST_CL_PARAM_FLAGS & ~GST_PARAM_CONTROLLABLE);
+      name, nick, blurb, initial, GST_CL_PARAM_FLAGS & ~GST_PARAM_CONTROLLABLE);
 
   g_param_spec_set_qdata (pspec, check_quark (), check);
   gst_cl_filter_class_install_property (klass, pspec);
@@ -89,7 +92,19 @@ static void
 warn_of_text (GstClFilter *filter, const gchar *name, const GError *error)
 {
   GST_ELEMENT_WARNING (filter, RESOURCE, SETTINGS,
-      ("Ignoring a bad \"%s\": %s", name, error->message), (NULL));
+      ("%s a bad \"%s\": %s",
+          GST_CL_FILTER_GET_CLASS (filter)->hides
+              ? "Hiding the whole picture because of"
+              : "Ignoring",
+          name, error->message),
+      (NULL));
+}
+
+gboolean
+gst_cl_filter_has_bad_text (GstClFilter *filter)
+{
+  return gst_structure_has_field (
+      gst_cl_filter_get_private (filter)->latched, HAS_BAD_TEXT);
 }
 
 static void
@@ -127,6 +142,12 @@ gst_cl_filter_set_setting (
     store_text (priv->pending, pspec->name, text);
   else if (!priv->device)
     g_hash_table_insert (priv->bad_texts, pspec, g_steal_pointer (&error));
+  else if (GST_CL_FILTER_GET_CLASS (object)->hides)
+    g_hash_table_insert (priv->bad_texts, pspec, g_error_copy (error));
+  if (g_hash_table_size (priv->bad_texts) > 0)
+    gst_structure_set (priv->pending, HAS_BAD_TEXT, G_TYPE_BOOLEAN, TRUE, NULL);
+  else
+    gst_structure_remove_field (priv->pending, HAS_BAD_TEXT);
   GST_OBJECT_UNLOCK (object);
 
   if (error)
@@ -177,7 +198,8 @@ find_misfit (GstClFilter *filter, const GstStructure *settings, GError **error)
   for (gint i = 0; i < gst_structure_n_fields (settings); i++) {
     const gchar *name = gst_structure_nth_field_name (settings, i);
     GParamSpec *pspec = find_property (filter, name);
-    GstClCheckFunc check = g_param_spec_get_qdata (pspec, check_quark ());
+    GstClCheckFunc check =
+        pspec ? g_param_spec_get_qdata (pspec, check_quark ()) : NULL;
     const gchar *text =
         check ? gst_structure_get_string (settings, name) : NULL;
 

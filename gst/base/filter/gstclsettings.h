@@ -29,7 +29,7 @@ typedef gboolean (*GstClCheckFunc) (
  * while playing it is a warning, and the last good text stays. */
 void gst_cl_filter_class_install_text (GstClFilterClass *klass,
     const gchar *name, const gchar *nick, const gchar *blurb,
-    GstClCheckFunc check);
+    const gchar *initial, GstClCheckFunc check);
 
 /* For a filter with a set_property or get_property of its own to chain to. */
 void gst_cl_filter_set_setting (

@@ -46,7 +46,7 @@ choose_effect (GstClFilter *filter, GstBuffer *buffer)
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
 
   if (priv->effect == GST_CL_EFFECT_NONE ||
-      gst_cl_regions_collect (&priv->regions, filter, buffer,
+      gst_cl_regions_collect (&priv->regions, priv->launcher,
           gst_cl_filter_is_interlaced (filter, buffer)))
     return priv->effect;
 
@@ -262,13 +262,10 @@ gst_cl_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
 {
   GstClFilter *filter = GST_CL_FILTER (trans);
   GstBuffer *inbuf = g_steal_pointer (&trans->queued_buf);
-  gboolean has_frame = inbuf &&
-      (!GST_BUFFER_FLAG_IS_SET (inbuf, GST_BUFFER_FLAG_GAP) ||
-          gst_buffer_get_size (inbuf) > 0);
   GstFlowReturn flow = GST_FLOW_OK;
 
   *outbuf = inbuf;
-  if (has_frame) {
+  if (inbuf && gst_cl_buffer_has_frame (inbuf)) {
     flow = route (filter, inbuf, outbuf);
     if (*outbuf != inbuf)
       gst_buffer_unref (inbuf);

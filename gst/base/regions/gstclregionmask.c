@@ -24,6 +24,9 @@ pattern_of (const GstClPicture *picture, guint index)
   const GstClPlane *plane = &picture->planes[index];
   guint32 lanes = 0, pattern = 0;
 
+  if (!gst_cl_picture_is_woven (picture))
+    return G_MAXUINT32;
+
   for (guint i = 0; i < picture->n_components; i++) {
     if (gst_cl_picture_plane_of (picture, i) == index)
       lanes |= 1U << picture->lane_of[i];
@@ -49,12 +52,15 @@ find_patches (const GArray *regions, const GstClPicture *picture, guint index)
     guint32 pattern = pattern_of (picture, i);
 
     for (guint j = 0; j < regions->len; j++) {
-      GstVideoRectangle area = gst_cl_region_in_plane (
-          &g_array_index (regions, GstClRegion, j), plane);
-      Patch patch = { area.x * bytes, (area.x + area.w) * bytes, area.y,
-        area.y + area.h, pattern };
+      const GstClRegion *region = &g_array_index (regions, GstClRegion, j);
 
-      g_array_append_val (patches, patch);
+      for (guint k = 0; k < gst_cl_region_count_parts (region); k++) {
+        GstVideoRectangle area = gst_cl_region_part_in_plane (region, k, plane);
+        Patch patch = { area.x * bytes, (area.x + area.w) * bytes, area.y,
+          area.y + area.h, pattern };
+
+        g_array_append_val (patches, patch);
+      }
     }
   }
   return patches;
@@ -82,14 +88,7 @@ divide_into_bands (GArray *patches, gint *bands, gint rows)
 static void
 paint_line (guint32 *line, const Patch *patch)
 {
-  gint first = patch->left / WORD_BITS, last = (patch->right - 1) / WORD_BITS;
-  guint32 bits = patch->pattern & G_MAXUINT32 << patch->left % WORD_BITS;
-
-  for (gint i = first; i < last; i++) {
-    line[i] |= bits;
-    bits = patch->pattern;
-  }
-  line[last] |= bits & G_MAXUINT32 >> ((last + 1) * WORD_BITS - patch->right);
+  gst_cl_set_bits (line, patch->left, patch->right, patch->pattern);
 }
 
 /* A line stands for @span bands from its own on, and @span halves until it is

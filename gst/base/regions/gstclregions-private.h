@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include "gstclfixedregions.h"
+#include "gstclmetaregions.h"
 #include "gstclregions.h"
 
 /* Says which bytes of a frame are in its regions: kernels/common/restore.cl. */
@@ -23,11 +25,13 @@ typedef struct {
   /* From the properties. */
   gboolean limited, invert;
   gint margin;
-  GArray *fixed;
-  GStrv labels;
+  GstClFixedRegions rectangles, polygons;
+  GstClMetaRegions metas;
+  /* For as long as a filter that hides has bad text. */
+  gboolean covers_all;
 
   /* From the filter. The reach is in luma pixels. */
-  gboolean keeps_history, has_reach;
+  gboolean hides, keeps_history, has_reach;
   gint reach_x, reach_y;
 
   /* The GstClRegions of the frame in hand. */
@@ -39,14 +43,15 @@ typedef struct {
 } GstClRegions;
 
 /* gstclregions.c */
-void gst_cl_filter_class_install_regions (GstClFilterClass *klass);
 /* Comes before the filter's own configure. */
 void gst_cl_regions_configure (GstClRegions *regions, GstClFilter *filter);
 void gst_cl_regions_clear (GstClRegions *regions);
-/* Makes @buffer the frame in hand. Returns whether any of it is to be filtered.
- */
-gboolean gst_cl_regions_collect (GstClRegions *regions, GstClFilter *filter,
-    GstBuffer *buffer, gboolean interlaced);
+/* For each frame that arrives, even one that is then dropped for being late. */
+void gst_cl_regions_advance (
+    GstClRegions *regions, GstBuffer *buffer, const GstVideoInfo *info);
+/* Makes that the frame in hand. Returns whether any of it is to be filtered. */
+gboolean gst_cl_regions_collect (
+    GstClRegions *regions, GstClLauncher *launcher, gboolean interlaced);
 
 /* gstclregionwindows.c */
 /* Finds the parts of the picture to filter, and returns how many there are.

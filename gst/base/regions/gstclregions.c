@@ -1,17 +1,17 @@
-/* The region properties, and the rectangles that they give each frame.
+/* The region properties, and the regions that they give each frame.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "base/filter/gstclfilter-private.h"
-#include "base/filter/gstclmeta.h"
-#include "gstclregiontext.h"
-
-#ifdef HAVE_GST_ANALYTICS
-#include <gst/analytics/analytics.h>
-#endif
-
-#define GST_CAT_DEFAULT gst_cl_filter_debug
+#include "gstclpolygontext.h"
 
 #define MAX_MARGIN 4096
+#define MAX_SCALE 8
+#define MAX_HOLD 1000
+
+/* For a filter that hides. A detector's box cuts off hair and chin, and it
+ * misses a face that turns for up to half a second. */
+#define HIDING_SCALE 1.3
+#define HIDING_HOLD 15
 
 static gboolean
 check_rectangles (
@@ -30,17 +30,37 @@ check_labels (const gchar *text, const GstStructure *settings, GError **error)
   return labels != NULL;
 }
 
+static gboolean
+check_polygons (const gchar *text, const GstStructure *settings, GError **error)
+{
+  g_autoptr (GPtrArray) polygons = gst_cl_polygons_parse (text, error);
+
+  return polygons != NULL;
+}
+
 void
 gst_cl_filter_class_install_regions (GstClFilterClass *klass)
 {
   gst_cl_filter_class_install_text (klass, "region", "Region",
-      "Filter only these rectangles: x,y,width,height in pixels, split by "
+      "Rectangles to work on: x,y,width,height in pixels or with %, split by "
       "\";\"",
-      check_rectangles);
+      NULL, check_rectangles);
+  gst_cl_filter_class_install_text (klass, "region-polygon", "Region polygon",
+      "Polygons to work on: x,y,x,y,... in pixels, with % or from 0 to 1, "
+      "split by \";\"",
+      NULL, check_polygons);
   gst_cl_filter_class_install_text (klass, "region-meta", "Region meta",
-      "Filter only the rectangles of each frame's metas, and of \"region\": * "
-      "for all, or labels split by commas",
-      check_labels);
+      "The metas of each frame whose rectangles to work on: * for all, or "
+      "labels split by commas",
+      klass->hides ? "*" : NULL, check_labels);
+  gst_cl_filter_class_install_property (klass,
+      g_param_spec_double ("region-scale", "Region scale",
+          "Enlarges each meta's rectangle about its centre", 1, MAX_SCALE,
+          klass->hides ? HIDING_SCALE : 1, GST_CL_PARAM_FLAGS));
+  gst_cl_filter_class_install_property (klass,
+      g_param_spec_int ("region-hold", "Region hold",
+          "Frames for which a meta's rectangle stays after it was last seen", 0,
+          MAX_HOLD, klass->hides ? HIDING_HOLD : 0, GST_CL_PARAM_FLAGS));
   gst_cl_filter_class_install_property (klass,
       g_param_spec_int ("region-margin", "Region margin",
           "Pixels added on every side of a region", 0, MAX_MARGIN, 0,
@@ -51,45 +71,58 @@ gst_cl_filter_class_install_regions (GstClFilterClass *klass)
 }
 
 static void
-clear_settings (GstClRegions *regions)
+clear_masks (GstClRegions *regions)
 {
-  g_clear_pointer (&regions->fixed, g_array_unref);
-  g_clear_pointer (&regions->labels, g_strfreev);
-  g_clear_pointer (&regions->current, g_array_unref);
-  regions->keeps_history = regions->has_reach = FALSE;
-  regions->reach_x = regions->reach_y = 0;
+  for (guint i = 0; i < GST_CL_KEPT_TABLES; i++)
+    gst_cl_region_mask_clear (&regions->masks[i]);
 }
 
 void
 gst_cl_regions_clear (GstClRegions *regions)
 {
-  clear_settings (regions);
-  for (guint i = 0; i < GST_CL_KEPT_TABLES; i++)
-    gst_cl_region_mask_clear (&regions->masks[i]);
+  clear_masks (regions);
+  gst_cl_fixed_regions_clear (&regions->rectangles);
+  gst_cl_fixed_regions_clear (&regions->polygons);
+  gst_cl_meta_regions_forget (&regions->metas);
+  g_strfreev (regions->metas.labels);
+  g_clear_pointer (&regions->current, g_array_unref);
   *regions = (GstClRegions){ 0 };
 }
 
 void
 gst_cl_regions_configure (GstClRegions *regions, GstClFilter *filter)
 {
-  const gchar *rectangles = NULL, *labels = NULL;
+  const gchar *rectangles = NULL, *polygons = NULL, *labels = NULL;
+  GstClMetaRegions *metas = &regions->metas;
 
   if (g_object_class_find_property (G_OBJECT_GET_CLASS (filter), "region")) {
-    gst_cl_filter_get (filter, "region", &rectangles, "region-meta", &labels,
-        "region-margin", &regions->margin, "region-invert", &regions->invert,
-        NULL);
+    gst_cl_filter_get (filter, "region", &rectangles, "region-polygon",
+        &polygons, "region-meta", &labels, "region-scale", &metas->scale,
+        "region-hold", &metas->hold, "region-margin", &regions->margin,
+        "region-invert", &regions->invert, NULL);
   }
-  if (!rectangles && !labels) {
+  if (!rectangles && !polygons && !labels) {
     gst_cl_regions_clear (regions);
     return;
   }
 
-  clear_settings (regions);
   regions->limited = TRUE;
-  regions->fixed =
-      rectangles ? gst_cl_rectangles_parse (rectangles, NULL) : NULL;
-  regions->labels = labels ? gst_cl_labels_parse (labels, NULL) : NULL;
-  regions->current = g_array_new (FALSE, FALSE, sizeof (GstClRegion));
+  regions->hides = GST_CL_FILTER_GET_CLASS (filter)->hides;
+  regions->covers_all = regions->hides && gst_cl_filter_has_bad_text (filter);
+  regions->keeps_history = regions->has_reach = FALSE;
+  regions->reach_x = regions->reach_y = 0;
+  gst_cl_fixed_regions_set_text (&regions->rectangles, rectangles);
+  gst_cl_fixed_regions_set_text (&regions->polygons, polygons);
+  g_strfreev (metas->labels);
+  metas->labels = labels ? gst_cl_labels_parse (labels, NULL) : NULL;
+  if (!regions->current)
+    regions->current = g_array_new (FALSE, FALSE, sizeof (GstClRegion));
+
+  /* Whoever shows only a door does not mean the default to show all faces. */
+  if (regions->hides && regions->invert && (rectangles || polygons) &&
+      metas->labels && g_strv_contains ((gpointer) metas->labels, "*"))
+    g_clear_pointer (&metas->labels, g_strfreev);
+  regions->invert |= regions->covers_all;
 }
 
 void
@@ -119,121 +152,80 @@ gst_cl_filter_get_regions (GstClFilter *filter)
   return regions->invert ? NULL : regions->current;
 }
 
-typedef struct {
-  GstClFilter *filter;
-  GstClRegions *regions;
-  gboolean interlaced;
-} Collector;
-
-/* 64 bits hold any sum of a meta's numbers. */
-static void
-add_region (const Collector *collector, gint64 x, gint64 y, gint64 width,
-    gint64 height, GQuark label)
+gboolean
+gst_cl_filter_may_get_polygons (GstClFilter *filter)
 {
-  const GstVideoInfo *info = &GST_VIDEO_FILTER (collector->filter)->in_info;
-  gint margin = collector->regions->margin;
-  gint64 left = MAX (x - margin, 0), top = MAX (y - margin, 0);
-  gint64 right = MIN (x + width + margin, info->width);
-  gint64 bottom = MIN (y + height + margin, info->height);
+  const GstClRegions *regions = &gst_cl_filter_get_private (filter)->regions;
 
-  if (left < right && top < bottom) {
-    GstClRegion region = { (gint) left, (gint) top, (gint) (right - left),
-      (gint) (bottom - top), label, collector->interlaced };
+  return regions->polygons.text && !regions->invert;
+}
 
-    g_array_append_val (collector->regions->current, region);
+void
+gst_cl_regions_advance (
+    GstClRegions *regions, GstBuffer *buffer, const GstVideoInfo *info)
+{
+  gst_cl_meta_regions_advance (&regions->metas, buffer, regions->margin, info);
+  gst_cl_fixed_regions_update (
+      &regions->rectangles, FALSE, regions->margin, regions->hides, info);
+  /* A mask knows its polygons by their addresses, which new ones may reuse. */
+  if (gst_cl_fixed_regions_update (
+          &regions->polygons, TRUE, regions->margin, regions->hides, info))
+    clear_masks (regions);
+}
+
+static void
+add_region (GstClRegions *regions, GstClRegion region, gboolean interlaced)
+{
+  region.interlaced = interlaced;
+  g_array_append_val (regions->current, region);
+}
+
+static void
+add_fixed (GstClRegions *regions, const GstClFixedRegions *fixed,
+    GstClLauncher *launcher, gboolean interlaced)
+{
+  gboolean are_polygons = fixed == &regions->polygons;
+
+  if (regions->hides && fixed->missing) {
+    gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
+        "%s %u of \"%s\" has no pixel in the picture, which is %dx%d. Count "
+        "from its top left corner, in its pixels or with %%.",
+        are_polygons ? "Polygon" : "Rectangle", fixed->missing,
+        are_polygons ? "region-polygon" : "region", fixed->meant_width,
+        fixed->meant_height);
   }
-}
-
-static gboolean
-is_wanted (const Collector *collector, GQuark label)
-{
-  const gchar *const *labels = (gpointer) collector->regions->labels;
-
-  if (g_strv_contains (labels, "*"))
-    return TRUE;
-
-  g_autofree gchar *folded =
-      gst_cl_label_fold (label ? g_quark_to_string (label) : "");
-  if (g_strv_contains (labels, folded))
-    return TRUE;
-
-  GST_DEBUG ("leaving out a meta with the label \"%s\"", folded);
-  return FALSE;
-}
-
-#ifdef HAVE_GST_ANALYTICS
-static void
-add_detections (const Collector *collector, GstAnalyticsRelationMeta *meta)
-{
-  GstAnalyticsODMtd detection;
-  gpointer state = NULL;
-
-  while (gst_analytics_relation_meta_iterate (
-      meta, &state, gst_analytics_od_mtd_get_mtd_type (), &detection)) {
-    GQuark label = gst_analytics_od_mtd_get_obj_type (&detection);
-    gint x, y, width, height;
-    gfloat confidence;
-
-    if (is_wanted (collector, label) &&
-        gst_analytics_od_mtd_get_location (
-            &detection, &x, &y, &width, &height, &confidence))
-      add_region (collector, x, y, width, height, label);
+  for (guint i = 0; fixed->regions && i < fixed->regions->len; i++) {
+    add_region (
+        regions, g_array_index (fixed->regions, GstClRegion, i), interlaced);
   }
-}
-#else
-/* The faces would otherwise show. */
-static void
-refuse_detections (const Collector *collector)
-{
-  gst_cl_launcher_fail (gst_cl_filter_get_private (collector->filter)->launcher,
-      GST_CL_ERROR_SETTINGS,
-      "\"region-meta\" cannot read the frames' object detections, because the "
-      "plugin was built without GStreamer's analytics library. Build it with "
-      "-Danalytics=enabled.");
-}
-#endif
-
-static void
-add_meta (const Collector *collector, GstMeta *meta)
-{
-  if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
-    const GstVideoRegionOfInterestMeta *roi = (gpointer) meta;
-
-    /* A box that starts left of the picture or above it has wrapped round. */
-    if (is_wanted (collector, roi->roi_type)) {
-      add_region (collector, (gint32) roi->x, (gint32) roi->y, roi->w, roi->h,
-          roi->roi_type);
-    }
-  }
-#ifdef HAVE_GST_ANALYTICS
-  if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE)
-    add_detections (collector, (GstAnalyticsRelationMeta *) meta);
-#else
-  if (gst_cl_meta_stands_for_detections (meta))
-    refuse_detections (collector);
-#endif
 }
 
 gboolean
-gst_cl_regions_collect (GstClRegions *regions, GstClFilter *filter,
-    GstBuffer *buffer, gboolean interlaced)
+gst_cl_regions_collect (
+    GstClRegions *regions, GstClLauncher *launcher, gboolean interlaced)
 {
-  Collector collector = { filter, regions, interlaced };
-  gpointer state = NULL;
-  GstMeta *meta;
+  const GArray *sightings = regions->metas.sightings;
 
   if (!regions->limited)
     return TRUE;
 
   g_array_set_size (regions->current, 0);
-  for (guint i = 0; regions->fixed && i < regions->fixed->len; i++) {
-    const GstClRectangle *fixed =
-        &g_array_index (regions->fixed, GstClRectangle, i);
+  if (regions->covers_all)
+    return TRUE;
 
-    add_region (&collector, fixed->x, fixed->y, fixed->width, fixed->height, 0);
+  add_fixed (regions, &regions->rectangles, launcher, interlaced);
+  add_fixed (regions, &regions->polygons, launcher, interlaced);
+  for (guint i = 0; sightings && i < sightings->len; i++) {
+    add_region (regions, g_array_index (sightings, GstClSighting, i).region,
+        interlaced);
   }
-  while (regions->labels && (meta = gst_buffer_iterate_meta (buffer, &state)))
-    add_meta (&collector, meta);
 
+  /* The faces would otherwise show. */
+  if (regions->metas.is_blind) {
+    gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
+        "\"region-meta\" cannot read the frames' object detections, because "
+        "the plugin was built without GStreamer's analytics library. Build it "
+        "with -Danalytics=enabled.");
+  }
   return regions->invert || regions->current->len > 0;
 }

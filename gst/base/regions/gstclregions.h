@@ -1,4 +1,4 @@
-/* Limits a filter to rectangles of the picture.
+/* Limits a filter to rectangles and polygons of the picture.
  *
  * The base has the filter work as ever, and then restores the input wherever no
  * region lies. So a filter needs none of this to be right, unless it has a
@@ -9,6 +9,10 @@
 
 #include "base/filter/gstclfilter.h"
 #include "gstclregion.h"
+
+/* The region properties. gst_cl_filter_class_install_components () adds them
+ * too. */
+void gst_cl_filter_class_install_regions (GstClFilterClass *klass);
 
 /* For configuring. Says that a result in @plane depends on no sample further
  * away than @x and @y of that plane's own, and not on where it is. State it for
@@ -25,3 +29,5 @@ void gst_cl_filter_keep_history (GstClFilter *filter);
  * picture of its own. Returns the frame's GstClRegions, in order; it need write
  * only those. NULL means the whole picture, as with "region-invert". */
 const GArray *gst_cl_filter_get_regions (GstClFilter *filter);
+/* For configuring: whether some of those may be polygons. */
+gboolean gst_cl_filter_may_get_polygons (GstClFilter *filter);

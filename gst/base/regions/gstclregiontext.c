@@ -3,27 +3,84 @@
 
 #include "gstclregiontext.h"
 
+#include <math.h>
 #include <string.h>
 
 #define EXAMPLE_OF_ONE "Write x,y,width,height in pixels, such as 10,20,320,240"
-#define EXAMPLE EXAMPLE_OF_ONE ";0,0,64,64"
-
-#define set_error(error, ...) \
-  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__)
+#define EXAMPLE EXAMPLE_OF_ONE ";0,0,50%,25%"
 
 #define SPACES " \t\r\n"
+#define PER_CENT 100
+/* In pixels. Arithmetic takes a whole number no further from itself. */
+#define SLACK 1e-6
+
+gdouble
+gst_cl_measure_to_pixels (GstClMeasure measure, GstClSide side)
+{
+  if (!measure.parts && side.now == side.meant)
+    return measure.value;
+  return measure.value * side.now /
+      (measure.parts ? measure.parts : side.meant);
+}
+
+static void
+find_edges (GstClMeasure start, GstClMeasure length, GstClSide side,
+    gint64 *first, gint64 *end)
+{
+  gdouble from = gst_cl_measure_to_pixels (start, side);
+  gdouble to = from + gst_cl_measure_to_pixels (length, side);
+
+  *first = (gint64) floor (from + SLACK);
+  *end = MAX ((gint64) ceil (to - SLACK), *first + 1);
+}
+
+GstClEdges
+gst_cl_rectangle_to_pixels (
+    const GstClRectangle *rectangle, GstClSide width, GstClSide height)
+{
+  GstClEdges edges;
+
+  find_edges (rectangle->x, rectangle->width, width, &edges.left, &edges.right);
+  find_edges (
+      rectangle->y, rectangle->height, height, &edges.top, &edges.bottom);
+  return edges;
+}
+
+gchar *
+gst_cl_tidy_numbers (const gchar *text)
+{
+  g_autoptr (GRegex) wrapping =
+      g_regex_new ("\\b(?:np\\.|numpy\\.)?array\\b|\\bdtype=[\\w.]+|"
+                   "\\bnp\\.\\w+\\(([^][()]*)\\)|(?<=[\\d.]) +(?=%)",
+          G_REGEX_RAW, 0, NULL);
+  g_autoptr (GString) plain = g_string_new (text);
+
+  g_string_replace (plain, "\u00a0", " ", 0);
+  return g_regex_replace (wrapping, plain->str, -1, 0, "\\1", 0, NULL);
+}
+
+const gchar *
+gst_cl_measure_parse (const gchar *word, GstClMeasure *measure)
+{
+  gchar *end;
+
+  measure->value = g_ascii_strtod (word, &end);
+  measure->parts = *end == '%' ? PER_CENT : 0;
+  if (end == word || end != word + strspn (word, "0123456789+-.eE") ||
+      end[measure->parts != 0] != '\0')
+    return "not a number";
+  return measure->value < G_MININT || measure->value > G_MAXINT ? "out of range"
+                                                                : NULL;
+}
 
 /* Returns the pieces of @text that hold more than @trim, without that at their
- * ends. Text that is pasted from a web page has non-breaking spaces. */
+ * ends. */
 static GStrv
 split_and_trim (const gchar *text, const gchar *separators, const gchar *trim)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_autoptr (GString) plain = g_string_new (text);
+  g_auto (GStrv) parts = g_strsplit_set (text, separators, -1);
 
-  g_string_replace (plain, "\u00a0", " ", 0);
-
-  g_auto (GStrv) parts = g_strsplit_set (plain->str, separators, -1);
   for (gchar **part = parts; *part; part++) {
     gchar *start = *part + strspn (*part, trim), *end = strchr (start, '\0');
 
@@ -38,7 +95,9 @@ split_and_trim (const gchar *text, const gchar *separators, const gchar *trim)
 static GStrv
 split_rectangles (const gchar *text)
 {
-  return split_and_trim (text, ";\r\n[]()", "," SPACES);
+  g_autofree gchar *tidy = gst_cl_tidy_numbers (text);
+
+  return split_and_trim (tidy, ";\r\n[]()", "," SPACES);
 }
 
 /* @name and @example are for the error. */
@@ -52,34 +111,37 @@ read_rectangle (const gchar *text, const gchar *name, const gchar *example,
       ? g_strsplit (text, ",", -1)
       : split_and_trim (text, SPACES, "");
   guint count = g_strv_length (fields);
-  gint64 values[G_N_ELEMENTS (names)];
+  GstClMeasure values[G_N_ELEMENTS (names)];
+  gboolean may_be_shares = strchr (text, '.') != NULL;
 
   if (count != G_N_ELEMENTS (names)) {
-    set_error (error, "%s needs four numbers split by commas, not %u. %s.",
-        name, count, example);
+    gst_cl_set_text_error (error,
+        "%s needs four numbers split by commas, not %u. %s.", name, count,
+        example);
     return FALSE;
   }
 
   for (guint i = 0; i < count; i++) {
-    g_autoptr (GError) cause = NULL;
+    const gchar *fault =
+        gst_cl_measure_parse (g_strstrip (fields[i]), &values[i]);
 
-    if (!g_ascii_string_to_signed (g_strstrip (fields[i]), 10, G_MININT,
-            G_MAXINT, &values[i], &cause)) {
-      set_error (error, "the %s of %s is %s. %s.", names[i], name,
-          cause->code == G_NUMBER_PARSER_ERROR_INVALID ? "not a whole number"
-                                                       : "out of range",
-          example);
+    if (!fault && i >= 2 && values[i].value <= 0)
+      fault = "not above 0";
+    if (fault) {
+      gst_cl_set_text_error (
+          error, "the %s of %s is %s. %s.", names[i], name, fault, example);
       return FALSE;
     }
-    if (i >= 2 && values[i] < 1) {
-      set_error (
-          error, "the %s of %s is less than 1. %s.", names[i], name, example);
-      return FALSE;
-    }
+    may_be_shares &= !values[i].parts && fabs (values[i].value) <= 1;
+  }
+  if (may_be_shares) {
+    gst_cl_set_text_error (error,
+        "%s looks like shares of the picture, which need a %%. %s.", name,
+        example);
+    return FALSE;
   }
 
-  *rectangle = (GstClRectangle){ (gint) values[0], (gint) values[1],
-    (gint) values[2], (gint) values[3] };
+  *rectangle = (GstClRectangle){ values[0], values[1], values[2], values[3] };
   return TRUE;
 }
 
@@ -96,7 +158,7 @@ gst_cl_rectangles_parse (const gchar *text, GError **error)
     GstClRectangle rectangle;
 
     if (rectangles->len == GST_CL_MAX_RECTANGLES) {
-      set_error (error,
+      gst_cl_set_text_error (error,
           "there are more than %d rectangles. Attach them to the frames as "
           "metas, and set \"region-meta\".",
           GST_CL_MAX_RECTANGLES);
@@ -107,7 +169,7 @@ gst_cl_rectangles_parse (const gchar *text, GError **error)
     g_array_append_val (rectangles, rectangle);
   }
   if (rectangles->len == 0) {
-    set_error (error, "there is no rectangle. " EXAMPLE ".");
+    gst_cl_set_text_error (error, "there is no rectangle. %s.", EXAMPLE);
     return NULL;
   }
   return g_steal_pointer (&rectangles);
@@ -120,7 +182,8 @@ gst_cl_rectangle_parse (
   g_auto (GStrv) parts = split_rectangles (text);
 
   if (g_strv_length (parts) != 1) {
-    set_error (error, "it needs one rectangle, not %u. " EXAMPLE_OF_ONE ".",
+    gst_cl_set_text_error (error,
+        "it needs one rectangle, not %u. " EXAMPLE_OF_ONE ".",
         g_strv_length (parts));
     return FALSE;
   }
@@ -141,11 +204,13 @@ GStrv
 gst_cl_labels_parse (const gchar *text, GError **error)
 {
   g_autofree gchar *folded = gst_cl_label_fold (text);
-  /* A label that kept a list's punctuation would silently match nothing. */
-  g_auto (GStrv) labels = split_and_trim (folded, ",;\r\n", "[]'\"" SPACES);
+  g_autoptr (GString) plain = g_string_new (folded);
 
+  /* A label that kept a list's punctuation would silently match nothing. */
+  g_string_replace (plain, "\u00a0", " ", 0);
+  g_auto (GStrv) labels = split_and_trim (plain->str, ",;\r\n", "[]'\"" SPACES);
   if (!labels[0]) {
-    set_error (error,
+    gst_cl_set_text_error (error,
         "there is no label. Write * for all, or labels such as face,plate.");
     return NULL;
   }

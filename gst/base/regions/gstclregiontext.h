@@ -7,10 +7,31 @@
 
 #define GST_CL_MAX_RECTANGLES 256
 
+/* A position or a length: in pixels, or else in so many @parts of a side. */
+typedef struct {
+  gdouble value;
+  gint parts;
+} GstClMeasure;
+
 /* As the user wrote it: not empty, but anywhere. */
 typedef struct {
-  gint x, y, width, height;
+  GstClMeasure x, y, width, height;
 } GstClRectangle;
+
+/* In pixels. 64 bits hold any sum of a user's or a meta's numbers. */
+typedef struct {
+  gint64 left, top, right, bottom;
+} GstClEdges;
+
+/* A side of the picture in pixels: now, and as a text's pixels mean it. */
+typedef struct {
+  gint now, meant;
+} GstClSide;
+
+gdouble gst_cl_measure_to_pixels (GstClMeasure measure, GstClSide side);
+/* Rounds outward. */
+GstClEdges gst_cl_rectangle_to_pixels (
+    const GstClRectangle *rectangle, GstClSide width, GstClSide height);
 
 /* Both return NULL for bad text, and @error then has the cause and the cure. */
 GArray *gst_cl_rectangles_parse (const gchar *text, GError **error);
@@ -23,3 +44,13 @@ gboolean gst_cl_rectangle_parse (
 /* Returns @label as the parser spells it, in which letter case does not count.
  */
 gchar *gst_cl_label_fold (const gchar *label);
+
+/* The rest is for other parsers of positions. */
+
+#define gst_cl_set_text_error(error, ...) \
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__)
+
+/* Returns @text without what NumPy and web pages put around numbers. */
+gchar *gst_cl_tidy_numbers (const gchar *text);
+/* Returns NULL, or what is wrong with @word, as in "it is ...". */
+const gchar *gst_cl_measure_parse (const gchar *word, GstClMeasure *measure);

@@ -194,6 +194,25 @@ gst_cl_launcher_new_table (
   return block;
 }
 
+void
+gst_cl_launcher_keep_table (GstClLauncher *launcher, GstClKeptTables *kept,
+    gconstpointer data, gsize size)
+{
+  g_clear_pointer (&kept->tables[GST_CL_KEPT_TABLES - 1], gst_cl_block_unref);
+  for (guint i = GST_CL_KEPT_TABLES - 1; i > 0; i--)
+    kept->tables[i] = kept->tables[i - 1];
+
+  GstClBlock *block = gst_cl_launcher_new_data (launcher, data, size);
+  kept->tables[0] = block ? gst_cl_block_ref (block) : NULL;
+}
+
+void
+gst_cl_kept_tables_clear (GstClKeptTables *kept)
+{
+  for (guint i = 0; i < GST_CL_KEPT_TABLES; i++)
+    g_clear_pointer (&kept->tables[i], gst_cl_block_unref);
+}
+
 GstClPicture
 gst_cl_launcher_new_picture (GstClLauncher *launcher, const GstClPicture *model)
 {

@@ -99,6 +99,17 @@ GstClBlock *gst_cl_launcher_new_data (
  * is one more than frames in flight can read, so a new table gets storage that
  * it need not wait for. */
 #define GST_CL_KEPT_TABLES 4
+
+/* Those, newest first. Starts as all zeros. */
+typedef struct {
+  GstClBlock *tables[GST_CL_KEPT_TABLES];
+} GstClKeptTables;
+
+/* The newest is NULL if this fails. */
+void gst_cl_launcher_keep_table (GstClLauncher *launcher, GstClKeptTables *kept,
+    gconstpointer data, gsize size);
+void gst_cl_kept_tables_clear (GstClKeptTables *kept);
+
 /* Scratch of the size and type of @model, with no room for a skipped plane. */
 GstClPicture gst_cl_launcher_new_picture (
     GstClLauncher *launcher, const GstClPicture *model);

@@ -210,7 +210,7 @@ install_properties (GstClFilterClass *filter_class)
           GST_CL_PARAM_FLAGS));
   gst_cl_filter_class_install_background (filter_class);
   gst_cl_filter_class_install_text (filter_class, "crop", "Crop",
-      "The part of the input to use, as x,y,width,height in pixels",
+      "The part of the input to use, as x,y,width,height in pixels", NULL,
       check_crop);
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_boolean ("dither", "Dither",

@@ -3,7 +3,7 @@
 
 #include "gstclconvertsize.h"
 
-#include "base/regions/gstclregiontext.h"
+#include "base/regions/gstclregion.h"
 
 #include <math.h>
 
@@ -15,17 +15,17 @@
 GstVideoRectangle
 gst_cl_convert_find_source (const gchar *crop, const GstVideoInfo *in)
 {
-  GstClRectangle asked = { 0, 0, in->width, in->height };
+  GstClEdges edges = { 0, 0, in->width, in->height };
+  GstClRectangle asked;
+  GstClRegion source;
 
-  if (crop)
-    gst_cl_rectangle_parse (crop, &asked, NULL);
-
-  gint left = CLAMP (asked.x, 0, in->width);
-  gint top = CLAMP (asked.y, 0, in->height);
-  gint right = (gint) CLAMP ((gint64) asked.x + asked.width, 0, in->width);
-  gint bottom = (gint) CLAMP ((gint64) asked.y + asked.height, 0, in->height);
-
-  return (GstVideoRectangle){ left, top, right - left, bottom - top };
+  if (crop && gst_cl_rectangle_parse (crop, &asked, NULL)) {
+    edges =
+        gst_cl_rectangle_to_pixels (&asked, (GstClSide){ in->width, in->width },
+            (GstClSide){ in->height, in->height });
+  }
+  gst_cl_region_init (&source, edges, 0, in);
+  return (GstVideoRectangle){ source.x, source.y, source.width, source.height };
 }
 
 static gint

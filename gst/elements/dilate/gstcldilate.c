@@ -225,7 +225,7 @@ gst_cl_dilate_class_init (GstClDilateClass *klass)
   gst_cl_filter_class_install_text (filter_class, "mask", "Mask",
       "Rows of 0 and 1, such as 010/111/010, up to 31x31; overrides the "
       "shape and the kernel size",
-      check_mask);
+      NULL, check_mask);
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_int ("iterations", "Iterations",
           "How many times each dilation or erosion is applied", 1, 64, 1,

@@ -214,8 +214,10 @@ load_programs (
   if (self->by_alpha)
     gst_cl_launcher_offer (launcher, "mean/box-alpha", picture, is_box);
   gst_cl_launcher_offer (launcher,
-      self->by_alpha ? "mean/zones-alpha" : "mean/zones", picture,
-      measures (self->mode));
+      self->by_alpha || gst_cl_filter_may_get_polygons (GST_CL_FILTER (self))
+          ? "mean/zones-weighed"
+          : "mean/zones",
+      picture, measures (self->mode));
   gst_cl_launcher_offer (launcher, "mean/channel", &merged,
       self->mode == GST_CL_MEAN_MODE_CHANNEL);
   gst_cl_mean_gaussian_offer (

@@ -88,7 +88,7 @@ gst_cl_mean_install_properties (GstClFilterClass *filter_class)
   gst_cl_filter_class_install_text (filter_class, "weights", "Weights",
       "Numbers such as \"1 2 1\": stretched along the axis, one for each "
       "frame in time mode (oldest first), or for R, G and B in channel mode",
-      check_weights);
+      NULL, check_weights);
   gst_cl_filter_class_install_property (filter_class,
       g_param_spec_boolean ("weight-by-alpha", "Weight by alpha",
           "Weigh each pixel by its alpha too, in every mode but channel "

@@ -22,8 +22,7 @@
 void
 gst_cl_mean_zones_forget (GstClMeanZones *zones)
 {
-  for (guint i = 0; i < GST_CL_KEPT_TABLES; i++)
-    g_clear_pointer (&zones->tables[i], gst_cl_block_unref);
+  gst_cl_kept_tables_clear (&zones->kept);
   g_clear_pointer (&zones->results, g_array_unref);
 }
 
@@ -120,6 +119,10 @@ place_zone (GstClMeanZones *zones, GstClLauncher *launcher,
       : (GstClMeanLines){ slices, zone.means, zone.weights };
   /* Whole packs of weights keep the next zone's aligned. */
   *table_floats += n_packs * packs.width + GST_ROUND_UP_N (area.h, packs.width);
+  if (region->parts) {
+    zone.mask = (gint) *table_floats;
+    *table_floats += GST_ROUND_UP_N (area.h * MASK_WORDS (area.w), packs.width);
+  }
   zones->results_size += 2 * sizeof (cl_float) * floats;
   if (is_down)
     zones->partials_size +=
@@ -130,8 +133,22 @@ place_zone (GstClMeanZones *zones, GstClLauncher *launcher,
   return zone;
 }
 
-/* Returns NULL on failure. */
-static GstClBlock *
+static void
+fill_mask (const GstClRegion *region, const GstClPlane *plane,
+    const GstClMeanZone *zone, guint32 *table)
+{
+  for (guint i = 0; i < gst_cl_region_count_parts (region); i++) {
+    GstVideoRectangle part = gst_cl_region_part_in_plane (region, i, plane);
+    gint first = part.x - zone->x + MASK_LEAD;
+
+    for (gint y = part.y - zone->y; y < part.y - zone->y + part.h; y++) {
+      gst_cl_set_bits (&table[zone->mask + y * MASK_WORDS (zone->width)], first,
+          first + part.w, G_MAXUINT32);
+    }
+  }
+}
+
+static void
 create_table (
     GstClMeanZones *zones, GstClLauncher *launcher, const GstClPicture *in)
 {
@@ -160,7 +177,8 @@ create_table (
         "The means of this frame's %u regions need more than 2 GB. Choose "
         "fewer with \"region-meta\".",
         count);
-    return NULL;
+    gst_cl_kept_tables_clear (&zones->kept);
+    return;
   }
 
   g_autofree cl_float *table = g_malloc0 (size);
@@ -171,9 +189,14 @@ create_table (
 
     fill_weights (zones->axes, weights, &placed[i], plane->step,
         gst_cl_mean_packs_of (launcher, plane), table);
+    if (placed[i].mask) {
+      fill_mask (
+          &g_array_index (zones->results, GstClMeanResult, i % count).region,
+          plane, &placed[i], (gpointer) table);
+    }
   }
   memcpy (table, placed, all * sizeof *placed);
-  return gst_cl_launcher_new_data (launcher, table, size);
+  gst_cl_launcher_keep_table (launcher, &zones->kept, table, size);
 }
 
 gboolean
@@ -201,18 +224,14 @@ gst_cl_mean_zones_lay_out (GstClMeanZones *zones, GstClLauncher *launcher,
     zones->as_bytes = !regions && !zones->weights && !zones->by_alpha &&
         first->depth == 8 &&
         (first->step != 3 || gst_cl_launcher_has_cpu_shape (launcher));
-    zones->newest = (zones->newest + 1) % GST_CL_KEPT_TABLES;
-    g_clear_pointer (&zones->tables[zones->newest], gst_cl_block_unref);
-
-    GstClBlock *table = create_table (zones, launcher, in);
-    zones->tables[zones->newest] = table ? gst_cl_block_ref (table) : NULL;
+    create_table (zones, launcher, in);
   }
-  return zones->tables[zones->newest] != NULL;
+  return zones->kept.tables[0] != NULL;
 }
 
 /* The arguments for ZONES. */
 #define ZONES(access) \
-  GST_CL_BLOCK_IN (zones->tables[zones->newest]), GST_CL_INT (count), \
+  GST_CL_BLOCK_IN (zones->kept.tables[0]), GST_CL_INT (count), \
       GST_CL_EACH (firsts), access (block), \
       GST_CL_INT ((cl_int) (offset / sizeof (cl_float)))
 
@@ -222,7 +241,7 @@ gst_cl_mean_zones_launch (const GstClMeanZones *zones, GstClLauncher *launcher,
     const GstClPicture *out)
 {
   GstClPicture filtered = gst_cl_picture_skip_unfiltered (in);
-  const GstClPicture *measured = all ? in : &filtered;
+  GstClPicture measured = all ? *in : filtered;
   gint count = (gint) zones->results->len,
        groups = GST_CL_GROUP_COLUMNS * count;
   /* A CPU's bands take turns at the zones. */
@@ -230,16 +249,20 @@ gst_cl_mean_zones_launch (const GstClMeanZones *zones, GstClLauncher *launcher,
   cl_int firsts[] = { 0, count, 2 * count, 3 * count };
   GstClBlock *partials = NULL;
 
+  /* The program for polygons would weigh by any alpha that it sees. */
+  if (!zones->by_alpha)
+    measured.n_components = MIN (measured.n_components, GST_VIDEO_COMP_A);
+
   if (zones->axes == GST_CL_MEAN_DOWN) {
     gint columns = groups * gst_cl_div_up (zones->packs, GST_CL_GROUP_COLUMNS);
 
     partials = gst_cl_launcher_new_block (
         launcher, GST_CL_BLOCK_SCRATCH, zones->partials_size);
     gst_cl_launch (launcher, "sum_columns", columns, MAX (zones->slices, turns),
-        GST_CL_IN (measured), ZONES (GST_CL_BLOCK_OUT),
+        GST_CL_IN (&measured), ZONES (GST_CL_BLOCK_OUT),
         GST_CL_BLOCK_OUT (partials));
     gst_cl_launch (launcher, "merge_columns", columns, turns,
-        GST_CL_IN (measured), ZONES (GST_CL_BLOCK_OUT),
+        GST_CL_IN (&measured), ZONES (GST_CL_BLOCK_OUT),
         GST_CL_BLOCK_OUT (partials));
   } else {
     gint spread = count == 1 && !zones->as_bytes
@@ -247,7 +270,7 @@ gst_cl_mean_zones_launch (const GstClMeanZones *zones, GstClLauncher *launcher,
         : 1;
 
     gst_cl_launch (launcher, "sum_rows", groups, zones->rows * spread,
-        GST_CL_IN (measured), ZONES (GST_CL_BLOCK_OUT),
+        GST_CL_IN (&measured), ZONES (GST_CL_BLOCK_OUT),
         GST_CL_INT (zones->as_bytes));
   }
   if (!out)

@@ -35,9 +35,8 @@ typedef struct {
   gint packs, rows, slices;
   gboolean as_bytes;
 
-  /* A ring; see ZONES in kernels/mean/lines.cl. */
-  GstClBlock *tables[GST_CL_KEPT_TABLES];
-  guint newest;
+  /* See ZONES in kernels/mean/lines.cl. */
+  GstClKeptTables kept;
 } GstClMeanZones;
 
 /* Lets go of the layout, and of the device's memory. */

@@ -83,14 +83,10 @@ choose_size (const GstClTurn *turn, GstClEdge edge, const GstVideoInfo *in)
 static GstClInterpolation
 choose_interpolation (GstClInterpolation of_turn, const GstClAffine *back)
 {
-  GstClPoint across = back->across;
-
   if (of_turn >= GST_CL_INTERPOLATION_BICUBIC)
     return of_turn;
-  return MIN (fabs (across.x), fabs (across.y)) >
-          ROUNDING_SLACK * hypot (across.x, across.y)
-      ? GST_CL_INTERPOLATION_BICUBIC
-      : GST_CL_INTERPOLATION_CATMULL_ROM;
+  return gst_cl_affine_is_oblique (back) ? GST_CL_INTERPOLATION_BICUBIC
+                                         : GST_CL_INTERPOLATION_CATMULL_ROM;
 }
 
 /* Makes @turn start from @small in place of @in. Their edges coincide. */

@@ -1,0 +1,208 @@
+/* The regions of "region-meta": a frame's own, and those that are held.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclmetaregions.h"
+
+#include "base/filter/gstclmeta.h"
+
+#include <math.h>
+
+#ifdef HAVE_GST_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
+GST_DEBUG_CATEGORY_EXTERN (gst_cl_filter_debug);
+#define GST_CAT_DEFAULT gst_cl_filter_debug
+
+/* In pixels. Arithmetic takes a whole number no further from itself. */
+#define SLACK 1e-6
+/* Rows of the picture to each list of the regions that cross them. */
+#define STRIPE_ROWS 32
+
+typedef struct {
+  GstClMetaRegions *self;
+  gint margin;
+  const GstVideoInfo *info;
+} Collector;
+
+void
+gst_cl_meta_regions_forget (GstClMetaRegions *self)
+{
+  g_clear_pointer (&self->sightings, g_array_unref);
+}
+
+static gboolean
+is_wanted (const Collector *collector, GQuark label)
+{
+  const gchar *const *labels = (gpointer) collector->self->labels;
+
+  if (g_strv_contains (labels, "*"))
+    return TRUE;
+
+  g_autofree gchar *folded =
+      gst_cl_label_fold (label ? g_quark_to_string (label) : "");
+  if (g_strv_contains (labels, folded))
+    return TRUE;
+
+  GST_DEBUG ("leaving out a meta with the label \"%s\"", folded);
+  return FALSE;
+}
+
+static void
+add_box (const Collector *collector, gint64 x, gint64 y, gint64 width,
+    gint64 height, GQuark label)
+{
+  gdouble growth = (collector->self->scale - 1) / 2;
+  gint64 across = (gint64) ceil (growth * (gdouble) width - SLACK);
+  gint64 down = (gint64) ceil (growth * (gdouble) height - SLACK);
+  GstClEdges edges = { x - across, y - down, x + width + across,
+    y + height + down };
+  GstClSighting sighting = { 0 };
+
+  if (is_wanted (collector, label) &&
+      gst_cl_region_init (
+          &sighting.region, edges, collector->margin, collector->info)) {
+    sighting.region.label = label;
+    g_array_append_val (collector->self->sightings, sighting);
+  }
+}
+
+#ifdef HAVE_GST_ANALYTICS
+static void
+add_detections (const Collector *collector, GstAnalyticsRelationMeta *meta)
+{
+  GstAnalyticsODMtd detection;
+  gpointer state = NULL;
+
+  while (gst_analytics_relation_meta_iterate (
+      meta, &state, gst_analytics_od_mtd_get_mtd_type (), &detection)) {
+    gint x, y, width, height;
+    gfloat confidence;
+
+    if (gst_analytics_od_mtd_get_location (
+            &detection, &x, &y, &width, &height, &confidence)) {
+      add_box (collector, x, y, width, height,
+          gst_analytics_od_mtd_get_obj_type (&detection));
+    }
+  }
+}
+#endif
+
+static void
+add_meta (const Collector *collector, GstMeta *meta)
+{
+  if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
+    const GstVideoRegionOfInterestMeta *roi = (gpointer) meta;
+
+    /* A box that starts left of the picture or above it has wrapped round. */
+    add_box (collector, (gint32) roi->x, (gint32) roi->y, roi->w, roi->h,
+        roi->roi_type);
+  }
+#ifdef HAVE_GST_ANALYTICS
+  if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE)
+    add_detections (collector, (GstAnalyticsRelationMeta *) meta);
+#else
+  collector->self->is_blind |= gst_cl_meta_stands_for_detections (meta);
+#endif
+}
+
+/* Rounds outward. */
+static void
+rescale (gint *start, gint *length, gint from, gint to)
+{
+  gint end = gst_cl_div_up ((*start + *length) * to, from);
+
+  *start = *start * to / from;
+  *length = end - *start;
+}
+
+static void
+follow_size (
+    GstClRegion *region, const GstClMetaRegions *self, const GstVideoInfo *info)
+{
+  gint64 longer = MAX (region->width, region->height);
+
+  rescale (&region->x, &region->width, self->width, info->width);
+  rescale (&region->y, &region->height, self->height, info->height);
+
+  gint64 extent = (gint64) region->extent * MAX (region->width, region->height);
+  region->extent = (gssize) MIN (extent / longer, G_MAXINT);
+}
+
+/* Returns for each stripe a GPtrArray of the GstClRegions that cross it. */
+static GPtrArray *
+sort_into_stripes (const GArray *sightings, gint height)
+{
+  GPtrArray *stripes =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+
+  for (gint y = 0; y < height; y += STRIPE_ROWS)
+    g_ptr_array_add (stripes, g_ptr_array_new ());
+  for (guint i = 0; i < sightings->len; i++) {
+    GstClRegion *region = &g_array_index (sightings, GstClSighting, i).region;
+
+    for (gint stripe = region->y / STRIPE_ROWS;
+         stripe * STRIPE_ROWS < region->y + region->height; stripe++)
+      g_ptr_array_add (stripes->pdata[stripe], region);
+  }
+  return stripes;
+}
+
+/* Whether one of the new regions covers two thirds of @old. That one must cross
+ * its middle row. */
+static gboolean
+is_replaced (const GstClRegion *old, const GPtrArray *stripes)
+{
+  const GPtrArray *near =
+      stripes->pdata[(old->y + old->height / 2) / STRIPE_ROWS];
+
+  for (guint i = 0; i < near->len; i++) {
+    const GstClRegion *new = near->pdata[i];
+    gint width =
+        MIN (old->x + old->width, new->x + new->width) - MAX (old->x, new->x);
+    gint height =
+        MIN (old->y + old->height, new->y + new->height) - MAX (old->y, new->y);
+
+    if (width > 0 && 3 * width * height >= 2 * old->width * old->height)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static void
+hold (GstClMetaRegions *self, GArray *earlier, const GstVideoInfo *info)
+{
+  g_autoptr (GPtrArray) stripes =
+      sort_into_stripes (self->sightings, info->height);
+  guint kept = 0;
+
+  for (guint i = 0; i < earlier->len; i++) {
+    GstClSighting old = g_array_index (earlier, GstClSighting, i);
+
+    follow_size (&old.region, self, info);
+    if (++old.age <= self->hold && !is_replaced (&old.region, stripes))
+      g_array_index (earlier, GstClSighting, kept++) = old;
+  }
+  g_array_append_vals (self->sightings, earlier->data, kept);
+}
+
+void
+gst_cl_meta_regions_advance (GstClMetaRegions *self, GstBuffer *buffer,
+    gint margin, const GstVideoInfo *info)
+{
+  g_autoptr (GArray) earlier = g_steal_pointer (&self->sightings);
+  Collector collector = { self, margin, info };
+  gpointer state = NULL;
+
+  self->is_blind = FALSE;
+  if (!self->labels)
+    return;
+
+  self->sightings = g_array_new (FALSE, FALSE, sizeof (GstClSighting));
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (buffer, &state));)
+    add_meta (&collector, meta);
+  if (earlier && earlier->len > 0 && self->hold > 0)
+    hold (self, earlier, info);
+  self->width = info->width;
+  self->height = info->height;
+}
