@@ -21,8 +21,7 @@ static const struct {
   { "Remove noise", "cldenoise", "clean" },
   { "Level the horizon", "clrotate", "clean",
       "clrotate name=turn degrees=6 size-mode=zoom" },
-  { "Hide a region", "clmean region", "clean",
-      "clmean kernel-width=41 region=274,170,80,80" },
+  { "Hide a region", "clredact", "clean", "clredact region=274,170,80,80" },
   { "Find what moves", "clmean mode=time ! cldilate", "clean",
       "clmean mode=time half-life=100 output=difference threshold=30"
       " ! cldilate operation=close kernel-width=7" },

@@ -70,3 +70,6 @@ picture cldilate 2 'cldilate kernel-width=7' \
   'cldilate operation=erode kernel-width=7' 'cldilate operation=gradient'
 picture clmean 2 'clmean kernel-width=15' 'clmean mode=time frames=16' \
   'clmean mode=column'
+picture clredact 2 'clredact region=274,170,80,80' \
+  'clredact method=pixelate region=274,170,80,80' \
+  'clredact method=fill region-polygon=0,0.4,1,0,0,0'

@@ -1,4 +1,4 @@
-/* Blurs what a detector finds, by attaching a meta to each frame.
+/* Hides what a detector finds, by attaching a meta to each frame.
  *
  *   cc blur-regions.c $(pkg-config --cflags --libs gstreamer-video-1.0)
  *   ./a.out [SOURCE [SINK]]
@@ -37,8 +37,7 @@ main (int argc, char **argv)
 
   gst_init (&argc, &argv);
   g_autofree gchar *description =
-      g_strdup_printf ("%s ! clmean name=blur kernel-width=61 region-meta=face "
-                       "region-margin=12 ! clconvert ! queue ! %s",
+      g_strdup_printf ("%s ! clredact name=redact ! clconvert ! queue ! %s",
           argc > 1 ? argv[1] : "v4l2src", argc > 2 ? argv[2] : "autovideosink");
   g_autoptr (GstElement) pipeline = gst_parse_launch (description, &error);
   if (error) {
@@ -46,9 +45,9 @@ main (int argc, char **argv)
     return EXIT_FAILURE;
   }
 
-  g_autoptr (GstElement) blur =
-      gst_bin_get_by_name (GST_BIN (pipeline), "blur");
-  g_autoptr (GstPad) pad = gst_element_get_static_pad (blur, "sink");
+  g_autoptr (GstElement) redact =
+      gst_bin_get_by_name (GST_BIN (pipeline), "redact");
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (redact, "sink");
   g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
 
   gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, attach_metas, NULL, NULL);

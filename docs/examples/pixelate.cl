@@ -1,5 +1,5 @@
 /* Gives each square the colour of its middle. p0 is a square's side in pixels,
- * which should be even, and 16 if it is not set.
+ * which should be even, and 16 if it is not set. To hide something, use clredact.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Chroma can have half as many samples as the picture has pixels. */

@@ -57,12 +57,13 @@ def check_blur_regions(program):
     source = f"videotestsrc num-buffers=3 pattern=checkers-1 ! {caps}"
     video = subprocess.check_output([program, source, f"{caps} ! fdsink"])
 
-    for frame, (left, right) in enumerate([(0, 92), (38, 142), (88, 192)]):
+    # The earlier boxes are held.
+    for frame, (left, right) in enumerate([(0, 92), (0, 142), (0, 192)]):
         start = frame * 320 * 240
         # The checkers are of two values, and their blur is of neither.
         sharp = {video[start], video[start + 1]}
         blurred = {i for i in range(320 * 240) if video[start + i] not in sharp}
-        face = {320 * y + x for y in range(48, 172) for x in range(left, right)}
+        face = {320 * y + x for y in range(45, 175) for x in range(left, right)}
         assert blurred == face, f"frame {frame}: {len(blurred)} pixels are blurred"
 
 

@@ -65,7 +65,9 @@ def check_page(interface, element):
     rows = [(page, *row) for row in property_rows(page)]
     rows += [(COMMON_PAGE, *row) for row in property_rows(COMMON_PAGE)]
     if f"{element}.region" in interface:
-        rows += [(REGIONS_PAGE, *row) for row in property_rows(REGIONS_PAGE)]
+        own = {name for _, name, _, _ in rows}
+        shared = property_rows(REGIONS_PAGE)
+        rows += [(REGIONS_PAGE, *row) for row in shared if row[0] not in own]
 
     for source, name, default, row in rows:
         section = f"{element}.{name}"
