@@ -13,7 +13,7 @@
 #define SLIVER "0,0,149,52,149,53"
 
 static const gchar *const polygons[] = { CONCAVE, CROSSING, PARTLY_OUTSIDE,
-  SLIVER, CROSSING ";" SLIVER, NULL };
+  SLIVER, (CROSSING ";" SLIVER), NULL };
 
 /* One of each kind of chroma, and of one to four samples a pixel. */
 static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_A420,

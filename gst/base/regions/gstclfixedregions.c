@@ -81,14 +81,16 @@ place_all (GstClFixedRegions *self, gboolean are_polygons, const Frame *frame)
       are_polygons ? gst_cl_polygons_parse (self->text, NULL) : NULL;
   g_autoptr (GArray) rectangles =
       are_polygons ? NULL : gst_cl_rectangles_parse (self->text, NULL);
-  guint missing = 0;
+  guint count = are_polygons ? polygons->len : rectangles->len, missing = 0;
 
-  for (guint i = 0; i < (polygons ? polygons->len : rectangles->len); i++) {
+  for (guint i = 0; i < count; i++) {
     GstClRegion region;
+    gboolean is_placed = are_polygons
+        ? place_polygon (&region, polygons->pdata[i], frame)
+        : place_rectangle (
+              &region, &g_array_index (rectangles, GstClRectangle, i), frame);
 
-    if (polygons ? place_polygon (&region, polygons->pdata[i], frame)
-                 : place_rectangle (&region,
-                       &g_array_index (rectangles, GstClRectangle, i), frame))
+    if (is_placed)
       g_array_append_val (self->regions, region);
     else if (!missing)
       missing = i + 1;
