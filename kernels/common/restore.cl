@@ -1,7 +1,7 @@
 /* Restores the input outside a frame's regions, or inside them, byte by byte.
  *
  * A line of a mask has a bit for each byte of a row, lowest first, which is set
- * in a region. Rows that cross the same regions are a band, and share a line.
+ * in a region. Rows that cross the same regions are a stripe, and share a line.
  * From a plane's @start on, @masks has for each row the index of its line.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 

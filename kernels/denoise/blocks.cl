@@ -15,16 +15,16 @@
 #define C6 0.19134172f
 #define C7 0.09754516f
 
-/* A coefficient of the DCT belongs to a band by the sum of its two frequencies.
- * Each band ends before one of these sums; the fourth has the rest. */
-#define LOW_BAND_END 3
-#define MIDDLE_BAND_END 5
-#define HIGH_BAND_END 8
+/* A coefficient of the DCT belongs to a subband by the sum of its two
+ * frequencies. Each ends before one of these sums; the fourth has the rest. */
+#define LOW_SUBBAND_END 3
+#define MIDDLE_SUBBAND_END 5
+#define HIGH_SUBBAND_END 8
 
-#define OF_BAND(sum, low, middle, high, top) \
-  ((sum) < LOW_BAND_END          ? (low) \
-          : (sum) < MIDDLE_BAND_END ? (middle) \
-          : (sum) < HIGH_BAND_END   ? (high) \
+#define OF_SUBBAND(sum, low, middle, high, top) \
+  ((sum) < LOW_SUBBAND_END          ? (low) \
+          : (sum) < MIDDLE_SUBBAND_END ? (middle) \
+          : (sum) < HIGH_SUBBAND_END   ? (high) \
                                     : (top))
 
 /* The variance of no history at all. Like any history's, it is a multiple of
@@ -67,7 +67,7 @@ recall_variance (Past past, int2 block)
       block + (pixels >> (past.shift + 2)), past.blocks)];
 }
 
-/* 1 / variance of each band's noise, in a block of this @mean. */
+/* 1 / variance of each subband's noise, in a block of this @mean. */
 INLINE float4
 look_up_precision (global const float4 *precisions, int channel, float mean)
 {

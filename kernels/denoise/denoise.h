@@ -21,8 +21,8 @@
 #define RIGHT_MARGIN 80
 #define MARGIN_ROWS 24
 #define MARGIN_RUNS ((LEFT_MARGIN + RIGHT_MARGIN) / RUN_LENGTH)
-/* The rows above and below, in layers of MARGIN_RUNS. */
-#define MARGIN_LAYERS ((2 * MARGIN_ROWS + MARGIN_RUNS - 1) / MARGIN_RUNS)
+/* The rows above and below, in batches of MARGIN_RUNS. */
+#define MARGIN_BATCHES ((2 * MARGIN_ROWS + MARGIN_RUNS - 1) / MARGIN_RUNS)
 
 /* Motion is searched for each area, in thumbnails, and refined for each tile.
  */

@@ -74,7 +74,7 @@ look_up_noise (Strip *strip, global const float4 *precisions, int channel)
   ((Run) (FOUR (0).part, FOUR (4).part, FOUR (8).part, FOUR (12).part))
 #pragma unroll
   for (int sum = 0; sum < 15; sum++) {
-    strip->precision[sum] = OF_BAND (
+    strip->precision[sum] = OF_SUBBAND (
         sum, GATHER (s048c), GATHER (s159d), GATHER (s26ae), GATHER (s37bf));
   }
 }

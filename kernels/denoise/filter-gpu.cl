@@ -67,12 +67,13 @@ open_column (Column *column, local Exchange *exchange, int u,
   forward_dct (column->values);
   forward_dct (column->change);
 
-  float4 bands = look_up_precision (
+  float4 subbands = look_up_precision (
       precisions, channel, (column->upper_sum + lower_sum) * (C4 / 8));
   column->upper_sum = lower_sum;
 #pragma unroll
   for (int v = 0; v < 8; v++)
-    column->precision[v] = OF_BAND (u + v, bands.x, bands.y, bands.z, bands.w);
+    column->precision[v] =
+        OF_SUBBAND (u + v, subbands.x, subbands.y, subbands.z, subbands.w);
   exchange->evidence[u] = weigh_change (column->change, column->precision, u);
 }
 

@@ -14,7 +14,7 @@
 #include "blocks.cl"
 
 /* The evidence of change in a coefficient is its own energy, and the mean of
- * its block's and its block's low band's, in these shares. */
+ * its block's and its block's low subband's, in these shares. */
 #define OWN_CHANGE 0.12f
 #define BLOCK_CHANGE 0.5f
 #define LOW_CHANGE 0.25f
@@ -22,7 +22,7 @@
 #define MOST_MEAN_CHANGE 8.0f
 /* Noise alone gives the sum of the shares, and often somewhat more. */
 #define TOLERANCE 1.25f
-/* The low band's part in a block's variance. */
+/* The low subband's part in a block's variance. */
 #define LOW_PART 0.3f
 /* A history never counts for more than 1 / this frames. */
 #define LEAST_HISTORY_VARIANCE 0.03f
@@ -104,7 +104,7 @@ weigh_change (const Run *change, const Run *precision, int u)
     if (v == 0)
       energy = LESSER (energy, (Run) (u == 0 ? MOST_MEAN_CHANGE : UNKNOWN));
     sum += energy *
-        if_below (u, v, LOW_BAND_END,
+        if_below (u, v, LOW_SUBBAND_END,
             BLOCK_CHANGE / 64 + LOW_CHANGE / LOW_COEFFICIENTS,
             BLOCK_CHANGE / 64);
   }
@@ -154,12 +154,12 @@ follow_in_time (Run *values, Run *change, const Run *precision, int u,
 
     Run energy = values[v] * values[v] * precision[v];
     parts.variance += change[v] *
-        if_below (u, v, LOW_BAND_END,
+        if_below (u, v, LOW_SUBBAND_END,
             (1 - LOW_PART) / 64 + LOW_PART / LOW_COEFFICIENTS,
             (1 - LOW_PART) / 64);
-    if (v < MIDDLE_BAND_END) {
+    if (v < MIDDLE_SUBBAND_END) {
       parts.detail += LESSER (energy, MOST_DETAIL * change[v]) *
-          if_below (u, v, MIDDLE_BAND_END, u + v > 0, 0);
+          if_below (u, v, MIDDLE_SUBBAND_END, u + v > 0, 0);
     }
   }
   return parts;
@@ -199,7 +199,7 @@ shrink_in_space (Run *shrunk, const Run *values, const Run *variances,
     Run signal =
         (1 - NEIGHBOURS_PART) * energy[v] + NEIGHBOURS_PART / 2 * around;
     Run noise = variances[v] * threshold *
-        if_below (u, v, LOW_BAND_END, LOW_THRESHOLD, 1);
+        if_below (u, v, LOW_SUBBAND_END, LOW_THRESHOLD, 1);
 
     signal *= signal * signal;
     shrunk[v] = values[v] * (signal / (signal + noise * noise * noise));
@@ -221,7 +221,7 @@ overlap_rows (Run *column, Run *overlap)
 }
 
 /* The parameters of both shapes' kernel. It writes the new @history and its
- * @variances, the @smooth picture, and the low band's @residues: 1 / the
+ * @variances, the @smooth picture, and the low subband's @residues: 1 / the
  * variance that is left in it. */
 #define FILTER_PARAMETERS \
   PICTURE_IN (current), SHEET_IN (predicted), SHEET_OUT (history), \

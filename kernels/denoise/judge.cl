@@ -1,6 +1,6 @@
 /* Decides how much of a channel's ridges is noise.
  *
- * A sensor's grain makes a ridge in the fine band. A codec leaves that band
+ * A sensor's grain makes a ridge in the fine subband. A codec leaves that
  * ragged, and then the coarse ridge counts. The weaker the evidence, the less
  * is taken for noise, so that an unclear picture is left alone.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
@@ -30,7 +30,7 @@
 #define PURE_SHARES 0.5f, 0.72f
 /* The same where no patch is bare enough to show its grain. */
 #define BEYOND_DOUBT_SHARES 0.8f, 0.92f
-/* Luma's coarse band always holds some of the picture. */
+/* Luma's coarse subband always holds some of the picture. */
 #define LUMA_BLOTCH_PART 0.7f
 
 /* A codec's noise is so much coarser than grain, and comes in bursts that are
@@ -52,7 +52,7 @@
 #define CEILING 2.5f
 
 typedef struct {
-  /* The variance on each band's ridge, and the share of readings on it. */
+  /* The variance on each subband's ridge, and the share of readings on it. */
   float fine, coarse, fine_share, coarse_share;
   /* From 0 to 1, whether enough patches are followed, or grainy. */
   float followed, grainy;

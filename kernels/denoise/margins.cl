@@ -21,7 +21,7 @@ mirror_margins (PICTURE_OUT (sheet))
     int width = channel.size.x, height = channel.size.y;
     int runs = div_up (width, RUN_LENGTH);
     int2 sides = (int2) (MARGIN_RUNS, height + 2 * MARGIN_ROWS);
-    int2 ends = (int2) (MARGIN_RUNS, runs * MARGIN_LAYERS);
+    int2 ends = (int2) (MARGIN_RUNS, runs * MARGIN_BATCHES);
 
     FOR_EACH_CELL (cell, sides) {
       int x = cell.x * RUN_LENGTH - LEFT_MARGIN;

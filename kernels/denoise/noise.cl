@@ -1,20 +1,20 @@
-/* Estimates the noise of each channel, band and brightness.
+/* Estimates the noise of each channel, subband and brightness.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "judge.cl"
 #include "readings.cl"
 
-/* Each of the filter's bands gets a power of the ratio of blotches to grain. */
+/* Each subband of the filter gets a power of the ratio of blotches to grain. */
 #define BLOTCH_POWERS ((float4) (1.33f, 0.85f, 0.35f, 0))
-/* The share of each of the filter's bands in a sample's variance. */
-#define BAND_SHARES ((float4) (5, 9, 21, 28) / 63)
+/* The share of each of the filter's subbands in a sample's variance. */
+#define SUBBAND_SHARES ((float4) (5, 9, 21, 28) / 63)
 
 /* In a sheet's samples. Less could overflow the filter's arithmetic. */
 #define LEAST_VARIANCE 0.25f
 
-/* The variance in each of the filter's bands. */
+/* The variance in each of the filter's subbands. */
 INLINE float4
-spread_over_bands (float2 noise)
+spread_over_subbands (float2 noise)
 {
   float grain = noise.x + 1e-6f;
   float ratio = clamp (noise.y / grain, 1.0f, MOST_BLOTCHY);
@@ -39,7 +39,8 @@ total_variance (local const Tally *tally, global const float2 *noise)
 
   for (int level = 0; level < LEVELS; level++)
     sum += tally->of_level[level] * noise[level];
-  return dot (spread_over_bands (sum / count_patches (tally)), BAND_SHARES) /
+  return dot (spread_over_subbands (sum / count_patches (tally)),
+             SUBBAND_SHARES) /
       (CODE_VALUE * CODE_VALUE);
 }
 
@@ -53,7 +54,7 @@ estimate_noise (PICTURE_IN (current), int has_history,
     int measured_start)
 {
   local Tally tally;
-  local Ridge ridges[BANDS][LEVELS];
+  local Ridge ridges[SUBBANDS][LEVELS];
   int index = get_group_id (0), item = group_index ();
 
   if (index >= current.n_planes)
@@ -85,11 +86,12 @@ estimate_noise (PICTURE_IN (current), int has_history,
   find_bulks (&tally, item);
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  if (item < BANDS * LEVELS) {
-    int band = item / LEVELS, level = item % LEVELS;
+  if (item < SUBBANDS * LEVELS) {
+    int subband = item / LEVELS, level = item % LEVELS;
 
-    ridges[band][level] = find_ridge (tally.histograms[band][level],
-        tally.histograms[band][LEVELS], tally.bulks[band] % BINS, band);
+    ridges[subband][level] = find_ridge (tally.histograms[subband][level],
+        tally.histograms[subband][LEVELS], tally.bulks[subband] % BINS,
+        subband);
   }
   barrier (CLK_LOCAL_MEM_FENCE);
 
@@ -106,7 +108,7 @@ estimate_noise (PICTURE_IN (current), int has_history,
 
   if (item < BRIGHTNESS_STEPS) {
     float4 variance = own > 0 ? own * (CODE_VALUE * CODE_VALUE)
-        : spread_over_bands (interpolate_levels (record->noise, item));
+        : spread_over_subbands (interpolate_levels (record->noise, item));
 
     CONTENTS (float4, precisions)[index * BRIGHTNESS_STEPS + item] =
         1 / fmax (variance * gain, LEAST_VARIANCE);

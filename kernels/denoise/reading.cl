@@ -2,14 +2,14 @@
  *
  * A patch's detail is its noise plus its picture, and its change from the
  * history is its noise plus what was predicted badly. So the lesser of the two
- * is the closer to the noise. It is read in a fine and in a coarse band.
+ * is the closer to the noise. It is read in a fine and in a coarse subband.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
 
 #include "blocks.cl"
 
-enum { FINE, COARSE, BANDS };
+enum { FINE, COARSE, SUBBANDS };
 
 /* Readings are steps of a logarithmic scale of variances, from less than the
  * rounding of 16 bits on. */
@@ -21,7 +21,7 @@ enum { FINE, COARSE, BANDS };
 #define LEVELS 8
 
 typedef struct {
-  uchar bins[BANDS], coarse_change, level;
+  uchar bins[SUBBANDS], coarse_change, level;
   /* It differs from the last frame. */
   uchar is_new;
   /* It is of one colour, or drawn rather than shot. */

@@ -5,8 +5,8 @@
 
 #include "reading.cl"
 
-/* Coefficients of each band in a patch's four blocks. */
-#define BAND_SIZES ((float2) (112, 56))
+/* Coefficients of each subband in a patch's four blocks. */
+#define SUBBAND_SIZES ((float2) (112, 56))
 
 #define FOLLOWED_RATIO 4
 #define GRAINY_RATIO 5
@@ -40,7 +40,7 @@ sum_of (float8 values)
   return four.x + four.z + (four.y + four.w);
 }
 
-/* What a @row of vertical frequency @v adds to the energy of each band. */
+/* What a @row of vertical frequency @v adds to the energy of each subband. */
 INLINE float2
 split_energy (float8 row, int v)
 {
@@ -50,8 +50,9 @@ split_energy (float8 row, int v)
   int8 sum = v + (int8) (0, 1, 2, 3, 4, 5, 6, 7);
 
   energy *= energy;
-#define BAND(first, end) sum_of (sum >= first && sum < end ? energy : 0)
-  return (float2) (BAND (HIGH_BAND_END, 16), BAND (1, MIDDLE_BAND_END));
+#define SUBBAND(first, end) sum_of (sum >= first && sum < end ? energy : 0)
+  return (float2) (SUBBAND (HIGH_SUBBAND_END, 16),
+      SUBBAND (1, MIDDLE_SUBBAND_END));
 }
 
 typedef struct {
@@ -127,9 +128,9 @@ STAGE Reading
 make_reading (local const Share *shares, bool is_luma, bool has_history)
 {
   Share all = add_shares (shares, GROUP_COLUMNS);
-  float2 detail = all.detail / BAND_SIZES;
+  float2 detail = all.detail / SUBBAND_SIZES;
   float renewed = mix (FROZEN_CHANGE, 1, all.new_fours * 4 / (PATCH * PATCH));
-  float2 change = has_history ? all.change / (BAND_SIZES * renewed) : detail;
+  float2 change = has_history ? all.change / (SUBBAND_SIZES * renewed) : detail;
   float2 least = LESSER (detail, change);
   float equal = all.equal_pairs / (PATCH * PATCH);
 

@@ -87,9 +87,9 @@ count_support (local const uint *histogram, int bin, int reach)
 
 /* @own is the histogram of one level, and @all that of all. */
 STAGE Ridge
-find_ridge (local const uint *own, local const uint *all, int bulk, int band)
+find_ridge (local const uint *own, local const uint *all, int bulk, int subband)
 {
-  int reach = band == FINE ? FINE_REACH : COARSE_REACH, best = bulk;
+  int reach = subband == FINE ? FINE_REACH : COARSE_REACH, best = bulk;
   float most = 0, count = 0, foreign = 0, weight = 1e-6f, moment = 0;
 
   for (int bin = GREATER (bulk - BELOW_BULK, 0); bin <= bulk + ABOVE_BULK;

@@ -21,9 +21,9 @@ typedef struct {
 typedef struct {
   /* Of this frame. */
   uint coarse[BINS], new_patches, shot_patches, cut_patches;
-  /* Of the record. The last histogram of a band is that of all levels. */
-  Histogram histograms[BANDS][LEVELS + 1], followed;
-  uint all_followed, grainy, of_level[LEVELS], bulks[BANDS];
+  /* Of the record. The last histogram of a subband is that of all levels. */
+  Histogram histograms[SUBBANDS][LEVELS + 1], followed;
+  uint all_followed, grainy, of_level[LEVELS], bulks[SUBBANDS];
 } Tally;
 
 STAGE void
@@ -53,10 +53,10 @@ is_cut (local const Tally *tally)
 INLINE void
 tally_reading (local Tally *tally, Reading reading)
 {
-  for (int band = 0; band < BANDS; band++) {
-    int bin = PADDING + reading.bins[band];
+  for (int subband = 0; subband < SUBBANDS; subband++) {
+    int bin = PADDING + reading.bins[subband];
 
-    atomic_inc (&tally->histograms[band][reading.level][bin]);
+    atomic_inc (&tally->histograms[subband][reading.level][bin]);
   }
   if (reading.is_followed)
     atomic_inc (&tally->followed[PADDING + reading.bins[COARSE]]);
@@ -81,19 +81,19 @@ tally_record (local Tally *tally, global const Reading *readings, int patches,
 STAGE void
 add_levels (local Tally *tally, int item)
 {
-  for (int i = item; i < BANDS * BINS; i += GROUP_ITEMS) {
-    int band = i / BINS, bin = PADDING + i % BINS;
+  for (int i = item; i < SUBBANDS * BINS; i += GROUP_ITEMS) {
+    int subband = i / BINS, bin = PADDING + i % BINS;
     uint sum = 0;
 
     for (int level = 0; level < LEVELS; level++) {
-      uint count = tally->histograms[band][level][bin];
+      uint count = tally->histograms[subband][level][bin];
 
       sum += count;
-      if (band == FINE && count > 0)
+      if (subband == FINE && count > 0)
         atomic_add (&tally->of_level[level], count);
     }
-    tally->histograms[band][LEVELS][bin] = sum;
-    if (band == FINE)
+    tally->histograms[subband][LEVELS][bin] = sum;
+    if (subband == FINE)
       atomic_add (&tally->all_followed, tally->followed[bin]);
   }
 }
@@ -101,7 +101,7 @@ add_levels (local Tally *tally, int item)
 STAGE void
 find_bulks (local Tally *tally, int item)
 {
-  for (int i = item; i < BANDS * BINS; i += GROUP_ITEMS) {
+  for (int i = item; i < SUBBANDS * BINS; i += GROUP_ITEMS) {
     atomic_max (&tally->bulks[i / BINS],
         rank_bulk (tally->histograms[i / BINS][LEVELS], i % BINS));
   }

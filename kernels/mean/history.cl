@@ -48,7 +48,7 @@ open_ring (global uchar *history, int packs, int4 state)
 
 /* Where pack @index is, @age frames before the new one. */
 INLINE int
-slot_at_age (Ring ring, int age, int index)
+entry_at_age (Ring ring, int age, int index)
 {
   int place = ring.place - age + (age > ring.place ? ring.length : 0);
 
@@ -56,12 +56,12 @@ slot_at_age (Ring ring, int age, int index)
 }
 
 INLINE Ints
-kept_weights (Ring ring, ALPHA, int slot)
+kept_weights (Ring ring, ALPHA, int entry)
 {
   if (STEP == 4)
     return load_weights (
-        PASS_ALPHA, 0, 0, CONVERT_PACK (int, ring.frames[slot]));
-  return CONVERT_PACK (int, ring.weights[slot]);
+        PASS_ALPHA, 0, 0, CONVERT_PACK (int, ring.frames[entry]));
+  return CONVERT_PACK (int, ring.weights[entry]);
 }
 
 INLINE Totals
@@ -76,7 +76,7 @@ INLINE Floats
 push_pack (
     Ring ring, ALPHA, int index, Samples values, Ints weight, float share)
 {
-  int slot = ring.place * ring.frame_packs + index;
+  int entry = ring.place * ring.frame_packs + index;
   Sums sums = CONVERT_PACK (SUM_TYPE, values);
   Totals total = products_of (values, weight);
   PACK_OF (ushort) own_weight = CONVERT_PACK (ushort, weight);
@@ -87,14 +87,14 @@ push_pack (
     weight += BY_ALPHA ? ring.total_weights[index] : 0;
   }
   if (ring.seen == ring.length) {
-    Ints oldest = BY_ALPHA ? kept_weights (ring, PASS_ALPHA, slot) : 0;
+    Ints oldest = BY_ALPHA ? kept_weights (ring, PASS_ALPHA, entry) : 0;
 
-    sums -= CONVERT_PACK (SUM_TYPE, ring.frames[slot]);
-    total -= products_of (ring.frames[slot], oldest);
+    sums -= CONVERT_PACK (SUM_TYPE, ring.frames[entry]);
+    total -= products_of (ring.frames[entry], oldest);
     weight -= oldest;
   }
   ring.sums[index] = sums;
-  ring.frames[slot] = values;
+  ring.frames[entry] = values;
 
   Floats sum = floats_of (CONVERT_PACK (int, sums));
   if (!BY_ALPHA)
@@ -103,7 +103,7 @@ push_pack (
   ring.totals[index] = total;
   ring.total_weights[index] = weight;
   if (STEP != 4)
-    ring.weights[slot] = own_weight;
+    ring.weights[entry] = own_weight;
   return (weight > 0 ? CONVERT_PACK (float, total) : sum) /
       CONVERT_PACK (float, weight > 0 ? weight : ring.count);
 }

@@ -22,13 +22,13 @@ weigh_latest (Ring ring, ALPHA, int index, Ints values, Ints weights,
   Floats total = shares[0] * float_weights (weights, source), change = 0;
 
   for (int age = 1; age < ring.count; age++) {
-    int slot = slot_at_age (ring, age, index);
+    int entry = entry_at_age (ring, age, index);
     Floats weight = shares[age];
 
     if (BY_ALPHA)
-      weight *= float_weights (kept_weights (ring, PASS_ALPHA, slot), source);
+      weight *= float_weights (kept_weights (ring, PASS_ALPHA, entry), source);
     change += weight *
-        (biased (CONVERT_PACK (int, ring.frames[slot])) - biased (values));
+        (biased (CONVERT_PACK (int, ring.frames[entry])) - biased (values));
     total += weight;
   }
   return floats_of (values) +

@@ -3,9 +3,9 @@
  */
 #include "content.h"
 
-#include <math.h>
 #include "subject.h"
 
+#include <math.h>
 #include <string.h>
 
 /* On noise alone, a large dilate or box gives one value everywhere, and a

@@ -131,15 +131,15 @@ GST_END_TEST;
 
 GST_START_TEST (only_a_polygon_within_0_and_1_is_in_shares)
 {
-  static const gint parts[][2] = { { 1, 1 }, { 0, 0 }, { 0, 100 } };
+  static const gint wholes[][2] = { { 1, 1 }, { 0, 0 }, { 0, 100 } };
   g_autoptr (GPtrArray) polygons =
       gst_cl_polygons_parse ("0,0,1,0,.5,1;0,0,2,0,1,1;0,0%,1,0,1,1", NULL);
 
-  for (gsize i = 0; i < 2 * G_N_ELEMENTS (parts); i++) {
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (wholes); i++) {
     const GArray *polygon = polygons->pdata[i / 2];
 
-    assert_equals_int (g_array_index (polygon, GstClMeasure, i % 2).parts,
-        parts[i / 2][i % 2]);
+    assert_equals_int (g_array_index (polygon, GstClMeasure, i % 2).per,
+        wholes[i / 2][i % 2]);
   }
 }
 GST_END_TEST;

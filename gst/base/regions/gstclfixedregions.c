@@ -32,9 +32,9 @@ gst_cl_fixed_regions_set_text (GstClFixedRegions *self, const gchar *text)
 static void
 clear_region (gpointer region)
 {
-  GArray *parts = (GArray *) ((GstClRegion *) region)->parts;
+  GArray *pieces = (GArray *) ((GstClRegion *) region)->pieces;
 
-  g_clear_pointer (&parts, g_array_unref);
+  g_clear_pointer (&pieces, g_array_unref);
 }
 
 static gboolean
@@ -58,18 +58,18 @@ place_polygon (GstClRegion *region, const GArray *numbers, const Frame *frame)
     points[i].y = gst_cl_measure_to_pixels (measures[2 * i + 1], frame->height);
   }
 
-  g_autoptr (GArray) parts = gst_cl_polygon_fill (
+  g_autoptr (GArray) pieces = gst_cl_polygon_fill (
       points, numbers->len / 2, frame->margin, frame->info);
-  for (guint i = 0; i < parts->len; i++) {
-    GstVideoRectangle part = g_array_index (parts, GstVideoRectangle, i);
+  for (guint i = 0; i < pieces->len; i++) {
+    GstVideoRectangle piece = g_array_index (pieces, GstVideoRectangle, i);
 
-    box = (GstClEdges){ MIN (box.left, part.x), MIN (box.top, part.y),
-      MAX (box.right, part.x + part.w), MAX (box.bottom, part.y + part.h) };
+    box = (GstClEdges){ MIN (box.left, piece.x), MIN (box.top, piece.y),
+      MAX (box.right, piece.x + piece.w), MAX (box.bottom, piece.y + piece.h) };
   }
   if (!gst_cl_region_init (region, box, 0, frame->info))
     return FALSE;
 
-  region->parts = g_steal_pointer (&parts);
+  region->pieces = g_steal_pointer (&pieces);
   return TRUE;
 }
 

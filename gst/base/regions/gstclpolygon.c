@@ -85,26 +85,26 @@ cover_row (const Scan *self, gint y)
 }
 
 static void
-append_row (GArray *parts, const Scan *self, gint y)
+append_row (GArray *pieces, const Scan *self, gint y)
 {
   for (gint x = self->first; x < self->end; x++) {
-    GstVideoRectangle part = { x, y, 0, 1 };
+    GstVideoRectangle piece = { x, y, 0, 1 };
 
     while (x < self->end && self->ends[x - self->first] > y)
       x++;
-    part.w = x - part.x;
-    if (part.w > 0)
-      g_array_append_val (parts, part);
+    piece.w = x - piece.x;
+    if (piece.w > 0)
+      g_array_append_val (pieces, piece);
   }
 }
 
-/* If the parts from @row on repeat those from @above, it makes those taller. */
+/* If the pieces from @row on repeat those from @above, it makes those taller. */
 static gboolean
-join_rows (GArray *parts, guint above, guint row)
+join_rows (GArray *pieces, guint above, guint row)
 {
-  GstVideoRectangle *all = (GstVideoRectangle *) parts->data;
+  GstVideoRectangle *all = (GstVideoRectangle *) pieces->data;
 
-  if (parts->len - row != row - above)
+  if (pieces->len - row != row - above)
     return FALSE;
   for (guint i = 0; i < row - above; i++) {
     if (all[above + i].x != all[row + i].x ||
@@ -113,7 +113,7 @@ join_rows (GArray *parts, guint above, guint row)
   }
   for (guint i = above; i < row; i++)
     all[i].h++;
-  g_array_set_size (parts, row);
+  g_array_set_size (pieces, row);
   return TRUE;
 }
 
@@ -121,7 +121,7 @@ GArray *
 gst_cl_polygon_fill (const GstClPoint *points, guint n_points, gint margin,
     const GstVideoInfo *info)
 {
-  GArray *parts = g_array_new (FALSE, FALSE, sizeof (GstVideoRectangle));
+  GArray *pieces = g_array_new (FALSE, FALSE, sizeof (GstVideoRectangle));
   Scan scan = { points, n_points, margin };
   guint above = 0;
 
@@ -133,13 +133,13 @@ gst_cl_polygon_fill (const GstClPoint *points, guint n_points, gint margin,
 
   for (gint y = MAX (scan.top - margin, 0), next = scan.top;
        y < MIN (scan.bottom + margin, info->height); y++) {
-    guint row = parts->len;
+    guint row = pieces->len;
 
     for (; next <= y + margin && next < scan.bottom; next++)
       cover_row (&scan, next);
-    append_row (parts, &scan, y);
-    if (!join_rows (parts, above, row))
+    append_row (pieces, &scan, y);
+    if (!join_rows (pieces, above, row))
       above = row;
   }
-  return parts;
+  return pieces;
 }

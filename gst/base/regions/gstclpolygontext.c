@@ -42,7 +42,7 @@ has_area (const GstClMeasure *numbers, guint count)
 
   for (guint i = 2; i < count; i++) {
     varies[i % 2] |= numbers[i].value != numbers[i % 2].value ||
-        (numbers[i].parts != numbers[i % 2].parts && numbers[i].value != 0);
+        (numbers[i].per != numbers[i % 2].per && numbers[i].value != 0);
   }
   return varies[0] && varies[1];
 }
@@ -56,13 +56,13 @@ find_shares (GstClMeasure *numbers, guint count)
   gdouble furthest = 0;
 
   for (guint i = 0; i < count; i++) {
-    if (numbers[i].parts)
+    if (numbers[i].per)
       return TRUE;
     furthest = MAX (furthest, fabs (numbers[i].value - 0.5));
     has_fractions |= numbers[i].value != floor (numbers[i].value);
   }
   for (guint i = 0; furthest <= 0.5 && i < count; i++)
-    numbers[i].parts = 1;
+    numbers[i].per = 1;
   return furthest <= 0.5 || furthest >= 1 || !has_fractions;
 }
 

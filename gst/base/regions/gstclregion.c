@@ -34,21 +34,21 @@ gst_cl_region_in_plane (const GstClRegion *region, const GstClPlane *plane)
 }
 
 guint
-gst_cl_region_count_parts (const GstClRegion *region)
+gst_cl_region_count_pieces (const GstClRegion *region)
 {
-  return region->parts ? region->parts->len : 1;
+  return region->pieces ? region->pieces->len : 1;
 }
 
 GstVideoRectangle
-gst_cl_region_part_in_plane (
+gst_cl_region_piece_in_plane (
     const GstClRegion *region, guint index, const GstClPlane *plane)
 {
-  if (!region->parts)
+  if (!region->pieces)
     return gst_cl_region_in_plane (region, plane);
 
-  GstVideoRectangle part =
-      g_array_index (region->parts, GstVideoRectangle, index);
-  GstClRegion own = { part.x, part.y, part.w, part.h,
+  GstVideoRectangle piece =
+      g_array_index (region->pieces, GstVideoRectangle, index);
+  GstClRegion own = { piece.x, piece.y, piece.w, piece.h,
     .interlaced = region->interlaced };
 
   return gst_cl_region_in_plane (&own, plane);

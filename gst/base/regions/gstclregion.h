@@ -18,7 +18,7 @@ typedef struct {
   gssize extent;
   /* For a polygon, the GstVideoRectangles of its pixels. The rectangle above is
    * the smallest that holds them. */
-  const GArray *parts;
+  const GArray *pieces;
 } GstClRegion;
 
 /* Adds the @margin and cuts to the picture. Returns FALSE if nothing is left.
@@ -30,9 +30,9 @@ gboolean gst_cl_region_init (GstClRegion *region, GstClEdges edges, gint margin,
 GstVideoRectangle gst_cl_region_in_plane (
     const GstClRegion *region, const GstClPlane *plane);
 
-/* The same for each of its parts. A rectangle is its own only part. */
-guint gst_cl_region_count_parts (const GstClRegion *region);
-GstVideoRectangle gst_cl_region_part_in_plane (
+/* The same for each of its pieces. A rectangle is its own only piece. */
+guint gst_cl_region_count_pieces (const GstClRegion *region);
+GstVideoRectangle gst_cl_region_piece_in_plane (
     const GstClRegion *region, guint index, const GstClPlane *plane);
 
 /* Sets the bits from @first to before @end in a @line of words, lowest first,

@@ -11,7 +11,7 @@
 /* Bytes of a row, and so bits, to one word of a mask. */
 #define WORD_BITS 32
 
-/* A region in one plane: bytes of a row, and rows or, later, bands. */
+/* A region in one plane: bytes of a row, and rows or, later, stripes. */
 typedef struct {
   gint left, right, top, bottom;
   /* The bytes that are this plane's, in every word of the mask. */
@@ -54,8 +54,8 @@ find_patches (const GArray *regions, const GstClPicture *picture, guint index)
     for (guint j = 0; j < regions->len; j++) {
       const GstClRegion *region = &g_array_index (regions, GstClRegion, j);
 
-      for (guint k = 0; k < gst_cl_region_count_parts (region); k++) {
-        GstVideoRectangle area = gst_cl_region_part_in_plane (region, k, plane);
+      for (guint k = 0; k < gst_cl_region_count_pieces (region); k++) {
+        GstVideoRectangle area = gst_cl_region_piece_in_plane (region, k, plane);
         Patch patch = { area.x * bytes, (area.x + area.w) * bytes, area.y,
           area.y + area.h, pattern };
 
@@ -66,22 +66,22 @@ find_patches (const GArray *regions, const GstClPicture *picture, guint index)
   return patches;
 }
 
-/* Sets the band of each row and of the end, and has @patches count in bands. */
+/* Sets the stripe of each row and of the end, and has @patches count in stripes. */
 static void
-divide_into_bands (GArray *patches, gint *bands, gint rows)
+divide_into_stripes (GArray *patches, gint *stripes, gint rows)
 {
   Patch *first = (Patch *) patches->data, *end = first + patches->len;
 
   for (const Patch *patch = first; patch < end; patch++)
-    bands[patch->top] = bands[patch->bottom] = 1;
-  bands[0] = 0;
-  bands[rows] = 1;
+    stripes[patch->top] = stripes[patch->bottom] = 1;
+  stripes[0] = 0;
+  stripes[rows] = 1;
   for (gint y = 1; y <= rows; y++)
-    bands[y] += bands[y - 1];
+    stripes[y] += stripes[y - 1];
 
   for (Patch *patch = first; patch < end; patch++) {
-    patch->top = bands[patch->top];
-    patch->bottom = bands[patch->bottom];
+    patch->top = stripes[patch->top];
+    patch->bottom = stripes[patch->bottom];
   }
 }
 
@@ -91,15 +91,15 @@ paint_line (guint32 *line, const Patch *patch)
   gst_cl_set_bits (line, patch->left, patch->right, patch->pattern);
 }
 
-/* A line stands for @span bands from its own on, and @span halves until it is
+/* A line stands for @span stripes from its own on, and @span halves until it is
  * 1. So a patch of any height is painted into two lines only. */
 static void
-paint_bands (guint32 *lines, gsize words, gint n_bands, const GArray *patches)
+paint_stripes (guint32 *lines, gsize words, gint n_stripes, const GArray *patches)
 {
-  for (gint span = 1 << g_bit_nth_msf (n_bands, -1); span > 0; span /= 2) {
-    for (gint band = n_bands - 1; band >= span; band--) {
+  for (gint span = 1 << g_bit_nth_msf (n_stripes, -1); span > 0; span /= 2) {
+    for (gint stripe = n_stripes - 1; stripe >= span; stripe--) {
       for (gsize i = 0; i < words; i++)
-        lines[band * words + i] |= lines[(band - span) * words + i];
+        lines[stripe * words + i] |= lines[(stripe - span) * words + i];
     }
 
     for (guint i = 0; i < patches->len; i++) {
@@ -120,16 +120,16 @@ append_plane (GArray *table, const GArray *regions, const GstClPicture *picture,
 {
   GstClPlane bytes = gst_cl_picture_as_bytes (picture).planes[index];
   g_autoptr (GArray) patches = find_patches (regions, picture, index);
-  g_autofree gint *bands = g_new0 (gint, bytes.height + 1);
+  g_autofree gint *stripes = g_new0 (gint, bytes.height + 1);
   guint words = gst_cl_div_up (bytes.width, WORD_BITS);
   guint start = table->len, lines = start + bytes.height;
 
-  divide_into_bands (patches, bands, bytes.height);
-  g_array_set_size (table, lines + words * bands[bytes.height]);
+  divide_into_stripes (patches, stripes, bytes.height);
+  g_array_set_size (table, lines + words * stripes[bytes.height]);
   for (gint y = 0; y < bytes.height; y++)
-    g_array_index (table, guint32, start + y) = lines + words * bands[y];
-  paint_bands (&g_array_index (table, guint32, lines), words,
-      bands[bytes.height], patches);
+    g_array_index (table, guint32, start + y) = lines + words * stripes[y];
+  paint_stripes (&g_array_index (table, guint32, lines), words,
+      stripes[bytes.height], patches);
 }
 
 /* As U and V are. */

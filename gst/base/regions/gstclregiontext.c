@@ -17,10 +17,10 @@
 gdouble
 gst_cl_measure_to_pixels (GstClMeasure measure, GstClSide side)
 {
-  if (!measure.parts && side.now == side.meant)
+  if (!measure.per && side.now == side.meant)
     return measure.value;
   return measure.value * side.now /
-      (measure.parts ? measure.parts : side.meant);
+      (measure.per ? measure.per : side.meant);
 }
 
 static void
@@ -65,9 +65,9 @@ gst_cl_measure_parse (const gchar *word, GstClMeasure *measure)
   gchar *end;
 
   measure->value = g_ascii_strtod (word, &end);
-  measure->parts = *end == '%' ? PER_CENT : 0;
+  measure->per = *end == '%' ? PER_CENT : 0;
   if (end == word || end != word + strspn (word, "0123456789+-.eE") ||
-      end[measure->parts != 0] != '\0')
+      end[measure->per != 0] != '\0')
     return "not a number";
   return measure->value < G_MININT || measure->value > G_MAXINT ? "out of range"
                                                                 : NULL;
@@ -132,7 +132,7 @@ read_rectangle (const gchar *text, const gchar *name, const gchar *example,
           error, "the %s of %s is %s. %s.", names[i], name, fault, example);
       return FALSE;
     }
-    may_be_shares &= !values[i].parts && fabs (values[i].value) <= 1;
+    may_be_shares &= !values[i].per && fabs (values[i].value) <= 1;
   }
   if (may_be_shares) {
     gst_cl_set_text_error (error,

@@ -7,10 +7,11 @@
 
 #define GST_CL_MAX_RECTANGLES 256
 
-/* A position or a length: in pixels, or else in so many @parts of a side. */
+/* A position or a length: in pixels, unless it is a share of a side, as in
+ * 30 @per 100. */
 typedef struct {
   gdouble value;
-  gint parts;
+  gint per;
 } GstClMeasure;
 
 /* As the user wrote it: not empty, but anywhere. */

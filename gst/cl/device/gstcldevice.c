@@ -124,7 +124,7 @@ guard_first_use (cl_platform_id platform)
 }
 
 static GWeakRef *
-find_slot (cl_device_id id)
+find_opened (cl_device_id id)
 {
   if (!open_devices)
     open_devices = g_hash_table_new (NULL, NULL);
@@ -145,14 +145,14 @@ gst_cl_device_open (const gchar *wanted, GError **error)
   if (!gst_cl_find_device (wanted, &info, error))
     return NULL;
 
-  GWeakRef *slot = find_slot (info.id);
-  g_autoptr (GstClDevice) current = g_weak_ref_get (slot);
+  GWeakRef *opened = find_opened (info.id);
+  g_autoptr (GstClDevice) current = g_weak_ref_get (opened);
   if (current && !g_atomic_int_get (&current->faulty))
     return g_steal_pointer (&current);
 
   g_autoptr (GstClHostState) opening G_GNUC_UNUSED =
       guard_first_use (info.platform);
   GstClDevice *device = device_new (&info, error);
-  g_weak_ref_set (slot, device);
+  g_weak_ref_set (opened, device);
   return device;
 }

@@ -82,11 +82,11 @@ gst_cl_command_unref (GstClCommand *command)
 }
 
 void
-gst_cl_command_replace (GstClCommand **slot, GstClCommand *command)
+gst_cl_command_replace (GstClCommand **held, GstClCommand *command)
 {
-  GstClCommand *old = *slot;
+  GstClCommand *old = *held;
 
-  *slot = command ? gst_cl_command_ref (command) : NULL;
+  *held = command ? gst_cl_command_ref (command) : NULL;
   g_clear_pointer (&old, gst_cl_command_unref);
 }
 

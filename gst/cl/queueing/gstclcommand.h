@@ -40,8 +40,8 @@ GstClCommand *gst_cl_command_new (GstClStream *stream, GstClQueue way,
     cl_event event, const gchar *call, GstClReporter *reporter);
 GstClCommand *gst_cl_command_ref (GstClCommand *command);
 void gst_cl_command_unref (GstClCommand *command);
-/* Makes *@slot a reference to @command; either may be NULL. */
-void gst_cl_command_replace (GstClCommand **slot, GstClCommand *command);
+/* Makes *@held a reference to @command; either may be NULL. */
+void gst_cl_command_replace (GstClCommand **held, GstClCommand *command);
 
 GstClStream *gst_cl_command_get_stream (GstClCommand *command);
 GstClQueue gst_cl_command_get_way (GstClCommand *command);

@@ -169,7 +169,7 @@ mirror_margins (Stages *stages, GstClBlock *block)
   gst_cl_launch_flat (stages->launcher, "mirror_margins",
       MARGIN_RUNS * RUN_LENGTH,
       MAX (stages->height + 2 * MARGIN_ROWS,
-          gst_cl_div_up (stages->width, RUN_LENGTH) * MARGIN_LAYERS),
+          gst_cl_div_up (stages->width, RUN_LENGTH) * MARGIN_BATCHES),
       GST_CL_OUT (&sheet));
 }
 

@@ -119,7 +119,7 @@ place_zone (GstClMeanZones *zones, GstClLauncher *launcher,
       : (GstClMeanLines){ slices, zone.means, zone.weights };
   /* Whole packs of weights keep the next zone's aligned. */
   *table_floats += n_packs * packs.width + GST_ROUND_UP_N (area.h, packs.width);
-  if (region->parts) {
+  if (region->pieces) {
     zone.mask = (gint) *table_floats;
     *table_floats += GST_ROUND_UP_N (area.h * MASK_WORDS (area.w), packs.width);
   }
@@ -137,13 +137,13 @@ static void
 fill_mask (const GstClRegion *region, const GstClPlane *plane,
     const GstClMeanZone *zone, guint32 *table)
 {
-  for (guint i = 0; i < gst_cl_region_count_parts (region); i++) {
-    GstVideoRectangle part = gst_cl_region_part_in_plane (region, i, plane);
-    gint first = part.x - zone->x + MASK_LEAD;
+  for (guint i = 0; i < gst_cl_region_count_pieces (region); i++) {
+    GstVideoRectangle piece = gst_cl_region_piece_in_plane (region, i, plane);
+    gint first = piece.x - zone->x + MASK_LEAD;
 
-    for (gint y = part.y - zone->y; y < part.y - zone->y + part.h; y++) {
+    for (gint y = piece.y - zone->y; y < piece.y - zone->y + piece.h; y++) {
       gst_cl_set_bits (&table[zone->mask + y * MASK_WORDS (zone->width)], first,
-          first + part.w, G_MAXUINT32);
+          first + piece.w, G_MAXUINT32);
     }
   }
 }

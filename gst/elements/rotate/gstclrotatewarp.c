@@ -36,23 +36,23 @@ static const struct {
 };
 
 static const gint patch_layers[] = {
-  [GST_CL_WEIGHTS_NONE] = 1,
-  [GST_CL_WEIGHTS_PACKED] = 1,
-  [GST_CL_WEIGHTS_PLANAR] = 2,
-  [GST_CL_WEIGHTS_SUBSAMPLED] = 3,
+  [GST_CL_ALPHA_NONE] = 1,
+  [GST_CL_ALPHA_PACKED] = 1,
+  [GST_CL_ALPHA_PLANAR] = 2,
+  [GST_CL_ALPHA_SUBSAMPLED] = 3,
 };
 
-static GstClWeights
-find_weights (
+static GstClAlphaPlace
+find_alpha (
     const GstClPicture *picture, guint index, const GstClSampling *sampling)
 {
   if (!gst_cl_picture_has_alpha (picture) || !sampling->by_alpha ||
       index == GST_VIDEO_COMP_A)
-    return GST_CL_WEIGHTS_NONE;
+    return GST_CL_ALPHA_NONE;
   if (picture->n_planes == 1)
-    return GST_CL_WEIGHTS_PACKED;
-  return picture->planes[index].sub_x > 1 ? GST_CL_WEIGHTS_SUBSAMPLED
-                                          : GST_CL_WEIGHTS_PLANAR;
+    return GST_CL_ALPHA_PACKED;
+  return picture->planes[index].sub_x > 1 ? GST_CL_ALPHA_SUBSAMPLED
+                                          : GST_CL_ALPHA_PLANAR;
 }
 
 void
@@ -64,7 +64,7 @@ gst_cl_warp_offer (GstClLauncher *launcher, const GstClPicture *picture,
 
   gst_cl_launcher_offer (launcher, "rotate/rotate", picture, needed);
   gst_cl_launcher_offer (launcher, "rotate/lanczos", picture, needs_lanczos);
-  if (find_weights (picture, 0, sampling)) {
+  if (find_alpha (picture, 0, sampling)) {
     gst_cl_launcher_offer (launcher, "rotate/rotate-by-alpha", picture, needed);
     gst_cl_launcher_offer (
         launcher, "rotate/lanczos-by-alpha", picture, needs_lanczos);
@@ -118,9 +118,9 @@ use_tiles (GstClWarp *warp, guint index, GstClLauncher *launcher,
   out.width = plane->drawn.w;
   out.height = plane->drawn.h;
   GstClTiling tiling = gst_cl_tiling_choose (launcher, back,
-      interpolations[interpolation].taps, patch_layers[plane->weights], &out);
+      interpolations[interpolation].taps, patch_layers[plane->alpha], &out);
 
-  plane->kernel = plane->weights ? interpolations[interpolation].by_alpha
+  plane->kernel = plane->alpha ? interpolations[interpolation].by_alpha
                                  : interpolations[interpolation].kernel;
   plane->columns = tiling.grid_columns;
   plane->rows = tiling.grid_rows;
@@ -142,7 +142,7 @@ choose_kernel (GstClWarp *warp, guint index, GstClLauncher *launcher,
   gboolean picks = interpolations[interpolation].taps == 1;
 
   if (picks)
-    plane->weights = GST_CL_WEIGHTS_NONE;
+    plane->alpha = GST_CL_ALPHA_NONE;
 
   if (picks && turn->magnification < LEAST_PATCH_MAGNIFICATION) {
     plane->kernel = "rotate_gather";
@@ -232,7 +232,7 @@ gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
     GstClRows fields = { MIN (rows.in, in->planes[i].height - 1), rows.out };
     GstClAffine back;
 
-    plane->weights = find_weights (in, i, sampling);
+    plane->alpha = find_alpha (in, i, sampling);
     warp->backgrounds[i] = pack_pixel (in, i, background);
     warp->bars[i] = pack_pixel (&out, i, bar);
     find_window (plane, turn, rows.out, &to);
@@ -298,7 +298,7 @@ draw_alike (const GstClWarp *warp, guint first, GstClLauncher *launcher,
     plane->height = drawn->h;
     grid.columns = MAX (grid.columns, planes[i].columns);
     grid.rows = MAX (grid.rows, planes[i].rows);
-    if (i == 1 && planes[i].weights == GST_CL_WEIGHTS_SUBSAMPLED)
+    if (i == 1 && planes[i].alpha == GST_CL_ALPHA_SUBSAMPLED)
       means = make_mean_alpha (launcher, in, warp->rows.in);
   }
 
@@ -310,7 +310,7 @@ draw_alike (const GstClWarp *warp, guint first, GstClLauncher *launcher,
     GST_CL_IN (&means), GST_CL_VALUE (warp->background_alpha) };
 
   gst_cl_launch_grid (launcher, planes[first].kernel, grid, args,
-      G_N_ELEMENTS (args) - (planes[first].weights ? 0 : 2));
+      G_N_ELEMENTS (args) - (planes[first].alpha ? 0 : 2));
 }
 
 /* Bars are either beside the window, or above and below it. */

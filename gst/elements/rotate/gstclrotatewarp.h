@@ -17,11 +17,11 @@ typedef struct {
 
 /* Where the alpha is that weighs a plane's colour. */
 typedef enum {
-  GST_CL_WEIGHTS_NONE,
-  GST_CL_WEIGHTS_PACKED,
-  GST_CL_WEIGHTS_PLANAR,
-  GST_CL_WEIGHTS_SUBSAMPLED,
-} GstClWeights;
+  GST_CL_ALPHA_NONE,
+  GST_CL_ALPHA_PACKED,
+  GST_CL_ALPHA_PLANAR,
+  GST_CL_ALPHA_SUBSAMPLED,
+} GstClAlphaPlace;
 
 /* How one plane is drawn. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
   gint columns, rows;
   /* What is not bars, and that from a whole word on, in the rows written. */
   GstVideoRectangle window, drawn;
-  GstClWeights weights;
+  GstClAlphaPlace alpha;
 } GstClPlaneWarp;
 
 typedef struct {
