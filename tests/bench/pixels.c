@@ -164,10 +164,14 @@ static GstSample *
 run_element (Stream *stream, guint frames, GError **error)
 {
   const Setup *setup = stream_get_setup (stream);
-  guint first = pixels_get_history (setup->filter) ? 0 : frames - 1;
+  guint first =
+      pixels_get_history (setup->filter) || setup->faces ? 0 : frames - 1;
   g_autoptr (Reference) reference = filter_new_reference (setup->filter);
   g_autoptr (GstSample) sample = NULL;
 
+  /* A face's cells depend on where it was before. */
+  if (setup->faces)
+    stream_flush (stream);
   if (!stream_push_fresh (stream, frames, error))
     return NULL;
   for (guint i = first; reference && i < frames; i++)

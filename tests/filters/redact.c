@@ -22,8 +22,8 @@ const Filter redact_filter = {
   .draw_settings = draw_settings,
   .examples = {
     { FACE, TYPICAL | KEEPS_FLAT },
-    { "region-meta=", KEEPS_FLAT | ROUNDS },
-    { "method=pixelate region-meta= cells=64", EXTREME | KEEPS_FLAT },
+    { "region=0,0,100%,100%", KEEPS_FLAT | ROUNDS },
+    { "method=pixelate region-invert=true cells=64", EXTREME | KEEPS_FLAT },
     { "method=fill " FACE, SET_LATE },
     { "region-polygon=0.1,0.1,0.9,0.25,0.5,0.9 region=0,0,60%,9", OWN_KERNEL |
       HAS_DECIMALS },

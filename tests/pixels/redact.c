@@ -62,6 +62,7 @@ GST_START_TEST (pictures_with_equal_cell_means_give_equal_output)
     /* In two corners, where the cells keep their size. */
     { "region=-48,-32,80,80;128,64,80,80",
         { { 0, 0, 32, 48 }, { 128, 64, 32, 32 } }, 16 },
+    { "region-polygon=-48,-32,32,-32,32,48,-48,48", { { 0, 0, 32, 48 } }, 16 },
     /* Finer regions, within it and across its edge, tell no more of it. */
     { "region=41,21,25,20;30,10,80,48;97,45,30,30", { { 30, 10, 80, 48 } },
         16 },
@@ -92,6 +93,31 @@ GST_START_TEST (pictures_with_equal_cell_means_give_equal_output)
       rig_expect (rig, second, expected, 0);
     }
   }
+}
+GST_END_TEST;
+
+/* If the cells followed the box, each frame would tell more of the face. */
+GST_START_TEST (a_box_that_jitters_tells_no_more_than_two_frames_do)
+{
+  g_autoptr (Picture) input = new_noise (GST_VIDEO_FORMAT_GRAY8);
+  g_autoptr (Rig) rig = rig_new ("clredact region-hold=%d", 15 * __i__);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (
+      g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
+
+  for (gint frame = 0; frame < 100; frame++) {
+    Region face = { draw_int (rand, 59, 61) };
+
+    face.y = draw_int (rand, 29, 31);
+    face.width = face.height = draw_int (rand, 39, 41);
+    g_clear_pointer (&input->regions, g_array_unref);
+    picture_add_region (input, face);
+
+    g_autoptr (Picture) output = rig_filter (rig, input);
+    g_hash_table_add (seen,
+        g_bytes_new (&PICTURE_AT (output, 0, 60, 50), 40 * sizeof (guint16)));
+  }
+  assert_equals_int (g_hash_table_size (seen), 2);
 }
 GST_END_TEST;
 
@@ -163,6 +189,12 @@ GST_START_TEST (a_held_box_ends_only_when_a_new_one_covers_most_of_it)
   EXPECT (rig, near, near);
   EXPECT (rig, far, near, far);
   EXPECT (rig, small, near, far);
+
+  /* Someone nearer walks past. */
+  rig_flush (rig);
+  EXPECT (rig, first, first);
+  EXPECT (rig, ((Box){ 5, 0, 90, 90 }), first, { 5, 0, 90, 90 });
+  EXPECT (rig, ((Box){ 30, 0, 90, 90 }), first, { 30, 0, 90, 90 });
 }
 GST_END_TEST;
 
@@ -215,6 +247,34 @@ GST_START_TEST (fixed_and_held_regions_scale_with_the_picture)
 }
 GST_END_TEST;
 
+GST_START_TEST (a_fixed_region_scales_across_a_restart)
+{
+  g_autoptr (Rig) rig = rig_new ("clredact method=fill region=101,3,9,9");
+
+  EXPECT (rig, none, { 101, 3, 9, 9 });
+  gst_element_set_state (rig->element, GST_STATE_NULL);
+  gst_element_set_state (rig->element, GST_STATE_PLAYING);
+  rig_start_new_stream (rig);
+  expect_hidden (rig, 2 * WIDTH, 2 * HEIGHT, none,
+      (const Box[]){ { 202, 6, 18, 18 }, { 0 } });
+}
+GST_END_TEST;
+
+GST_START_TEST (labels_that_only_a_space_splits_are_hidden)
+{
+  g_autoptr (Rig) rig = rig_new ("clredact method=fill region-scale=1 "
+                                 "region-meta=\"face plate\"");
+  g_autoptr (Picture) input = new_white (WIDTH, HEIGHT, none);
+  g_autoptr (Picture) expected = new_white (WIDTH, HEIGHT, none);
+
+  picture_add_region (input, (Region){ 0, 0, 9, 9, "plate" });
+  picture_add_region (input, (Region){ 9, 0, 9, 9, "face plate" });
+  picture_add_region (input, (Region){ 18, 0, 9, 9, "car" });
+  scene_add_block (expected, 0, (Box){ 0, 0, 18, 9 }, 0);
+  rig_expect (rig, input, expected, 0);
+}
+GST_END_TEST;
+
 GST_START_TEST (bad_text_hides_the_whole_picture_until_it_is_mended)
 {
   static const gchar *const texts[][3] = { { "region", "1,2,3", "" },
@@ -257,6 +317,8 @@ GST_START_TEST (showing_only_a_place_does_not_show_the_faces_beside_it)
       rig_new ("clredact method=fill region=100,0,60,96 region-invert=true");
 
   EXPECT (rig, marked, { 0, 0, 100, HEIGHT });
+  g_object_set (rig->element, "region", "", NULL);
+  EXPECT (rig, marked, whole);
 }
 GST_END_TEST;
 
@@ -303,6 +365,8 @@ redact_suite (void)
 
   tcase_add_loop_test (tcase, pictures_with_equal_cell_means_give_equal_output,
       0, PICTURE_N_FORMATS);
+  tcase_add_loop_test (
+      tcase, a_box_that_jitters_tells_no_more_than_two_frames_do, 0, 2);
   tcase_add_test (tcase, a_number_plate_gets_one_row_of_cells);
   tcase_add_test (tcase, a_face_stays_hidden_through_fifteen_misses);
   tcase_add_test (tcase, a_held_box_ends_only_when_a_new_one_covers_most_of_it);
@@ -310,6 +374,8 @@ redact_suite (void)
       tcase, a_seek_or_a_new_stream_ends_holds_and_keeps_fixed_regions, 0, 2);
   tcase_add_test (tcase, a_face_in_a_frame_that_is_dropped_as_late_is_held);
   tcase_add_test (tcase, fixed_and_held_regions_scale_with_the_picture);
+  tcase_add_test (tcase, a_fixed_region_scales_across_a_restart);
+  tcase_add_test (tcase, labels_that_only_a_space_splits_are_hidden);
   tcase_add_loop_test (
       tcase, bad_text_hides_the_whole_picture_until_it_is_mended, 0, 3);
   tcase_add_loop_test (

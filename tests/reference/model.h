@@ -71,7 +71,7 @@ struct _Reference {
   Picture *input;
   /* The input's Regions, grown and cut; NULL if the filter is not limited. */
   GArray *regions;
-  gboolean invert;
+  gboolean invert, ignores_star;
   /* Of the rectangles, and of the polygons. */
   Meaning meanings[2];
   /* The Regions of metas, which the next frame may hold, and their picture. */

@@ -24,7 +24,8 @@ is_inside (const GArray *corners, gdouble x, gdouble y)
   return count % 2;
 }
 
-static void
+/* Returns the length of the polygon along that axis. */
+static gdouble
 find_range (const GArray *corners, guint axis, gint margin, gint size,
     gint *first, gint *last)
 {
@@ -36,6 +37,7 @@ find_range (const GArray *corners, guint axis, gint margin, gint size,
   }
   *first = (gint) fmax (floor (least), -margin);
   *last = (gint) fmin (ceil (most), size - 1 + margin);
+  return most - least;
 }
 
 Region
@@ -48,8 +50,9 @@ polygon_find_pixels (
   gint left = G_MAXINT, top = G_MAXINT, right = -1, bottom = -1;
   gint first_x, last_x, first_y, last_y;
 
-  find_range (corners, 0, margin, info->width, &first_x, &last_x);
-  find_range (corners, 1, margin, info->height, &first_y, &last_y);
+  gdouble length =
+      fmax (find_range (corners, 0, margin, info->width, &first_x, &last_x),
+          find_range (corners, 1, margin, info->height, &first_y, &last_y));
   for (gint y = first_y; y <= last_y; y++) {
     memset (row, 0, width);
     for (gint x = first_x; x <= last_x; x++) {
@@ -72,6 +75,7 @@ polygon_find_pixels (
     return (Region){ 0 };
 
   return (Region){ left, top, right - left + 1, bottom - top + 1,
-    .extent = MAX (right - left, bottom - top) + 1,
+    .extent = MAX (MAX (right - left, bottom - top) + 1,
+        (gint64) length + 2 * (gint64) margin),
     .inside = g_bytes_new_take (g_steal_pointer (&inside), size) };
 }

@@ -31,7 +31,7 @@ cells_along (const Region *region, gint64 side, gint cells)
   gdouble count =
       ceil ((gdouble) side * cells / (gdouble) region->extent - 0.5);
 
-  return (gint) CLAMP (count, 1, side);
+  return (gint) fmax (fmin (count, floor ((gdouble) side / 2)), 1);
 }
 
 static gdouble
@@ -153,11 +153,15 @@ prepare (Reference *reference)
   if (!GST_VIDEO_INFO_HAS_ALPHA (info))
     self->colour[GST_VIDEO_COMP_A] = reference->input->components[0].max;
 
-  if (reference->regions && !reference->invert) {
-    g_array_append_vals (
-        regions, reference->regions->data, reference->regions->len);
-  } else {
+  if (!reference->regions || reference->invert)
     g_array_append_val (regions, whole);
+  for (guint i = 0;
+       reference->regions && !reference->invert && i < reference->regions->len;
+       i++) {
+    Region steady =
+        region_get_steady (&g_array_index (reference->regions, Region, i));
+
+    g_array_append_val (regions, steady);
   }
   g_array_sort_with_data (regions, compare_cell_sizes, self);
 

@@ -49,6 +49,7 @@ keep_region (
   region.extent = MAX (region.width, region.height) + 2 * (gint64) margin;
   grow_and_cut (&region.x, &region.width, margin, info->width);
   grow_and_cut (&region.y, &region.height, margin, info->height);
+  region_set_steady (&region, region);
   if (region.width > 0 && region.height > 0)
     g_array_append_val (regions, region);
 }
@@ -136,6 +137,7 @@ add_polygons (Reference *reference, GStrv texts)
         read_pixels (*texts, TRUE, &reference->meanings[1], info);
     Region region = polygon_find_pixels (pixels, margin, info);
 
+    region_set_steady (&region, region);
     if (region.inside)
       g_array_append_val (reference->regions, region);
   }
@@ -153,9 +155,38 @@ is_wanted (GStrv labels, const gchar *label)
 }
 
 static gint64
-overlap (gint64 a, gint64 a_length, gint64 b, gint64 b_length)
+overlap (Region a, Region b)
 {
-  return MAX (MIN (a + a_length, b + b_length) - MAX (a, b), 0);
+  return MAX (MIN (a.x + a.width, b.x + b.width) - MAX (a.x, b.x), 0) *
+      MAX (MIN (a.y + a.height, b.y + b.height) - MAX (a.y, b.y), 0);
+}
+
+static Region
+resize (Region region, const GstVideoInfo *from, const GstVideoInfo *to)
+{
+  gdouble across = (gdouble) to->width / from->width;
+  gdouble down = (gdouble) to->height / from->height;
+
+  return round_outward ((gdouble) region.x * across, (gdouble) region.y * down,
+      (gdouble) region.width * across, (gdouble) region.height * down);
+}
+
+static void
+succeed (Region *next, Region steady, const GstVideoInfo *info)
+{
+  gint64 area = overlap (*next, *next);
+
+  if (overlap (*next, steady) < area || 3 * area < overlap (steady, steady)) {
+    gdouble width = (gdouble) next->width, height = (gdouble) next->height;
+
+    steady = round_outward ((gdouble) next->x - width / 8,
+        (gdouble) next->y - height / 8, 1.25 * width, 1.25 * height);
+    steady.extent = MAX (steady.width, steady.height);
+    grow_and_cut (&steady.x, &steady.width, 0, info->width);
+    grow_and_cut (&steady.y, &steady.height, 0, info->height);
+  }
+  region_set_steady (next, steady);
+  next->extent = MAX (next->extent, steady.extent);
 }
 
 /* `held` is of a picture like `before`. */
@@ -163,29 +194,33 @@ static void
 hold_regions (const Reference *reference, GArray *marked, const GArray *held,
     const GstVideoInfo *before)
 {
-  gdouble across = (gdouble) reference->input->info.width / before->width;
-  gdouble down = (gdouble) reference->input->info.height / before->height;
+  const GstVideoInfo *info = &reference->input->info;
   guint n_new = marked->len;
+  g_autofree gboolean *has_succeeded = g_new0 (gboolean, n_new + 1);
 
   for (guint i = 0; i < held->len; i++) {
     Region old = g_array_index (held, Region, i);
-    Region region =
-        round_outward ((gdouble) old.x * across, (gdouble) old.y * down,
-            (gdouble) old.width * across, (gdouble) old.height * down);
-    gboolean stays = old.age < (gint) setting_number (reference, "region-hold");
+    Region region = resize (old, before, info);
+    Region steady = resize (region_get_steady (&old), before, info);
+    gboolean is_replaced = FALSE;
 
     region.label = old.label;
     region.age = old.age + 1;
-    region.extent = old.extent * MAX (region.width, region.height) /
-        MAX (old.width, old.height);
-    for (guint j = 0; j < n_new; j++) {
-      Region new = g_array_index (marked, Region, j);
+    region.extent = steady.extent = old.extent *
+        MAX (steady.width, steady.height) / MAX (old.steady[2], old.steady[3]);
+    region_set_steady (&region, steady);
+    for (guint j = 0; j < n_new && !is_replaced; j++) {
+      Region *next = &g_array_index (marked, Region, j);
 
-      stays &= 3 * overlap (region.x, region.width, new.x, new.width) *
-              overlap (region.y, region.height, new.y, new.height) <
-          2 * region.width * region.height;
+      is_replaced =
+          3 * overlap (region, *next) >= 2 * overlap (region, region) &&
+          2 * overlap (region, *next) >= overlap (*next, *next);
+      if (is_replaced && !has_succeeded[j])
+        succeed (next, steady, info);
+      has_succeeded[j] |= is_replaced;
     }
-    if (stays)
+    if (!is_replaced &&
+        region.age <= (gint) setting_number (reference, "region-hold"))
       g_array_append_val (marked, region);
   }
 }
@@ -235,16 +270,16 @@ reference_find_regions (Reference *reference)
   add_rectangles (reference, rectangles);
   add_polygons (reference, polygons);
 
-  if (labels[0] &&
-      !(reference->model->hides && reference->invert && has_fixed &&
-          is_wanted (labels, NULL))) {
+  reference->ignores_star = reference->model->hides && reference->invert &&
+      (has_fixed || (reference->ignores_star && labels[0]));
+  if (labels[0] && !(reference->ignores_star && is_wanted (labels, NULL))) {
     reference->marked = find_marked (reference, labels);
     if (held)
       hold_regions (reference, reference->marked, held, &reference->marked_in);
     reference->marked_in = reference->input->info;
     g_array_append_vals (
         reference->regions, reference->marked->data, reference->marked->len);
-  } else if (!has_fixed) {
+  } else if (!has_fixed && !labels[0]) {
     g_clear_pointer (&reference->regions, g_array_unref);
   }
 }

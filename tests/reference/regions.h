@@ -10,12 +10,30 @@ typedef struct {
   gint64 x, y, width, height;
   /* A static text, or NULL. */
   const gchar *label;
-  /* The rest is the reference's. Its longer side before it was cut, and the
-   * frames for which it has been held. */
-  gint64 extent, age;
+  /* The rest is the reference's. Where its cells lie, the longer side of that
+   * before it was cut, and the frames for which it has been held. */
+  gint64 steady[4], extent, age;
   /* For a polygon, a byte for each pixel of the picture: 1 inside. */
   GBytes *inside;
 } Region;
+
+static inline void
+region_set_steady (Region *region, Region to)
+{
+  region->steady[0] = to.x;
+  region->steady[1] = to.y;
+  region->steady[2] = to.width;
+  region->steady[3] = to.height;
+}
+
+static inline Region
+region_get_steady (const Region *region)
+{
+  const gint64 *steady = region->steady;
+
+  return (Region){ steady[0], steady[1], steady[2], steady[3],
+    .extent = region->extent };
+}
 
 /* Gives `picture` a region of interest, which rig_pack() makes a meta. */
 void picture_add_region (Picture *picture, Region region);

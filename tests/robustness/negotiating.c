@@ -129,7 +129,7 @@ GST_START_TEST (a_bad_crop_is_an_error)
   g_autoptr (Picture) input = marked ();
 
   assert_no_start ("clconvert crop=1,2,3", "\"crop\"", "four numbers");
-  assert_no_start ("clconvert crop=1,2,3,0", "\"crop\"", "less than 1");
+  assert_no_start ("clconvert crop=1,2,3,0", "\"crop\"", "not above 0");
   assert_no_start (
       "clconvert crop=\"0,0,4,4;4,4,4,4\"", "\"crop\"", "one rectangle");
   fail_unless_equals_int (

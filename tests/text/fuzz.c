@@ -119,6 +119,18 @@ check_rectangles (const gchar *text)
   }
 }
 
+static void
+check_labels (const gchar *text)
+{
+  g_autoptr (GError) error = NULL;
+  g_auto (GStrv) labels = gst_cl_labels_parse (text, &error);
+
+  if (!labels)
+    check_complaint (error);
+  for (GStrv label = labels; label && *label; label++)
+    g_assert_true (**label && g_utf8_validate (*label, -1, NULL));
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
@@ -128,5 +140,6 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   check_mask (text);
   check_polygons (text);
   check_rectangles (text);
+  check_labels (text);
   return 0;
 }

@@ -17,9 +17,9 @@
 static const gchar *const spellings[][5] = {
   { "", ",", ",", ";", "" },
   { " ", " , ", ",\u00a0", " ; ", ";\r\n" },
-  { "", ",", " ", "\r\n", "\r\n" },
+  { "", ",", " ", ";\r\n", "\r\n" },
   { "", "\t", "\n", "\n\n", "\n" },
-  { "", ", ", ",\n", "\n", "" },
+  { "", ", ", ",\n", "\n\n", "" },
   { "[[", ", ", "], [", "]]; [[", "]]" },
   { "[[[", " ", "]\n  [", "]]\n\n [[", "]]]" },
   { "[[(", ", ", "), (", ")], [(", ")]]" },
@@ -123,6 +123,7 @@ GST_START_TEST (what_is_no_polygon_or_is_ambiguous_names_its_cause)
   expect_refusal ("[[0,0,1], [9,0,1], [9,9,1]]", "without its y");
   expect_refusal ("0,5 0,25 0,75 0,25 0,5 0,9", "decimal commas");
   expect_refusal ("0,0,1.002,0,0.5,1", "looks like shares");
+  expect_refusal ("0,0,5,0,9,0\n9,9,5,9,0,9", "may go on");
   expect_refusal ("[[0,0],[9,0],[9,9]", "not closed");
   expect_refusal ("0,0,9,0,9,9]", "not open");
   expect_refusal ("[[[[[[[[[[[[[[[[[[[[", "too many brackets");
@@ -138,8 +139,8 @@ GST_START_TEST (only_a_polygon_within_0_and_1_is_in_shares)
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (wholes); i++) {
     const GArray *polygon = polygons->pdata[i / 2];
 
-    assert_equals_int (g_array_index (polygon, GstClMeasure, i % 2).per,
-        wholes[i / 2][i % 2]);
+    assert_equals_int (
+        g_array_index (polygon, GstClMeasure, i % 2).per, wholes[i / 2][i % 2]);
   }
 }
 GST_END_TEST;

@@ -48,6 +48,7 @@ GST_START_TEST (bad_rectangles_get_the_cause_and_an_example)
     { "(1,2),(3,4)", "not 2" },
     { "1,,3,4", "y of rectangle 1 is not a number" },
     { "0.1,0.2,0.5,0.5", "rectangle 1 looks like shares" },
+    { "0.1,0.2,0.5,1.01", "rectangle 1 looks like shares" },
     { "[0. 0. 1. 1.]", "rectangle 1 looks like shares" },
     { "1,2,50%,%s%n", "height of rectangle 1 is not a number" },
     { "1,2,nan,0x10", "width of rectangle 1 is not a number" },
@@ -92,7 +93,10 @@ GST_START_TEST (pasted_labels_read_as_the_clean_text)
   static const gchar *const texts[] = { "face,driver's licence",
     " face ,\u00a0driver's licence, ", "face;driver's licence",
     "face\r\ndriver's licence\r\n", "['face', \"driver's licence\"]",
-    "FACE,Driver's Licence" };
+    "FACE,Driver's Licence", "('face', \"driver's licence\")",
+    "['face' \"driver's licence\"]", "{'face', \"driver's licence\"}",
+    "array(['face', \"driver's licence\"], dtype='<U16')",
+    "\u2018face\u2019 \u201cdriver's licence\u201d" };
   g_autoptr (GError) error = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++) {

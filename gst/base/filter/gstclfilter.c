@@ -114,7 +114,7 @@ gst_cl_filter_stop (GstBaseTransform *trans)
     return TRUE;
 
   reset (self);
-  gst_cl_regions_clear (&priv->regions);
+  gst_cl_regions_stop (&priv->regions);
   g_clear_pointer (&priv->launcher, gst_cl_launcher_free);
   gst_clear_object (&priv->allocator);
   priv->move = NULL;
@@ -394,6 +394,7 @@ gst_cl_filter_finalize (GObject *object)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (object));
 
+  gst_cl_regions_clear (&priv->regions);
   gst_structure_free (priv->pending);
   gst_clear_structure (&priv->committed);
   gst_structure_free (priv->latched);

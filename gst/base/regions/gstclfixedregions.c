@@ -46,6 +46,15 @@ place_rectangle (
       frame->margin, frame->info);
 }
 
+static gssize
+measure_extent (const GstClPoint *points, guint count)
+{
+  GstClPoint low, high;
+
+  gst_cl_polygon_get_bounds (points, count, &low, &high);
+  return (gssize) MIN (MAX (high.x - low.x, high.y - low.y), G_MAXINT / 2);
+}
+
 static gboolean
 place_polygon (GstClRegion *region, const GArray *numbers, const Frame *frame)
 {
@@ -69,6 +78,8 @@ place_polygon (GstClRegion *region, const GArray *numbers, const Frame *frame)
   if (!gst_cl_region_init (region, box, 0, frame->info))
     return FALSE;
 
+  region->extent = MAX (region->extent,
+      measure_extent (points, numbers->len / 2) + 2 * (gssize) frame->margin);
   region->pieces = g_steal_pointer (&pieces);
   return TRUE;
 }

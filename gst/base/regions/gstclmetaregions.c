@@ -18,6 +18,8 @@ GST_DEBUG_CATEGORY_EXTERN (gst_cl_filter_debug);
 #define SLACK 1e-6
 /* Rows of the picture to each list of the regions that cross them. */
 #define STRIPE_ROWS 32
+/* A detector's edges move by less than this part of a box's side. */
+#define JITTER_DIVISOR 8
 
 typedef struct {
   GstClMetaRegions *self;
@@ -120,12 +122,15 @@ static void
 follow_size (
     GstClRegion *region, const GstClMetaRegions *self, const GstVideoInfo *info)
 {
-  gint64 longer = MAX (region->width, region->height);
+  GstVideoRectangle *steady = &region->steady;
+  gint64 longer = MAX (steady->w, steady->h);
 
   rescale (&region->x, &region->width, self->width, info->width);
   rescale (&region->y, &region->height, self->height, info->height);
+  rescale (&steady->x, &steady->w, self->width, info->width);
+  rescale (&steady->y, &steady->h, self->height, info->height);
 
-  gint64 extent = (gint64) region->extent * MAX (region->width, region->height);
+  gint64 extent = (gint64) region->extent * MAX (steady->w, steady->h);
   region->extent = (gssize) MIN (extent / longer, G_MAXINT);
 }
 
@@ -148,25 +153,59 @@ sort_into_stripes (const GArray *sightings, gint height)
   return stripes;
 }
 
-/* Whether one of the new regions covers two thirds of @old. That one must cross
- * its middle row. */
-static gboolean
-is_replaced (const GstClRegion *old, const GPtrArray *stripes)
+static gint
+measure_overlap (const GstClRegion *region, GstVideoRectangle other)
+{
+  gint width = MIN (region->x + region->width, other.x + other.w) -
+      MAX (region->x, other.x);
+  gint height = MIN (region->y + region->height, other.y + other.h) -
+      MAX (region->y, other.y);
+
+  return MAX (width, 0) * MAX (height, 0);
+}
+
+/* Returns the first new region that covers two thirds of @old, and so crosses
+ * its middle row. One that is far larger is of something else that passes. */
+static GstClRegion *
+find_successor (const GstClRegion *old, const GPtrArray *stripes)
 {
   const GPtrArray *near =
       stripes->pdata[(old->y + old->height / 2) / STRIPE_ROWS];
+  GstVideoRectangle box = { old->x, old->y, old->width, old->height };
 
   for (guint i = 0; i < near->len; i++) {
-    const GstClRegion *new = near->pdata[i];
-    gint width =
-        MIN (old->x + old->width, new->x + new->width) - MAX (old->x, new->x);
-    gint height =
-        MIN (old->y + old->height, new->y + new->height) - MAX (old->y, new->y);
+    GstClRegion *next = near->pdata[i];
+    gint overlap = measure_overlap (next, box);
 
-    if (width > 0 && 3 * width * height >= 2 * old->width * old->height)
-      return TRUE;
+    if (3 * overlap >= 2 * box.w * box.h &&
+        2 * overlap >= next->width * next->height)
+      return next;
   }
-  return FALSE;
+  return NULL;
+}
+
+/* Has @next keep the steady rectangle of @old while that suits it. A new one
+ * gets room for jitter. */
+static void
+stay_steady (
+    GstClRegion *next, const GstClRegion *old, const GstVideoInfo *info)
+{
+  gint area = next->width * next->height;
+  gint across = gst_cl_div_up (next->width, JITTER_DIVISOR);
+  gint down = gst_cl_div_up (next->height, JITTER_DIVISOR);
+  GstClEdges edges = { next->x - across, next->y - down,
+    next->x + next->width + across, next->y + next->height + down };
+  GstClRegion roomy;
+
+  if (measure_overlap (next, old->steady) == area &&
+      3 * area >= old->steady.w * old->steady.h) {
+    next->steady = old->steady;
+    next->extent = MAX (next->extent, old->extent);
+  } else {
+    gst_cl_region_init (&roomy, edges, 0, info);
+    next->steady = roomy.steady;
+    next->extent = MAX (next->extent, roomy.extent);
+  }
 }
 
 static void
@@ -174,13 +213,17 @@ hold (GstClMetaRegions *self, GArray *earlier, const GstVideoInfo *info)
 {
   g_autoptr (GPtrArray) stripes =
       sort_into_stripes (self->sightings, info->height);
+  g_autoptr (GHashTable) successors = g_hash_table_new (NULL, NULL);
   guint kept = 0;
 
   for (guint i = 0; i < earlier->len; i++) {
     GstClSighting old = g_array_index (earlier, GstClSighting, i);
 
     follow_size (&old.region, self, info);
-    if (++old.age <= self->hold && !is_replaced (&old.region, stripes))
+    GstClRegion *next = find_successor (&old.region, stripes);
+    if (next && g_hash_table_add (successors, next))
+      stay_steady (next, &old.region, info);
+    if (!next && ++old.age <= self->hold)
       g_array_index (earlier, GstClSighting, kept++) = old;
   }
   g_array_append_vals (self->sightings, earlier->data, kept);
@@ -201,7 +244,7 @@ gst_cl_meta_regions_advance (GstClMetaRegions *self, GstBuffer *buffer,
   self->sightings = g_array_new (FALSE, FALSE, sizeof (GstClSighting));
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta (buffer, &state));)
     add_meta (&collector, meta);
-  if (earlier && earlier->len > 0 && self->hold > 0)
+  if (earlier && earlier->len > 0)
     hold (self, earlier, info);
   self->width = info->width;
   self->height = info->height;

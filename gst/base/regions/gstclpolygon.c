@@ -27,17 +27,24 @@ pixel_from (gdouble position, gint least, gint most)
   return (gint) CLAMP (ceil (position - 0.5), least, most);
 }
 
+void
+gst_cl_polygon_get_bounds (
+    const GstClPoint *points, guint n_points, GstClPoint *low, GstClPoint *high)
+{
+  *low = *high = points[0];
+  for (const GstClPoint *point = points; point < points + n_points; point++) {
+    *low = (GstClPoint){ MIN (low->x, point->x), MIN (low->y, point->y) };
+    *high = (GstClPoint){ MAX (high->x, point->x), MAX (high->y, point->y) };
+  }
+}
+
 static void
 find_bounds (Scan *self, const GstVideoInfo *info)
 {
-  GstClPoint low = self->points[0], high = low;
   gint margin = self->margin;
+  GstClPoint low, high;
 
-  for (const GstClPoint *point = self->points;
-       point < self->points + self->n_points; point++) {
-    low = (GstClPoint){ MIN (low.x, point->x), MIN (low.y, point->y) };
-    high = (GstClPoint){ MAX (high.x, point->x), MAX (high.y, point->y) };
-  }
+  gst_cl_polygon_get_bounds (self->points, self->n_points, &low, &high);
   self->left = pixel_from (low.x, -margin, info->width + margin);
   self->right = pixel_from (high.x, -margin, info->width + margin);
   self->top = pixel_from (low.y, -margin, info->height + margin);
@@ -98,7 +105,8 @@ append_row (GArray *pieces, const Scan *self, gint y)
   }
 }
 
-/* If the pieces from @row on repeat those from @above, it makes those taller. */
+/* If the pieces from @row on repeat those from @above, it makes those taller.
+ */
 static gboolean
 join_rows (GArray *pieces, guint above, guint row)
 {

@@ -7,6 +7,9 @@
 
 #include <gst/video/video.h>
 
+void gst_cl_polygon_get_bounds (const GstClPoint *points, guint n_points,
+    GstClPoint *low, GstClPoint *high);
+
 /* Returns GstVideoRectangles that do not overlap, from the top down. They hold
  * each pixel of the picture that is at most @margin across and down from one
  * whose centre is inside. The picture's corner is the point (0, 0). */

@@ -1,8 +1,8 @@
 /* Reads the text of "region-polygon".
  *
- * A polygon ends at a semicolon or an empty line. It also ends with a line or a
- * bracket that holds more than one point, which covers the ways in which
- * programs print one polygon or several.
+ * A polygon ends at a semicolon or an empty line. It also ends with a bracket
+ * that holds more than one point, which covers the ways in which programs print
+ * one polygon or several.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclpolygontext.h"
@@ -24,6 +24,8 @@ typedef struct {
   guint starts[MAX_DEPTH + 1], depth;
   /* The last character that was no space. */
   gchar last;
+  /* Whether the last line had several points, and no comma at its end. */
+  gboolean may_have_ended;
   GError **error;
 } Reader;
 
@@ -63,7 +65,7 @@ find_shares (GstClMeasure *numbers, guint count)
   }
   for (guint i = 0; furthest <= 0.5 && i < count; i++)
     numbers[i].per = 1;
-  return furthest <= 0.5 || furthest >= 1 || !has_fractions;
+  return furthest <= 0.5 || furthest >= 1.5 || !has_fractions;
 }
 
 static gboolean
@@ -94,13 +96,11 @@ end_polygon (Reader *self)
   return TRUE;
 }
 
-/* Ends a line or a bracket. */
 static gboolean
-end_group (Reader *self)
+close_bracket (Reader *self)
 {
-  guint count = self->numbers->len - self->starts[self->depth];
+  guint count = self->numbers->len - self->starts[self->depth--];
 
-  self->starts[self->depth] = self->numbers->len;
   return count <= 2 || end_polygon (self);
 }
 
@@ -118,16 +118,18 @@ read_mark (Reader *self, gchar mark)
     case ')':
       if (self->depth == 0)
         return refuse (self, "closes a bracket that is not open");
-      return end_group (self) && self->depth--;
+      return close_bracket (self);
     case ',':
       return self->last != ',' || refuse (self, "lacks a number");
     case ';':
       return end_polygon (self);
     default:
-      /* A comma at its end joins a line to the next. */
-      if (self->depth > 0 || self->last == ',')
+      if (self->depth > 0)
         return TRUE;
-      return self->last == '\n' ? end_polygon (self) : end_group (self);
+      self->may_have_ended =
+          self->last != ',' && self->numbers->len - self->starts[0] > 2;
+      self->starts[0] = self->numbers->len;
+      return self->last != '\n' || end_polygon (self);
   }
 }
 
@@ -138,6 +140,9 @@ read_number (Reader *self, const gchar *text, gsize length)
   GstClMeasure number;
   const gchar *fault = gst_cl_measure_parse (word, &number);
 
+  if (self->last == '\n' && self->may_have_ended)
+    return refuse (
+        self, "may go on in the next line; end the line with , or ;");
   if (fault) {
     g_autofree gchar *place = g_strdup_printf ("has a point %u whose %s is %s",
         self->numbers->len / 2 + 1, self->numbers->len % 2 ? "y" : "x", fault);

@@ -14,6 +14,7 @@ gst_cl_region_init (GstClRegion *region, GstClEdges edges, gint margin,
   gint64 extent = MAX (edges.right - edges.left, edges.bottom - edges.top);
 
   *region = (GstClRegion){ left, top, right - left, bottom - top,
+    .steady = { left, top, right - left, bottom - top },
     .extent = (gssize) MIN (extent + 2 * (gint64) margin, G_MAXINT) };
   return left < right && top < bottom;
 }

@@ -14,7 +14,9 @@ typedef struct {
   GQuark label;
   /* Whether its frame holds two fields. */
   gboolean interlaced;
-  /* Its longer side, before it was cut to the picture. */
+  /* A rectangle around it that stays put while a detector's box jitters, and
+   * the longer side of that before it was cut to the picture. */
+  GstVideoRectangle steady;
   gssize extent;
   /* For a polygon, the GstVideoRectangles of its pixels. The rectangle above is
    * the smallest that holds them. */

@@ -55,7 +55,8 @@ find_patches (const GArray *regions, const GstClPicture *picture, guint index)
       const GstClRegion *region = &g_array_index (regions, GstClRegion, j);
 
       for (guint k = 0; k < gst_cl_region_count_pieces (region); k++) {
-        GstVideoRectangle area = gst_cl_region_piece_in_plane (region, k, plane);
+        GstVideoRectangle area =
+            gst_cl_region_piece_in_plane (region, k, plane);
         Patch patch = { area.x * bytes, (area.x + area.w) * bytes, area.y,
           area.y + area.h, pattern };
 
@@ -66,7 +67,8 @@ find_patches (const GArray *regions, const GstClPicture *picture, guint index)
   return patches;
 }
 
-/* Sets the stripe of each row and of the end, and has @patches count in stripes. */
+/* Sets the stripe of each row and of the end, and has @patches count in
+ * stripes. */
 static void
 divide_into_stripes (GArray *patches, gint *stripes, gint rows)
 {
@@ -94,7 +96,8 @@ paint_line (guint32 *line, const Patch *patch)
 /* A line stands for @span stripes from its own on, and @span halves until it is
  * 1. So a patch of any height is painted into two lines only. */
 static void
-paint_stripes (guint32 *lines, gsize words, gint n_stripes, const GArray *patches)
+paint_stripes (
+    guint32 *lines, gsize words, gint n_stripes, const GArray *patches)
 {
   for (gint span = 1 << g_bit_nth_msf (n_stripes, -1); span > 0; span /= 2) {
     for (gint stripe = n_stripes - 1; stripe >= span; stripe--) {

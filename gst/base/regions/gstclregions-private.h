@@ -27,8 +27,9 @@ typedef struct {
   gint margin;
   GstClFixedRegions rectangles, polygons;
   GstClMetaRegions metas;
-  /* For as long as a filter that hides has bad text. */
-  gboolean covers_all;
+  /* For a filter that hides: while it has bad text, and while "*" is ignored.
+   */
+  gboolean covers_all, shows_only_places;
 
   /* From the filter. The reach is in luma pixels. */
   gboolean hides, keeps_history, has_reach;
@@ -45,6 +46,7 @@ typedef struct {
 /* gstclregions.c */
 /* Comes before the filter's own configure. */
 void gst_cl_regions_configure (GstClRegions *regions, GstClFilter *filter);
+void gst_cl_regions_stop (GstClRegions *regions);
 void gst_cl_regions_clear (GstClRegions *regions);
 /* For each frame that arrives, even one that is then dropped for being late. */
 void gst_cl_regions_advance (

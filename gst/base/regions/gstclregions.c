@@ -4,6 +4,8 @@
 #include "base/filter/gstclfilter-private.h"
 #include "gstclpolygontext.h"
 
+#include <string.h>
+
 #define MAX_MARGIN 4096
 #define MAX_SCALE 8
 #define MAX_HOLD 1000
@@ -77,6 +79,17 @@ clear_masks (GstClRegions *regions)
     gst_cl_region_mask_clear (&regions->masks[i]);
 }
 
+/* A camera often changes its size while it is stopped. */
+void
+gst_cl_regions_stop (GstClRegions *regions)
+{
+  clear_masks (regions);
+  regions->shows_only_places = FALSE;
+  if (regions->rectangles.missing || regions->polygons.missing ||
+      !regions->hides)
+    gst_cl_regions_clear (regions);
+}
+
 void
 gst_cl_regions_clear (GstClRegions *regions)
 {
@@ -87,6 +100,29 @@ gst_cl_regions_clear (GstClRegions *regions)
   g_strfreev (regions->metas.labels);
   g_clear_pointer (&regions->current, g_array_unref);
   *regions = (GstClRegions){ 0 };
+}
+
+static void
+choose_labels_to_hide (GstClRegions *regions, gboolean has_places)
+{
+  GStrv *labels = &regions->metas.labels;
+
+  /* Whoever shows only a door does not mean the default to show all faces, not
+   * even once the door is taken away. */
+  regions->shows_only_places =
+      regions->invert && (has_places || regions->shows_only_places);
+  if (*labels && regions->shows_only_places &&
+      g_strv_contains ((gpointer) *labels, "*"))
+    g_clear_pointer (labels, g_strfreev);
+
+  /* "face plate" may be one label or two. */
+  if (*labels && !(*labels)[1] && strchr (**labels, ' ') && !regions->invert) {
+    g_autofree gchar *words = g_strdelimit (g_strdup (**labels), " ", ',');
+    g_autofree gchar *both = g_strjoin (",", **labels, words, NULL);
+
+    g_strfreev (*labels);
+    *labels = gst_cl_labels_parse (both, NULL);
+  }
 }
 
 void
@@ -118,10 +154,8 @@ gst_cl_regions_configure (GstClRegions *regions, GstClFilter *filter)
   if (!regions->current)
     regions->current = g_array_new (FALSE, FALSE, sizeof (GstClRegion));
 
-  /* Whoever shows only a door does not mean the default to show all faces. */
-  if (regions->hides && regions->invert && (rectangles || polygons) &&
-      metas->labels && g_strv_contains ((gpointer) metas->labels, "*"))
-    g_clear_pointer (&metas->labels, g_strfreev);
+  if (regions->hides)
+    choose_labels_to_hide (regions, rectangles || polygons);
   regions->invert |= regions->covers_all;
 }
 

@@ -19,8 +19,7 @@ gst_cl_measure_to_pixels (GstClMeasure measure, GstClSide side)
 {
   if (!measure.per && side.now == side.meant)
     return measure.value;
-  return measure.value * side.now /
-      (measure.per ? measure.per : side.meant);
+  return measure.value * side.now / (measure.per ? measure.per : side.meant);
 }
 
 static void
@@ -132,7 +131,7 @@ read_rectangle (const gchar *text, const gchar *name, const gchar *example,
           error, "the %s of %s is %s. %s.", names[i], name, fault, example);
       return FALSE;
     }
-    may_be_shares &= !values[i].per && fabs (values[i].value) <= 1;
+    may_be_shares &= !values[i].per && fabs (values[i].value) < 2;
   }
   if (may_be_shares) {
     gst_cl_set_text_error (error,
@@ -203,12 +202,22 @@ gst_cl_label_fold (const gchar *label)
 GStrv
 gst_cl_labels_parse (const gchar *text, GError **error)
 {
+  g_autoptr (GRegex) tuple =
+      g_regex_new ("^\\s*+(?:array)?[({](.*?)(?:, dtype=[^,]*)?[)}]\\s*+$",
+          G_REGEX_DOTALL, 0, NULL);
+  g_autoptr (GRegex) gap = g_regex_new (
+      "['\"] ++['\"]|[\u201c\u201d\u2018]|\u2019(?!\\w)", 0, 0, NULL);
   g_autofree gchar *folded = gst_cl_label_fold (text);
   g_autoptr (GString) plain = g_string_new (folded);
 
   /* A label that kept a list's punctuation would silently match nothing. */
   g_string_replace (plain, "\u00a0", " ", 0);
-  g_auto (GStrv) labels = split_and_trim (plain->str, ",;\r\n", "[]'\"" SPACES);
+  g_autofree gchar *bare =
+      g_regex_replace (tuple, plain->str, -1, 0, "\\1", 0, NULL);
+  g_autofree gchar *listed =
+      g_regex_replace_literal (gap, bare ? bare : "", -1, 0, ",", 0, NULL);
+  g_auto (GStrv) labels = split_and_trim (listed, ",;\r\n", "[]'\"" SPACES);
+
   if (!labels[0]) {
     gst_cl_set_text_error (error,
         "there is no label. Write * for all, or labels such as face,plate.");

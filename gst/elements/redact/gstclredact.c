@@ -91,11 +91,13 @@ static GstClBlock *
 find_table (GstClRedact *self, GstClLauncher *launcher, const GstClPicture *in)
 {
   const GArray *regions = gst_cl_filter_get_regions (GST_CL_FILTER (self));
-  GstClRegion whole = { 0, 0, in->planes[0].width, in->planes[0].height,
-    .extent = MAX (in->planes[0].width, in->planes[0].height) };
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->in_info;
+  GstClRegion whole;
   gconstpointer first = regions ? (gconstpointer) regions->data : &whole;
   guint count = regions ? regions->len : 1;
 
+  gst_cl_region_init (
+      &whole, (GstClEdges){ 0, 0, info->width, info->height }, 0, info);
   if (self->regions && self->regions->len == count &&
       memcmp (self->regions->data, first, count * sizeof whole) == 0)
     return self->kept.tables[0];

@@ -11,13 +11,17 @@
 
 /* Enough for the widest row, and few enough to share a large cell out. */
 #define SLICE_PIXELS 16384
+/* Along each side, in luma. A cell of one pixel would hide nothing. */
+#define LEAST_CELL 2
 #define MAX_CELLS (1 << 23)
 
 #define AT(layout, array, type, index) \
   (&g_array_index ((layout)->array, GstClRedact##type, index))
 
+/* It lies on a region's steady rectangle: each new place of the cells would
+ * tell more of a face that keeps still. */
 typedef struct {
-  const GstClRegion *region;
+  GstClRegion box;
   gint columns, rows;
 } Grid;
 
@@ -41,7 +45,7 @@ count_cells (gint length, gint64 extent, gint cells)
 {
   gint64 count = (2 * (gint64) length * cells + extent - 1) / (2 * extent);
 
-  return (gint) CLAMP (count, 1, length);
+  return (gint) CLAMP (count, 1, MAX (length / LEAST_CELL, 1));
 }
 
 static gint
@@ -49,8 +53,8 @@ compare_coarseness (gconstpointer first, gconstpointer second)
 {
   const Grid *a = first, *b = second;
   gint64 difference =
-      (gint64) b->region->width * b->region->height * a->columns * a->rows -
-      (gint64) a->region->width * a->region->height * b->columns * b->rows;
+      (gint64) b->box.width * b->box.height * a->columns * a->rows -
+      (gint64) a->box.width * a->box.height * b->columns * b->rows;
 
   return (difference > 0) - (difference < 0);
 }
@@ -162,7 +166,7 @@ link_box (Layout *self, gint left, gint top)
 static void
 add_box (Layout *self, const Grid *grid, const GstClPlane *plane)
 {
-  GstVideoRectangle own = gst_cl_region_in_plane (grid->region, plane);
+  GstVideoRectangle own = gst_cl_region_in_plane (&grid->box, plane);
   GstClRedactSlice area = { own.x, own.y, own.w, own.h };
   GstClRedactBox box = { own.x, own.y, own.w, own.h, MIN (grid->columns, own.w),
     MIN (grid->rows, own.h), (gint) self->cells->len };
@@ -239,8 +243,11 @@ gst_cl_redact_lay_out (const GArray *regions, gint cells,
 
   for (guint i = 0; i < regions->len; i++) {
     const GstClRegion *region = &g_array_index (regions, GstClRegion, i);
-    Grid grid = { region, count_cells (region->width, region->extent, cells),
-      count_cells (region->height, region->extent, cells) };
+    GstVideoRectangle box = region->steady;
+    Grid grid = { { box.x, box.y, box.w, box.h,
+                      .interlaced = region->interlaced },
+      count_cells (box.w, region->extent, cells),
+      count_cells (box.h, region->extent, cells) };
 
     g_array_append_val (grids, grid);
   }

@@ -121,7 +121,7 @@ use_tiles (GstClWarp *warp, guint index, GstClLauncher *launcher,
       interpolations[interpolation].taps, patch_layers[plane->alpha], &out);
 
   plane->kernel = plane->alpha ? interpolations[interpolation].by_alpha
-                                 : interpolations[interpolation].kernel;
+                               : interpolations[interpolation].kernel;
   plane->columns = tiling.grid_columns;
   plane->rows = tiling.grid_rows;
   set_point (warp->maps[index] + 6, tiling.corner);
