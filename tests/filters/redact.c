@@ -3,7 +3,7 @@
  */
 #include "filter.h"
 
-#define FACE "region=20%,10%,50%,70%"
+#define FACE "region=20%,10%,30%,40%"
 
 static void
 draw_settings (

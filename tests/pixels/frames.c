@@ -388,8 +388,10 @@ GST_START_TEST (low_bits_of_p010_are_cleared_only_where_filtered)
 {
   FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
     g_autofree gchar *luma = g_strconcat (filter, " components=luma", NULL);
+    g_autofree gchar *whole = g_strconcat (filter,
+        strstr (filter, "region=") ? " region=0,0,100%,100%" : "", NULL);
 
-    fail_unless (count_low_bits (filter, 0) == 0, "%s", filter);
+    fail_unless (count_low_bits (whole, 0) == 0, "%s", whole);
     if (has_components (filter))
       fail_unless (count_low_bits (luma, 1) == 40 * 4, "%s", luma);
   }
