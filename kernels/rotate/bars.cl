@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "pixels.cl"
+#include "parameters.cl"
 
 /* An item makes a word. The grid covers the plane, less the @skip words or rows
  * from @gap on that are all picture. @window is the picture's left, top, right

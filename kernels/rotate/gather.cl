@@ -3,9 +3,9 @@
 
 #pragma once
 
-#include "pixels.cl"
+#include "parameters.cl"
 
-/* @map is as in a Warp of tile.cl. */
+/* @map is as in a Turn of tile.cl. */
 INLINE void
 gather_pixel (INPUT (in), OUTPUT (out), long8 map, Pixel background, int edge,
     int x, int y)
@@ -24,7 +24,7 @@ gather_pixel (INPUT (in), OUTPUT (out), long8 map, Pixel background, int edge,
 }
 
 INLINE void
-gather_plane (PLANE_WARP)
+gather_plane (PLANE_TURN)
 {
 #if CPU_SHAPE
   int2 band = band_rows (out.height);
@@ -43,7 +43,7 @@ gather_plane (PLANE_WARP)
 }
 
 SHAPED_KERNEL
-rotate_gather (WARP_PARAMETERS)
+rotate_gather (TURN_PARAMETERS)
 {
-  FOR_EACH_PLANE (in, gather_plane, (WARP_OF_PLANE));
+  FOR_EACH_PLANE (in, gather_plane, (TURN_OF_PLANE));
 }

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "pixels.cl"
+#include "parameters.cl"
 
 INLINE Words
 narrow_samples (Words deep, Plane out)

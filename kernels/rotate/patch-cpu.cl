@@ -27,14 +27,14 @@ repeat_pixel (local uchar *to, Pixel pixel, int count)
 
 /* Goes from left to right and downwards, and so covers what it overshoots. */
 static void
-fill_layer (local uint *words, const Patch *patch, const Warp *warp, INPUT (in),
+fill_layer (local uint *words, const Patch *patch, const Turn *turn, INPUT (in),
     Pixel background)
 {
-  int columns = 4 * warp->patch_words / PIXEL_BYTES;
+  int columns = 4 * turn->patch_words / PIXEL_BYTES;
 
-  for (int y = 0; y < warp->patch_rows; y++) {
-    local uchar *to = (local uchar *) (words + y * warp->patch_words);
-    int row = resolve_index (patch->top + y, in.height, warp->edge);
+  for (int y = 0; y < turn->patch_rows; y++) {
+    local uchar *to = (local uchar *) (words + y * turn->patch_words);
+    int row = resolve_index (patch->top + y, in.height, turn->edge);
 
     if (patch->inside) {
       copy_pixels (to, ROW (in, row) + patch->left * STEP, columns);
@@ -43,12 +43,12 @@ fill_layer (local uint *words, const Patch *patch, const Warp *warp, INPUT (in),
 
     for (int done = 0, count; done < columns; done += count) {
       int x = patch->left + done;
-      int column = resolve_index (x, in.width, warp->edge);
+      int column = resolve_index (x, in.width, turn->edge);
       local uchar *next = to + done * PIXEL_BYTES;
 
       count = columns - done;
       if (row >= 0 && column >= 0 &&
-          (column == x || warp->edge == GST_CL_EDGE_WRAP)) {
+          (column == x || turn->edge == GST_CL_EDGE_WRAP)) {
         count = count < in.width - column ? count : in.width - column;
         copy_pixels (next, ROW (in, row) + column * STEP, count);
       } else {
@@ -62,50 +62,16 @@ fill_layer (local uint *words, const Patch *patch, const Warp *warp, INPUT (in),
   }
 }
 
-INLINE bool
-has_part (int part, const int taps)
-{
-  return 16 * part < taps * PIXEL_BYTES;
-}
-
-/* Copies the tap rows of the pixels at each of @count @offsets. Scalar loads
- * beat a gather instruction, and beat inserting them into vectors. */
-INLINE void
-gather_tap_rows (uint gathered[MAX_TAPS][4 * CPU_TILE_WIDTH],
-    local const uint *words, int patch_words, const uint *offsets, int count,
-    const int taps)
-{
-  SCALAR_LOOP
-  for (int i = 0; i < count; i++) {
-    local const uchar *from = (local const uchar *) words + offsets[i];
-
-#pragma unroll
-    for (int row = 0; row < MAX_TAPS; row++) {
-      uchar *to = (uchar *) (gathered[row] + i * tap_row_words (taps));
-
-      if (row >= taps)
-        continue;
-      if (tap_row_words (taps) == 1)
-        STORE_VECTOR (uchar, 4, LOAD_VECTOR (uchar, 4, from), to);
-      else if (tap_row_words (taps) == 2)
-        STORE_VECTOR (uchar, 8, LOAD_VECTOR (uchar, 8, from), to);
-      else
-        STORE_VECTOR (uchar, 16, LOAD_VECTOR (uchar, 16, from), to);
-      from += 4 * (long) patch_words;
-    }
-  }
-}
-
 /* Asks the cache for rows @first to @end of @patch. */
 INLINE void
 prefetch_patch (
-    const Patch *patch, const Warp *warp, INPUT (in), int first, int end)
+    const Patch *patch, const Turn *turn, INPUT (in), int first, int end)
 {
-  for (int y = first; patch->inside && y < end && y < warp->patch_rows; y++) {
+  for (int y = first; patch->inside && y < end && y < turn->patch_rows; y++) {
     global const uchar *from =
         (global const uchar *) (ROW (in, patch->top + y) + patch->left * STEP);
 
-    for (int i = 0; i < 4 * warp->patch_words + 63; i += 64)
+    for (int i = 0; i < 4 * turn->patch_words + 63; i += 64)
       PREFETCH (from + i);
   }
 }

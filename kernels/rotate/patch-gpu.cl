@@ -14,31 +14,31 @@
 
 /* Fills word @x of this item's rows, for a patch that starts at @from. */
 INLINE void
-copy_column (local uint *words, const Warp *warp, global const uchar *from,
+copy_column (local uint *words, const Turn *turn, global const uchar *from,
     int stride, int x)
 {
   from += 4 * x;
-  for (int y = get_local_id (1); y < warp->patch_rows;
+  for (int y = get_local_id (1); y < turn->patch_rows;
        y += BATCH * GROUP_ROWS) {
     uint batch[BATCH];
 
 #pragma unroll
     for (int i = 0; i < BATCH; i++) {
-      int row = min (y + i * GROUP_ROWS, warp->patch_rows - 1);
+      int row = min (y + i * GROUP_ROWS, turn->patch_rows - 1);
 
       batch[i] = *(global const uint *) (from + row * stride);
     }
 #pragma unroll
     for (int i = 0; i < BATCH; i++) {
-      if (y + i * GROUP_ROWS < warp->patch_rows)
-        words[(y + i * GROUP_ROWS) * warp->patch_words + x] = batch[i];
+      if (y + i * GROUP_ROWS < turn->patch_rows)
+        words[(y + i * GROUP_ROWS) * turn->patch_words + x] = batch[i];
     }
   }
 }
 
 /* The same for a patch that reaches off the edge: sample by sample. */
 INLINE void
-gather_column (local uint *words, const Patch *patch, const Warp *warp,
+gather_column (local uint *words, const Patch *patch, const Turn *turn,
     INPUT (in), Pixel off_edge_pixel, int x)
 {
   uint sources[WORD_SAMPLES], background = 0, off_edge = 0;
@@ -47,14 +47,14 @@ gather_column (local uint *words, const Patch *patch, const Warp *warp,
   for (int i = 0; i < WORD_SAMPLES; i++) {
     uint sample = x * WORD_SAMPLES + i, lane = sample % STEP;
     int column = resolve_index (
-        patch->left + (int) (sample / STEP), in.width, warp->edge);
+        patch->left + (int) (sample / STEP), in.width, turn->edge);
 
     sources[i] = max (column, 0) * STEP + lane;
     background |= lane_of (off_edge_pixel, lane) << (i * SAMPLE_BITS);
     off_edge |= column < 0 ? SAMPLE_MASK << (i * SAMPLE_BITS) : 0;
   }
 
-  for (int y = get_local_id (1); y < warp->patch_rows;
+  for (int y = get_local_id (1); y < turn->patch_rows;
        y += EDGE_BATCH * GROUP_ROWS) {
     int rows[EDGE_BATCH];
     uint batch[EDGE_BATCH];
@@ -62,7 +62,7 @@ gather_column (local uint *words, const Patch *patch, const Warp *warp,
 #pragma unroll
     for (int i = 0; i < EDGE_BATCH; i++) {
       rows[i] = resolve_index (
-          patch->top + y + i * GROUP_ROWS, in.height, warp->edge);
+          patch->top + y + i * GROUP_ROWS, in.height, turn->edge);
     }
 #pragma unroll
     for (int i = 0; i < EDGE_BATCH; i++) {
@@ -77,8 +77,8 @@ gather_column (local uint *words, const Patch *patch, const Warp *warp,
     for (int i = 0; i < EDGE_BATCH; i++) {
       uint mask = rows[i] < 0 ? ~0u : off_edge;
 
-      if (y + i * GROUP_ROWS < warp->patch_rows) {
-        words[(y + i * GROUP_ROWS) * warp->patch_words + x] =
+      if (y + i * GROUP_ROWS < turn->patch_rows) {
+        words[(y + i * GROUP_ROWS) * turn->patch_words + x] =
             (batch[i] & ~mask) | (background & mask);
       }
     }
@@ -86,43 +86,16 @@ gather_column (local uint *words, const Patch *patch, const Warp *warp,
 }
 
 INLINE void
-fill_layer (local uint *words, const Patch *patch, const Warp *warp, INPUT (in),
+fill_layer (local uint *words, const Patch *patch, const Turn *turn, INPUT (in),
     Pixel background)
 {
-  for (int x = get_local_id (0); x < warp->patch_words; x += GROUP_COLUMNS) {
+  for (int x = get_local_id (0); x < turn->patch_words; x += GROUP_COLUMNS) {
     if (patch->inside) {
-      copy_column (words, warp,
+      copy_column (words, turn,
           (global const uchar *) (ROW (in, patch->top) + patch->left * STEP),
           in.stride, x);
     } else {
-      gather_column (words, patch, warp, PASS (in), background, x);
-    }
-  }
-}
-
-/* Reads @length bytes, from the pixel at byte @offset on. */
-INLINE void
-read_tap_row (
-    Words *tap_row, local const uint *words, Words offset, const int length)
-{
-  local const uint *from = words + offset / 4;
-  local const Sample *samples =
-      (local const Sample *) ((local const uchar *) words + offset);
-
-  /* Two samples are no more loads than two words, and need no shifts. */
-  if (PIXEL_BYTES < 4 && length <= 2 * SAMPLE_BYTES) {
-    tap_row[0] = samples[0];
-    if (length > SAMPLE_BYTES)
-      tap_row[0] |= (uint) samples[1] << SAMPLE_BITS;
-    return;
-  }
-
-#pragma unroll
-  for (int i = 0; i < TAP_ROW_WORDS; i++) {
-    if (4 * i < length) {
-      tap_row[i] = PIXEL_BYTES >= 4
-          ? from[i]
-          : (uint) (((ulong) from[i + 1] << 32 | from[i]) >> (offset % 4 * 8));
+      gather_column (words, patch, turn, PASS (in), background, x);
     }
   }
 }

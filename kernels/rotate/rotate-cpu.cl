@@ -7,7 +7,7 @@
 /* Makes @length bytes of a tile's row, whose first tap is at @first. Each step
  * is a loop of its own, so that none waits for the one before. */
 INLINE void
-make_row (local const uint *words, const Patch *patch, const Warp *warp,
+make_row (local const uint *words, const Patch *patch, const Turn *turn,
     uint2 first, global uchar *to, int length, Pixel kept, const int taps)
 {
   const Words columns = COLUMN_NUMBERS (Words);
@@ -20,7 +20,7 @@ make_row (local const uint *words, const Patch *patch, const Warp *warp,
 
   for (uint i = 0; i < count; i += 16) {
     STORE_VECTOR (uint, 16,
-        offset_of (warp, x + i * patch->across.x, y + i * patch->across.y),
+        offset_of (turn, x + i * patch->across.x, y + i * patch->across.y),
         offsets + i);
   }
 
@@ -28,9 +28,9 @@ make_row (local const uint *words, const Patch *patch, const Warp *warp,
   for (int g = 0; g < MAX_LAYERS * MAX_PARTS; g++) {
     int layer = g / MAX_PARTS, part = g % MAX_PARTS;
 
-    if (has_layer (warp, layer) && has_part (part, taps)) {
+    if (has_layer (turn, layer) && has_part (part, taps)) {
       gather_tap_rows (gathered[g],
-          words + layer * layer_words (warp) + 4 * part, warp->patch_words,
+          words + layer * layer_words (turn) + 4 * part, turn->patch_words,
           offsets, count, taps);
     }
   }
@@ -44,40 +44,40 @@ make_row (local const uint *words, const Patch *patch, const Warp *warp,
 
 #pragma unroll
       for (int row = 0; row < MAX_TAPS; row++) {
-        if (row < taps && has_layer (warp, layer) && has_part (part, taps)) {
+        if (row < taps && has_layer (turn, layer) && has_part (part, taps)) {
           read_tap_rows (tap_rows[layer][row] + 4 * part,
               gathered[g][row] + i * tap_row_words (taps), taps);
         }
       }
     }
-    write_pixels (interpolate (tap_rows, warp, x + i * patch->across.x,
+    write_pixels (interpolate (tap_rows, turn, x + i * patch->across.x,
                       y + i * patch->across.y, taps),
         to + i * PIXEL_BYTES, length - i * PIXEL_BYTES, kept);
   }
 }
 
 INLINE void
-make_tile (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
+make_tile (local uint *words, const Turn *turn, INPUT (in), OUTPUT (out),
     int left, int top, const int taps)
 {
-  Patch patch = find_patch (warp, in, left, top);
-  Patch next = find_patch (warp, in, left + warp->tile.x, top);
+  Patch patch = find_patch (turn, in, left, top);
+  Patch next = find_patch (turn, in, left + turn->tile.x, top);
   int length = min (
-      warp->tile.x * PIXEL_BYTES, 4 * row_words (out) - left * PIXEL_BYTES);
-  int rows = min (warp->tile.y, out.height - top);
-  int share = div_up (warp->patch_rows, rows);
+      turn->tile.x * PIXEL_BYTES, 4 * row_words (out) - left * PIXEL_BYTES);
+  int rows = min (turn->tile.y, out.height - top);
+  int share = div_up (turn->patch_rows, rows);
   Pixel kept = kept_lanes (out);
 
   if (!patch.background_only)
-    fill_patch (words, &patch, warp, PASS (in));
+    fill_patch (words, &patch, turn, PASS (in));
 
   for (int row = 0; row < rows; row++) {
     global uchar *to = (global uchar *) (ROW (out, top + row) + left * STEP);
 
     /* Rows are too short for the CPU to see the next tile coming. */
-    prefetch_patch (&next, warp, PASS (in), row * share, (row + 1) * share);
+    prefetch_patch (&next, turn, PASS (in), row * share, (row + 1) * share);
     if (PLANAR_ALPHA) {
-      prefetch_patch (&next, warp, warp->alpha.bytes, warp->alpha.plane,
+      prefetch_patch (&next, turn, turn->alpha.bytes, turn->alpha.plane,
           row * share, (row + 1) * share);
     }
     for (int i = 0; i < length; i += 64)
@@ -85,9 +85,9 @@ make_tile (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
 
     if (patch.background_only) {
       for (int i = 0; i < length; i += 16 * PIXEL_BYTES)
-        write_pixels (warp->background, to + i, length - i, kept);
+        write_pixels (turn->background, to + i, length - i, kept);
     } else {
-      make_row (words, &patch, warp, patch.origin + (uint) row * patch.down,
+      make_row (words, &patch, turn, patch.origin + (uint) row * patch.down,
           to, length, kept, taps);
     }
   }
@@ -95,9 +95,9 @@ make_tile (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
 
 #define TILE_STAGE(name, taps) \
   STAGE void name ( \
-      local uint *words, Warp warp, INPUT (in), OUTPUT (out), int2 corner) \
+      local uint *words, Turn turn, INPUT (in), OUTPUT (out), int2 corner) \
   { \
-    make_tile (words, &warp, PASS (in), PASS (out), corner.x, corner.y, taps); \
+    make_tile (words, &turn, PASS (in), PASS (out), corner.x, corner.y, taps); \
   }
 
 TILE_STAGE (make_picked_tile, 1)
@@ -105,22 +105,22 @@ TILE_STAGE (make_linear_tile, 2)
 TILE_STAGE (make_lobed_tile, MAX_TAPS)
 
 INLINE void
-make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
+make_tiles (local uint *words, const Turn *turn, INPUT (in), OUTPUT (out),
     const int taps)
 {
-  int columns = div_up (out.width, warp->tile.x);
-  long tiles = columns * div_up (out.height, warp->tile.y);
+  int columns = div_up (out.width, turn->tile.x);
+  long tiles = columns * div_up (out.height, turn->tile.y);
   int band = get_global_id (0), bands = get_global_size (0);
   int end = tiles * (band + 1) / bands;
 
   for (int tile = tiles * band / bands; tile < end; tile++) {
-    int2 corner = (int2) (tile % columns, tile / columns) * warp->tile;
+    int2 corner = (int2) (tile % columns, tile / columns) * turn->tile;
 
     if (taps == 1)
-      make_picked_tile (words, *warp, PASS (in), PASS (out), corner);
+      make_picked_tile (words, *turn, PASS (in), PASS (out), corner);
     else if (taps == 2)
-      make_linear_tile (words, *warp, PASS (in), PASS (out), corner);
+      make_linear_tile (words, *turn, PASS (in), PASS (out), corner);
     else
-      make_lobed_tile (words, *warp, PASS (in), PASS (out), corner);
+      make_lobed_tile (words, *turn, PASS (in), PASS (out), corner);
   }
 }

@@ -4,32 +4,32 @@
 #include "rotate.cl"
 
 INLINE Pixel
-resample (local const uint *words, const Warp *warp, uint2 at, const int taps)
+resample (local const uint *words, const Turn *turn, uint2 at, const int taps)
 {
-  uint offset = offset_of (warp, at.x, at.y);
+  uint offset = offset_of (turn, at.x, at.y);
   Taps tap_rows;
 
 #pragma unroll
   for (int layer = 0; layer < MAX_LAYERS; layer++) {
 #pragma unroll
     for (int row = 0; row < MAX_TAPS; row++) {
-      if (row < taps && has_layer (warp, layer)) {
+      if (row < taps && has_layer (turn, layer)) {
         read_tap_row (tap_rows[layer][row],
-            words + layer * layer_words (warp) + row * warp->patch_words,
+            words + layer * layer_words (turn) + row * turn->patch_words,
             offset, taps * PIXEL_BYTES);
       }
     }
   }
-  return interpolate (tap_rows, warp, at.x, at.y, taps);
+  return interpolate (tap_rows, turn, at.x, at.y, taps);
 }
 
 /* Writes @pixels from the output's (@x, @y) on. */
 INLINE void
-write_unit (const Pixel *pixels, const Warp *warp, OUTPUT (out), int x, int y)
+write_unit (const Pixel *pixels, const Turn *turn, OUTPUT (out), int x, int y)
 {
   global Sample *to = ROW (out, y) + x * STEP;
 
-  if (UNIT_PIXELS > 1 && warp->tile.x == 1) {
+  if (UNIT_PIXELS > 1 && turn->tile.x == 1) {
 #pragma unroll
     for (int lane = 0; lane < STEP; lane++)
       to[lane] = lane_of (pixels[0], lane);
@@ -59,13 +59,13 @@ write_unit (const Pixel *pixels, const Warp *warp, OUTPUT (out), int x, int y)
 
 /* The items lie in rows as wide as the tile. */
 STAGE void
-draw_tile (local const uint *words, const Warp *warp, Patch patch, OUTPUT (out),
+draw_tile (local const uint *words, const Turn *turn, Patch patch, OUTPUT (out),
     int left, int top, int item, const int taps)
 {
-  int units = min (div_up (warp->tile.x, UNIT_PIXELS), GROUP_COLUMNS);
+  int units = min (div_up (turn->tile.x, UNIT_PIXELS), GROUP_COLUMNS);
   int unit_bits = 31 - clz (units);
-  int columns = min (warp->tile.x, out.width - left);
-  int rows = min (warp->tile.y, out.height - top);
+  int columns = min (turn->tile.x, out.width - left);
+  int rows = min (turn->tile.y, out.height - top);
 
   for (int x = (item & (units - 1)) * UNIT_PIXELS; x < columns;
        x += GROUP_COLUMNS * UNIT_PIXELS) {
@@ -76,30 +76,30 @@ draw_tile (local const uint *words, const Warp *warp, Patch patch, OUTPUT (out),
       if (patch.background_only) {
 #pragma unroll
         for (int i = 0; i < UNIT_PIXELS; i++)
-          pixels[i] = warp->background;
+          pixels[i] = turn->background;
       } else {
 #pragma unroll
         for (int i = 0; i < UNIT_PIXELS; i++, at += patch.across)
-          pixels[i] = resample (words, warp, at, taps);
+          pixels[i] = resample (words, turn, at, taps);
       }
-      write_unit (pixels, warp, PASS (out), left + x, top + y);
+      write_unit (pixels, turn, PASS (out), left + x, top + y);
     }
   }
 }
 
 INLINE void
-make_tiles (local uint *words, const Warp *warp, INPUT (in), OUTPUT (out),
+make_tiles (local uint *words, const Turn *turn, INPUT (in), OUTPUT (out),
     const int taps)
 {
-  int left = get_group_id (0) * warp->tile.x;
-  int top = get_group_id (1) * warp->tile.y;
-  Patch patch = find_patch (warp, in, left, top);
+  int left = get_group_id (0) * turn->tile.x;
+  int top = get_group_id (1) * turn->tile.y;
+  Patch patch = find_patch (turn, in, left, top);
 
   if (left >= out.width || top >= out.height)
     return;
   if (!patch.background_only)
-    fill_patch (words, &patch, warp, PASS (in));
+    fill_patch (words, &patch, turn, PASS (in));
   barrier (CLK_LOCAL_MEM_FENCE);
-  draw_tile (words, warp, patch, PASS (out), left, top, group_index (), taps);
+  draw_tile (words, turn, patch, PASS (out), left, top, group_index (), taps);
   END_OF_GROUP;
 }

@@ -3,15 +3,10 @@
 
 #pragma once
 
+#include "../interpolation/interpolation.h"
+
 /* The local memory for a tile's patches; see tile.cl. On a GPU, what a driver
  * adds must still fit in 16 KiB. */
 #define GPU_PATCH_BYTES (16384 - 64)
 #define CPU_PATCH_BYTES 30720
-/* The widest tile on a CPU. */
-#define CPU_TILE_WIDTH 128
-
-typedef enum {
-  GST_CL_EDGE_IGNORE,
-  GST_CL_EDGE_CLAMP,
-  GST_CL_EDGE_WRAP,
-} GstClEdge;
+#define CPU_TILE_WIDTH CPU_GATHERED_PIXELS

@@ -8,20 +8,17 @@
 
 #pragma once
 
-#include "pixels.cl"
+#define TAP_SPACE local
+
+#include "../interpolation/taps.cl"
+#include "parameters.cl"
 
 /* A patch has a layer for the colour. With planar alpha, one for that follows,
  * and one for any quarters. */
 #define MAX_LAYERS (!PLANAR_ALPHA ? 1 : SAMPLE_BYTES == 1 ? 3 : 2)
 
-/* Along each axis. A program that defines this as 6 has only Lanczos. */
-#ifndef MAX_TAPS
-#define MAX_TAPS 4
-#endif
-
-/* Room for the taps of a pixel in one row, in parts of four words. */
-#define MAX_PARTS ((MAX_TAPS * PIXEL_BYTES + 15) / 16)
-#define TAP_ROW_WORDS (4 * MAX_PARTS)
+/* That of a float between 1 and 2. */
+#define FRACTION_BITS 23
 
 typedef struct {
   /* Positions of first taps in the input, with 32 bits of fraction: the first
@@ -36,12 +33,12 @@ typedef struct {
   float curve;
   Alpha alpha;
   Plane in;
-} Warp;
+} Turn;
 
 typedef struct {
   /* The input's pixel that the patch starts with. */
   int left, top;
-  /* As in Warp, but in the patch and with FRACTION_BITS. Steps count modulo
+  /* As in Turn, but in the patch and with FRACTION_BITS. Steps count modulo
    * 2 ^ 32. */
   uint2 origin, across, down;
   bool inside, background_only;
@@ -56,16 +53,16 @@ to_patch_precision (long2 position)
 
 /* The patch of the tile that starts at the output's pixel (@x, @y). */
 INLINE Patch
-find_patch (const Warp *warp, Plane in, int x, int y)
+find_patch (const Turn *turn, Plane in, int x, int y)
 {
-  long2 first = warp->origin + (long) x * warp->across + (long) y * warp->down;
-  long2 corner = (first + warp->corner) >> 32;
-  int columns = div_up (4 * warp->patch_words, PIXEL_BYTES);
+  long2 first = turn->origin + (long) x * turn->across + (long) y * turn->down;
+  long2 corner = (first + turn->corner) >> 32;
+  int columns = div_up (4 * turn->patch_words, PIXEL_BYTES);
   Patch patch;
 
   patch.left = (int) corner.x;
   patch.top = (int) corner.y;
-  if (warp->edge == GST_CL_EDGE_WRAP) {
+  if (turn->edge == GST_CL_EDGE_WRAP) {
     patch.left = wrap_index (patch.left, in.width);
     patch.top = wrap_index (patch.top, in.height);
   }
@@ -74,24 +71,24 @@ find_patch (const Warp *warp, Plane in, int x, int y)
 
   patch.origin = to_patch_precision (first - (corner << 32));
   patch.across =
-      warp->tile.x > 1 ? to_patch_precision (warp->across) : (uint2) 0;
-  patch.down = to_patch_precision (warp->down);
+      turn->tile.x > 1 ? to_patch_precision (turn->across) : (uint2) 0;
+  patch.down = to_patch_precision (turn->down);
   patch.inside = patch.left >= 0 && patch.left + columns <= in.width &&
-      patch.top >= 0 && patch.top + warp->patch_rows <= in.height;
-  patch.background_only = warp->edge == GST_CL_EDGE_IGNORE &&
+      patch.top >= 0 && patch.top + turn->patch_rows <= in.height;
+  patch.background_only = turn->edge == GST_CL_EDGE_IGNORE &&
       (patch.left >= in.width || patch.left + columns <= 0 ||
-          patch.top >= in.height || patch.top + warp->patch_rows <= 0);
+          patch.top >= in.height || patch.top + turn->patch_rows <= 0);
   return patch;
 }
 
 INLINE bool
-has_layer (const Warp *warp, int layer)
+has_layer (const Turn *turn, int layer)
 {
-  return layer < MAX_LAYERS && (layer < 2 || warp->alpha.quarters != 0);
+  return layer < MAX_LAYERS && (layer < 2 || turn->alpha.quarters != 0);
 }
 
 INLINE int
-layer_words (const Warp *warp)
+layer_words (const Turn *turn)
 {
-  return warp->patch_words * warp->patch_rows;
+  return turn->patch_words * turn->patch_rows;
 }

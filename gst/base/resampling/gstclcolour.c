@@ -103,6 +103,25 @@ gst_cl_colour_from_argb (guint argb, const GstVideoInfo *info, gint values[4])
   values[3] = (gint) round (alpha / 255.0 * largest_value (info));
 }
 
+guint64
+gst_cl_colour_pack (
+    const GstClPicture *picture, guint index, const gint values[4])
+{
+  const GstClPlane *plane = &picture->planes[index];
+  guint64 opaque = gst_cl_plane_max_value (plane);
+  guint64 lanes[] = { opaque, opaque, opaque, opaque }, pixel = 0;
+
+  for (guint i = 0; i < picture->n_components; i++) {
+    if (gst_cl_picture_plane_of (picture, i) == index)
+      lanes[picture->lane_of[i]] = values[i];
+  }
+  for (gint lane = 0; lane < plane->step; lane++) {
+    pixel |= lanes[lane] << (lane * 8 * gst_cl_plane_sample_bytes (plane) +
+                 plane->shift);
+  }
+  return pixel;
+}
+
 static GstClTransfer
 transfer_of (const GstVideoInfo *info)
 {

@@ -10,6 +10,10 @@
  * lacks is opaque. */
 void gst_cl_colour_from_argb (
     guint argb, const GstVideoInfo *info, gint values[4]);
+/* Those as one pixel of plane @index, as it lies in memory. Padding is opaque.
+ */
+guint64 gst_cl_colour_pack (
+    const GstClPicture *picture, guint index, const gint values[4]);
 
 GstClColourPlan gst_cl_colour_plan (const GstClResampling *resampling);
 

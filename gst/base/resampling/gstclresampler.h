@@ -4,16 +4,7 @@
 #pragma once
 
 #include "base/memory/gstclframe.h"
-
-typedef enum {
-  GST_CL_INTERPOLATION_NEAREST,
-  GST_CL_INTERPOLATION_LOWER,
-  GST_CL_INTERPOLATION_BILINEAR,
-  GST_CL_INTERPOLATION_COSINE,
-  GST_CL_INTERPOLATION_BICUBIC,
-  GST_CL_INTERPOLATION_CATMULL_ROM,
-  GST_CL_INTERPOLATION_LANCZOS,
-} GstClInterpolation;
+#include "gstclinterpolation.h"
 
 typedef struct {
   /* With the colorimetry and the siting of each side. */

@@ -62,15 +62,9 @@ static Kernel
 choose_kernel (
     const GstClResampling *resampling, gint subsampling, gdouble shrunk)
 {
-  /* 0 for those that pick a sample. */
-  static const gint radii[] = {
-    [GST_CL_INTERPOLATION_BILINEAR] = 1,
-    [GST_CL_INTERPOLATION_COSINE] = 1,
-    [GST_CL_INTERPOLATION_BICUBIC] = 2,
-    [GST_CL_INTERPOLATION_CATMULL_ROM] = 2,
-    [GST_CL_INTERPOLATION_LANCZOS] = 3,
-  };
   GstClInterpolation interpolation = resampling->interpolation;
+  /* 0 for those that pick a sample. */
+  gint radius = gst_cl_interpolation_get_curve (interpolation).taps / 2;
   gdouble sigma = resampling->sigma / subsampling, width = MAX (shrunk, 1);
   gboolean is_deep = GST_VIDEO_INFO_COMP_DEPTH (resampling->out, 0) > 8;
 
@@ -78,8 +72,7 @@ choose_kernel (
     return (Kernel){ interpolation, TRUE, sigma,
       (is_deep ? DEEP_SIGMAS : SHALLOW_SIGMAS) * sigma + 0.5 };
   }
-  return (Kernel){ interpolation, FALSE, width,
-    radii[interpolation] * width - SLACK };
+  return (Kernel){ interpolation, FALSE, width, radius * width - SLACK };
 }
 
 gint

@@ -33,8 +33,8 @@ struct _GstClRotate {
   GstClTurn turn;
   GstClShrink shrink;
   /* For a progressive frame, and for each field of an interlaced one. */
-  GstClWarp warp, field_warps[2];
-  gboolean has_warp, follows_tags;
+  GstClTurnPass pass, field_passes[2];
+  gboolean has_pass, follows_tags;
 };
 
 #define parent_class gst_cl_rotate_parent_class
@@ -81,15 +81,11 @@ gst_cl_rotate_transform_caps (GstBaseTransform *trans,
     GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {
   GstClTurnRequest request = pending_request (trans);
-  g_autoptr (GstCaps) other =
-      gst_cl_turn_transform_caps (&request, direction, caps);
 
-  return gst_caps_intersect_full (
-      filter ? filter : GST_CAPS_ANY, other, GST_CAPS_INTERSECT_FIRST);
+  return gst_cl_caps_transform (
+      gst_cl_turn_transform_caps, &request, direction, caps, filter);
 }
 
-/* GstBaseTransform would read the properties once on the way to the peer and
- * again on the way back, and a change in between leaves no caps at all. */
 static gboolean
 gst_cl_rotate_query (
     GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
@@ -99,11 +95,10 @@ gst_cl_rotate_query (
         ->query (trans, direction, query);
 
   GstClTurnRequest request = pending_request (trans);
-  GstPad *other = direction == GST_PAD_SINK ? trans->srcpad : trans->sinkpad;
   GstCaps *filter;
 
   gst_query_parse_caps (query, &filter);
-  g_autoptr (GstCaps) all = gst_pad_get_pad_template_caps (other);
+  g_autoptr (GstCaps) all = gst_pad_get_pad_template_caps (trans->sinkpad);
 
   /* Fixed caps that name no mode are progressive, and must stay fixed. */
   if (filter && gst_caps_is_fixed (filter) &&
@@ -113,14 +108,9 @@ gst_cl_rotate_query (
 
   g_autoptr (GstCaps) here = gst_caps_intersect_full (
       filter ? filter : all, all, GST_CAPS_INTERSECT_FIRST);
-  g_autoptr (GstCaps) there =
-      gst_cl_turn_transform_caps (&request, direction, here);
-  g_autoptr (GstCaps) allowed = gst_pad_peer_query_caps (other, there);
-  g_autoptr (GstCaps) back =
-      gst_cl_turn_transform_caps (&request, GST_PAD_DIRECTION (other), allowed);
+  g_autoptr (GstCaps) both = gst_cl_caps_query_peer (
+      gst_cl_turn_transform_caps, &request, trans, direction, here);
   /* Upstream is offered progressive first. Else the order is the peer's. */
-  g_autoptr (GstCaps) both =
-      gst_caps_intersect_full (back, here, GST_CAPS_INTERSECT_FIRST);
   g_autoptr (GstCaps) result = direction == GST_PAD_SINK
       ? gst_cl_caps_put_progressive_first (both)
       : gst_caps_ref (both);
@@ -152,7 +142,7 @@ may_scale (GstClRotate *self, const GstClTurnRequest *request)
 }
 
 static void
-init_warps (
+init_passes (
     GstClRotate *self, GstClLauncher *launcher, const GstClSampling *sampling)
 {
   const GstClTurn *turn = &self->shrink.turn;
@@ -160,7 +150,7 @@ init_warps (
   const GstVideoInfo *in = &GST_VIDEO_FILTER (self)->in_info;
   const GstVideoInfo *out = &GST_VIDEO_FILTER (self)->out_info;
 
-  gst_cl_warp_init (&self->warp, launcher, turn, sampling, in, picture,
+  gst_cl_turn_pass_init (&self->pass, launcher, turn, sampling, in, picture,
       (GstClRows){ GST_CL_ALL_ROWS, GST_CL_ALL_ROWS });
 
   for (gint field = 0; GST_VIDEO_INFO_IS_INTERLACED (in) && field < 2;
@@ -169,8 +159,8 @@ init_warps (
 
     if (GST_VIDEO_INFO_IS_INTERLACED (out))
       rows.out = field ^ gst_cl_turn_swaps_fields (turn);
-    gst_cl_warp_init (
-        &self->field_warps[field], launcher, turn, sampling, in, picture, rows);
+    gst_cl_turn_pass_init (&self->field_passes[field], launcher, turn, sampling,
+        in, picture, rows);
   }
 }
 
@@ -198,20 +188,20 @@ gst_cl_rotate_configure (
   gst_cl_filter_set_mapping (filter, gst_cl_turn_get_mapping (&turn));
 
   gboolean scales = may_scale (self, &request);
-  gst_cl_warp_offer (launcher, picture, &sampling, TRUE);
+  gst_cl_turn_pass_offer (launcher, picture, &sampling, TRUE);
   gst_cl_launcher_offer (launcher, "rotate/framing", picture, scales);
   gst_cl_shrink_offer (launcher, GST_VIDEO_FILTER (self), &sampling, scales);
 
   g_clear_pointer (&self->shrink.resampler, g_free);
-  self->has_warp =
-      !gst_cl_turn_is_too_large (&turn) && gst_cl_warp_is_possible (&turn);
-  if (self->has_warp) {
+  self->has_pass =
+      !gst_cl_turn_is_too_large (&turn) && gst_cl_turn_pass_is_possible (&turn);
+  if (self->has_pass) {
     gst_cl_shrink_init (&self->shrink, launcher, &turn, &sampling,
         GST_VIDEO_FILTER (self), picture);
-    self->has_warp = gst_cl_warp_is_possible (&self->shrink.turn);
+    self->has_pass = gst_cl_turn_pass_is_possible (&self->shrink.turn);
   }
-  if (self->has_warp && !self->shrink.is_final)
-    init_warps (self, launcher, &sampling);
+  if (self->has_pass && !self->shrink.is_final)
+    init_passes (self, launcher, &sampling);
 
   /* GstBaseTransform renegotiates before it hands over this frame. */
   if (!gst_cl_turn_gives (&turn, in, out))
@@ -224,28 +214,28 @@ gst_cl_rotate_configure (
 }
 
 static void
-launch_warps (GstClRotate *self, GstClLauncher *launcher, GstBuffer *buffer,
+launch_passes (GstClRotate *self, GstClLauncher *launcher, GstBuffer *buffer,
     const GstClPicture *in, const GstClPicture *out)
 {
   const GstVideoFilter *video = GST_VIDEO_FILTER (self);
-  const GstClWarp *warps = &self->warp;
+  const GstClTurnPass *passes = &self->pass;
   gint count = 1;
   GstClPicture from, to;
 
   if (in->is_interlaced) {
-    warps = self->field_warps;
+    passes = self->field_passes;
     if (GST_VIDEO_INFO_IS_INTERLACED (&video->out_info))
       count = 2;
     else
-      warps += gst_cl_buffer_get_first_field (buffer, &video->in_info);
+      passes += gst_cl_buffer_get_first_field (buffer, &video->in_info);
   }
 
   gst_cl_shrink_begin (&self->shrink, launcher, in, out, &from, &to);
   for (gint i = 0; i < count; i++)
-    gst_cl_warp_launch (&warps[i], launcher, &from, &to);
+    gst_cl_turn_pass_launch (&passes[i], launcher, &from, &to);
   gst_cl_shrink_end (launcher, &to, out);
   for (gint i = 0; i < count; i++)
-    gst_cl_warp_launch_bars (&warps[i], launcher, out);
+    gst_cl_turn_pass_launch_bars (&passes[i], launcher, out);
 }
 
 static void
@@ -269,10 +259,10 @@ gst_cl_rotate_process (GstClFilter *filter, GstClLauncher *launcher,
           "is %d a side. Use keep or zoom, or scale the video down first.",
           self->turn.width, self->turn.height, GST_CL_MAX_SIZE);
     }
-  } else if (self->has_warp && self->shrink.is_final) {
+  } else if (self->has_pass && self->shrink.is_final) {
     gst_cl_resampler_launch (self->shrink.resampler, launcher, in, out);
-  } else if (self->has_warp) {
-    launch_warps (self, launcher, buffer, in, out);
+  } else if (self->has_pass) {
+    launch_passes (self, launcher, buffer, in, out);
   } else if (self->turn.magnification < 1) {
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_SETTINGS,
         "A picture with a pixel aspect ratio of %d/%d cannot shrink %.0f times "

@@ -86,39 +86,6 @@ transpose_structure (GstStructure *to, const GstStructure *from)
   }
 }
 
-/* Caps that name no colorimetry or siting imply them by their height. */
-static void
-keep_implied_colours (GstCaps *caps, const GstVideoInfo *in)
-{
-  GstVideoInfo out;
-
-  if (!gst_video_info_from_caps (&out, caps))
-    return;
-
-  if (!gst_video_colorimetry_is_equal (&in->colorimetry, &out.colorimetry)) {
-    g_autofree gchar *name = gst_video_colorimetry_to_string (&in->colorimetry);
-
-    gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING, name, NULL);
-  }
-  if (in->chroma_site != out.chroma_site) {
-    g_autofree gchar *name = gst_video_chroma_site_to_string (in->chroma_site);
-
-    gst_caps_set_simple (caps, "chroma-site", G_TYPE_STRING, name, NULL);
-  }
-}
-
-static gboolean
-read_fixed_caps (GstCaps *caps, GstVideoInfo *info)
-{
-  const GstStructure *structure = gst_caps_get_structure (caps, 0);
-
-  return gst_caps_is_fixed (caps) &&
-      gst_structure_has_field (structure, "format") &&
-      gst_structure_has_field (structure, "width") &&
-      gst_structure_has_field (structure, "height") &&
-      gst_video_info_from_caps (info, caps);
-}
-
 /* Makes @caps, a copy of the input's, those of the output. */
 static void
 describe_output (
@@ -139,19 +106,7 @@ describe_output (
     gst_structure_set (structure, "field-order", G_TYPE_STRING,
         gst_video_field_order_to_string (order), NULL);
   }
-  keep_implied_colours (caps, in);
-}
-
-/* Sets the side @name to @size, or to any size if that is 0. */
-static void
-set_side (GstStructure *structure, const gchar *name, gint size)
-{
-  if (size > 0) {
-    gst_structure_set (structure, name, G_TYPE_INT, size, NULL);
-  } else {
-    gst_structure_set (
-        structure, name, GST_TYPE_INT_RANGE, 1, GST_CL_MAX_SIZE, NULL);
-  }
+  gst_cl_caps_keep_implied_colours (caps, in);
 }
 
 static gboolean
@@ -186,10 +141,11 @@ add_other_interlacing (GstCaps *caps, GstPadDirection direction)
       gst_caps_features_copy (gst_caps_get_features (caps, 0)));
 }
 
-static GstCaps *
-transform_one (
-    const GstClTurnRequest *request, GstPadDirection direction, GstCaps *caps)
+GstCaps *
+gst_cl_turn_transform_caps (
+    gconstpointer data, GstPadDirection direction, GstCaps *caps)
 {
+  const GstClTurnRequest *request = data;
   GstCaps *other = gst_caps_copy (caps);
   GstStructure *structure = gst_caps_get_structure (other, 0);
   gboolean is_input = direction == GST_PAD_SINK;
@@ -198,40 +154,24 @@ transform_one (
   if (gst_cl_request_transposes (request))
     transpose_structure (structure, gst_caps_get_structure (caps, 0));
 
-  if (is_input && read_fixed_caps (caps, &in)) {
+  if (is_input && gst_cl_caps_read_fixed (caps, &in)) {
     describe_output (other, request, &in);
     return add_other_interlacing (other, direction);
   }
 
-  if (gst_cl_request_expands (request) || gst_cl_request_has_size (request)) {
-    set_side (structure, "width", is_input ? request->width : 0);
-    set_side (structure, "height", is_input ? request->height : 0);
-  }
+  if (gst_cl_request_expands (request) || gst_cl_request_has_size (request))
+    gst_cl_caps_set_size (
+        other, is_input ? request->width : 0, is_input ? request->height : 0);
   gst_structure_remove_field (structure, "field-order");
   return add_other_interlacing (other, direction);
-}
-
-GstCaps *
-gst_cl_turn_transform_caps (
-    const GstClTurnRequest *request, GstPadDirection direction, GstCaps *caps)
-{
-  if (gst_caps_is_any (caps))
-    return gst_caps_ref (caps);
-
-  GstCaps *result = gst_caps_new_empty ();
-  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
-    g_autoptr (GstCaps) one = gst_caps_copy_nth (caps, i);
-
-    result = gst_caps_merge (result, transform_one (request, direction, one));
-  }
-  return result;
 }
 
 GstCaps *
 gst_cl_turn_fixate_caps (
     const GstClTurnRequest *request, GstCaps *input, const GstCaps *allowed)
 {
-  g_autoptr (GstCaps) outputs = transform_one (request, GST_PAD_SINK, input);
+  g_autoptr (GstCaps) outputs =
+      gst_cl_turn_transform_caps (request, GST_PAD_SINK, input);
 
   for (guint i = 0; i < gst_caps_get_size (allowed); i++) {
     if (!allows_progressive (gst_caps_get_structure (allowed, i)))

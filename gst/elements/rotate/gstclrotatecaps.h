@@ -12,9 +12,9 @@
   ", interlace-mode = (string) progressive; " GST_CL_VIDEO_CAPS \
   ", interlace-mode = (string) { interleaved, mixed }"
 
-/* The caps on the other side of a pad of @direction that has @caps. */
+/* A GstClCapsFunc for a GstClTurnRequest. */
 GstCaps *gst_cl_turn_transform_caps (
-    const GstClTurnRequest *request, GstPadDirection direction, GstCaps *caps);
+    gconstpointer data, GstPadDirection direction, GstCaps *caps);
 
 /* The output for @input, which is fixed. It keeps its fields if any of @allowed
  * has them. */

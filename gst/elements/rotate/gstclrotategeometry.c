@@ -3,8 +3,6 @@
 
 #include "gstclrotategeometry.h"
 
-#include "base/filter/gstclfilter.h"
-
 #include <math.h>
 
 /* In radians: `angle=1.5708` is a quarter turn. */
@@ -93,21 +91,6 @@ gst_cl_request_expands (const GstClTurnRequest *request)
   return request->size_mode == GST_CL_SIZE_EXPAND && sine != 0;
 }
 
-static gint
-round_size (gdouble size, gint multiple)
-{
-  return multiple *
-      (gint) CLAMP (
-          floor (size / multiple + 0.5 + ROUNDING_SLACK), 1, G_MAXINT / 8);
-}
-
-gint
-gst_cl_measure_chroma_rows (const GstVideoInfo *info)
-{
-  return 1 << (info->finfo->h_sub[GST_VIDEO_COMP_U] +
-             GST_VIDEO_INFO_IS_INTERLACED (info));
-}
-
 /* The pixels before a centred picture of @length whose centres it misses. */
 static gint
 measure_bar (gint room, gdouble length)
@@ -134,12 +117,11 @@ fit_to_output (
     top = measure_bar (request->height, fit * turn->height);
   }
   if (gst_cl_request_has_size (request)) {
-    turn->width =
-        request->width ? request->width : round_size (fit * turn->width, 2);
+    turn->width = request->width ? request->width
+                                 : gst_cl_round_width (fit * turn->width);
     turn->height = request->height
         ? request->height
-        : round_size (
-              fit * turn->height, MAX (gst_cl_measure_chroma_rows (in), 2));
+        : gst_cl_round_height (fit * turn->height, in);
   }
   turn->window = (GstVideoRectangle){ left, top, turn->width - 2 * left,
     turn->height - 2 * top };

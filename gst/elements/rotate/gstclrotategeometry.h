@@ -3,8 +3,7 @@
 
 #pragma once
 
-#include "base/geometry/gstclmapping.h"
-#include "base/memory/gstclframe.h"
+#include "base/filter/gstclresizing.h"
 
 typedef enum {
   GST_CL_SIZE_KEEP,
@@ -70,8 +69,6 @@ gboolean gst_cl_turn_map_plane (const GstClTurn *turn, GstVideoChromaSite site,
 
 /* The least @multiple that holds @size, but for errors of rounding. */
 gint gst_cl_round_size_up (gdouble size, gint multiple);
-/* The least height that has whole rows of chroma, in each field too. */
-gint gst_cl_measure_chroma_rows (const GstVideoInfo *info);
 
 /* What holds for @request, whatever the input. */
 gboolean gst_cl_request_transposes (const GstClTurnRequest *request);

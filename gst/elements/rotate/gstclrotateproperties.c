@@ -5,7 +5,7 @@
 
 #include "base/filter/gstclproperties.h"
 
-#include "gstclrotatewarp.h"
+#include "gstclrotatepass.h"
 
 static const GEnumValue size_modes[] = {
   { GST_CL_SIZE_KEEP, "Keep the size and cut the corners", "keep" },

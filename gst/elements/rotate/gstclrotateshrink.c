@@ -54,7 +54,7 @@ gst_cl_shrink_offer (GstClLauncher *launcher, const GstVideoFilter *video,
 
   gst_cl_picture_init (&picture, &deep, GST_CL_COMPONENTS_ALL);
   gst_cl_resampler_offer (launcher, needed);
-  gst_cl_warp_offer (launcher, &picture, sampling, needed);
+  gst_cl_turn_pass_offer (launcher, &picture, sampling, needed);
 }
 
 static gboolean

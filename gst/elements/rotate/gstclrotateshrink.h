@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gstclrotatewarp.h"
+#include "gstclrotatepass.h"
 
 #include <gst/video/gstvideofilter.h>
 

@@ -1,7 +1,7 @@
 /* Resamples a frame along an affine map: the launches of clrotate.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclrotatewarp.h"
+#include "gstclrotatepass.h"
 
 #include "base/resampling/gstclcolour.h"
 #include "gstclrotatetiles.h"
@@ -16,23 +16,18 @@
 #define WORD_ALIGNED_PIXELS 4
 
 static const struct {
-  const gchar *kernel, *by_alpha;
-  gint taps;
-  /* Keys' a for four taps; for two, whether to ease by a cosine. */
-  gfloat curve;
-} interpolations[] = {
-  [GST_CL_INTERPOLATION_NEAREST] = { "rotate_pick", NULL, 1 },
-  [GST_CL_INTERPOLATION_LOWER] = { "rotate_pick", NULL, 1 },
-  [GST_CL_INTERPOLATION_BILINEAR] = { "rotate_linear", "rotate_linear_by_alpha",
-      2, 0 },
-  [GST_CL_INTERPOLATION_COSINE] = { "rotate_cosine", "rotate_linear_by_alpha",
-      2, 1 },
-  [GST_CL_INTERPOLATION_BICUBIC] = { "rotate_cubic", "rotate_cubic_by_alpha", 4,
-      -1 },
+  const gchar *plain, *by_alpha;
+} kernels[] = {
+  [GST_CL_INTERPOLATION_NEAREST] = { "rotate_pick" },
+  [GST_CL_INTERPOLATION_LOWER] = { "rotate_pick" },
+  [GST_CL_INTERPOLATION_BILINEAR] = { "rotate_linear",
+      "rotate_linear_by_alpha" },
+  [GST_CL_INTERPOLATION_COSINE] = { "rotate_cosine", "rotate_linear_by_alpha" },
+  [GST_CL_INTERPOLATION_BICUBIC] = { "rotate_cubic", "rotate_cubic_by_alpha" },
   [GST_CL_INTERPOLATION_CATMULL_ROM] = { "rotate_cubic",
-      "rotate_cubic_by_alpha", 4, -0.5f },
+      "rotate_cubic_by_alpha" },
   [GST_CL_INTERPOLATION_LANCZOS] = { "rotate_lanczos",
-      "rotate_lanczos_by_alpha", 6 },
+      "rotate_lanczos_by_alpha" },
 };
 
 static const gint patch_layers[] = {
@@ -56,7 +51,7 @@ find_alpha (
 }
 
 void
-gst_cl_warp_offer (GstClLauncher *launcher, const GstClPicture *picture,
+gst_cl_turn_pass_offer (GstClLauncher *launcher, const GstClPicture *picture,
     const GstClSampling *sampling, gboolean needed)
 {
   gboolean needs_lanczos =
@@ -71,25 +66,6 @@ gst_cl_warp_offer (GstClLauncher *launcher, const GstClPicture *picture,
   }
 }
 
-/* One pixel of plane @index, as it lies in memory. Padding reads as opaque. */
-static guint64
-pack_pixel (const GstClPicture *picture, guint index, const gint values[4])
-{
-  const GstClPlane *plane = &picture->planes[index];
-  guint64 opaque = gst_cl_plane_max_value (plane);
-  guint64 lanes[] = { opaque, opaque, opaque, opaque }, pixel = 0;
-
-  for (guint i = 0; i < picture->n_components; i++) {
-    if (gst_cl_picture_plane_of (picture, i) == index)
-      lanes[picture->lane_of[i]] = values[i];
-  }
-  for (gint lane = 0; lane < plane->step; lane++) {
-    pixel |= lanes[lane] << (lane * 8 * gst_cl_plane_sample_bytes (plane) +
-                 plane->shift);
-  }
-  return pixel;
-}
-
 /* The kernels' first tap is at the position rounded down. That happens in the
  * picture after video-direction, whose axes have a @sense in the input. */
 static gdouble
@@ -99,7 +75,7 @@ offset_of_first_tap (GstClInterpolation interpolation, gdouble sense)
     return 0.5 + sense * GST_CL_POSITION_SLACK;
   if (interpolation == GST_CL_INTERPOLATION_LOWER)
     return sense > 0 ? GST_CL_POSITION_SLACK : 1 - GST_CL_POSITION_SLACK;
-  return 1 - interpolations[interpolation].taps / 2.0;
+  return 1 - gst_cl_interpolation_get_curve (interpolation).taps / 2.0;
 }
 
 static void
@@ -110,36 +86,37 @@ set_point (cl_long *fixed, GstClPoint point)
 }
 
 static void
-use_tiles (GstClWarp *warp, guint index, GstClLauncher *launcher,
+use_tiles (GstClTurnPass *pass, guint index, GstClLauncher *launcher,
     const GstClAffine *back, GstClInterpolation interpolation, GstClPlane out)
 {
-  GstClPlaneWarp *plane = &warp->planes[index];
+  GstClPlanePass *plane = &pass->planes[index];
 
   out.width = plane->drawn.w;
   out.height = plane->drawn.h;
   GstClTiling tiling = gst_cl_tiling_choose (launcher, back,
-      interpolations[interpolation].taps, patch_layers[plane->alpha], &out);
+      gst_cl_interpolation_get_curve (interpolation).taps,
+      patch_layers[plane->alpha], &out);
 
-  plane->kernel = plane->alpha ? interpolations[interpolation].by_alpha
-                               : interpolations[interpolation].kernel;
+  plane->kernel = plane->alpha ? kernels[interpolation].by_alpha
+                               : kernels[interpolation].plain;
   plane->columns = tiling.grid_columns;
   plane->rows = tiling.grid_rows;
-  set_point (warp->maps[index] + 6, tiling.corner);
-  warp->sizes[index][0] = tiling.width;
-  warp->sizes[index][1] = tiling.height;
-  warp->sizes[index][2] = tiling.patch_words;
-  warp->sizes[index][3] = tiling.patch_rows;
-  warp->curves[index] = interpolations[interpolation].curve;
+  set_point (pass->maps[index] + 6, tiling.corner);
+  pass->sizes[index][0] = tiling.width;
+  pass->sizes[index][1] = tiling.height;
+  pass->sizes[index][2] = tiling.patch_words;
+  pass->sizes[index][3] = tiling.patch_rows;
+  pass->curves[index] = gst_cl_interpolation_get_curve (interpolation).curve;
 }
 
 /* Chooses the kernel, and moves @back to its first tap. */
 static void
-choose_kernel (GstClWarp *warp, guint index, GstClLauncher *launcher,
+choose_kernel (GstClTurnPass *pass, guint index, GstClLauncher *launcher,
     const GstClTurn *turn, GstClAffine *back, GstClInterpolation interpolation,
     const GstClPlane *out)
 {
-  GstClPlaneWarp *plane = &warp->planes[index];
-  gboolean picks = interpolations[interpolation].taps == 1;
+  GstClPlanePass *plane = &pass->planes[index];
+  gboolean picks = gst_cl_interpolation_get_curve (interpolation).taps == 1;
 
   if (picks)
     plane->alpha = GST_CL_ALPHA_NONE;
@@ -149,7 +126,7 @@ choose_kernel (GstClWarp *warp, guint index, GstClLauncher *launcher,
     plane->columns = plane->drawn.w;
     plane->rows = plane->drawn.h;
   } else {
-    use_tiles (warp, index, launcher, back, interpolation, *out);
+    use_tiles (pass, index, launcher, back, interpolation, *out);
   }
   back->origin.x += offset_of_first_tap (interpolation, turn->sense.x);
   back->origin.y += offset_of_first_tap (interpolation, turn->sense.y);
@@ -157,7 +134,7 @@ choose_kernel (GstClWarp *warp, guint index, GstClLauncher *launcher,
 
 /* @out has only the rows that are written. Chroma rounds outward. */
 static void
-find_window (GstClPlaneWarp *warp, const GstClTurn *turn, gint parity,
+find_window (GstClPlanePass *pass, const GstClTurn *turn, gint parity,
     const GstClPlane *out)
 {
   const GstVideoRectangle *luma = &turn->window;
@@ -174,13 +151,13 @@ find_window (GstClPlaneWarp *warp, const GstClTurn *turn, gint parity,
   if (luma->w <= 0 || bottom <= top || window.h <= 0 || out->is_skipped)
     return;
 
-  warp->window = warp->drawn = window;
-  warp->drawn.x -= window.x % WORD_ALIGNED_PIXELS;
-  warp->drawn.w += window.x % WORD_ALIGNED_PIXELS;
+  pass->window = pass->drawn = window;
+  pass->drawn.x -= window.x % WORD_ALIGNED_PIXELS;
+  pass->drawn.w += window.x % WORD_ALIGNED_PIXELS;
 }
 
 gboolean
-gst_cl_warp_is_possible (const GstClTurn *turn)
+gst_cl_turn_pass_is_possible (const GstClTurn *turn)
 {
   const GstClAffine *back = &turn->back;
 
@@ -204,7 +181,7 @@ choose_edge (const GstClTurn *turn, GstClEdge asked, gboolean by_field)
 }
 
 void
-gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
+gst_cl_turn_pass_init (GstClTurnPass *pass, GstClLauncher *launcher,
     const GstClTurn *turn, const GstClSampling *sampling,
     const GstVideoInfo *info, const GstClPicture *in, GstClRows rows)
 {
@@ -221,20 +198,20 @@ gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
         (gint) round ((gdouble) bar[i] * gst_cl_plane_max_value (in->planes) /
             gst_cl_plane_max_value (out.planes));
   }
-  *warp = (GstClWarp){ rows,
+  *pass = (GstClTurnPass){ rows,
     .edge = choose_edge (turn, sampling->edge, rows.in != GST_CL_ALL_ROWS),
     .background_alpha = background[GST_VIDEO_COMP_A] << in->planes[0].shift };
 
   for (guint i = 0; i < in->n_planes; i++) {
-    GstClPlaneWarp *plane = &warp->planes[i];
+    GstClPlanePass *plane = &pass->planes[i];
     GstClPlane to = gst_cl_picture_get_field (&out, rows.out).planes[i];
     /* A plane of one row has no other for the second field. */
     GstClRows fields = { MIN (rows.in, in->planes[i].height - 1), rows.out };
     GstClAffine back;
 
     plane->alpha = find_alpha (in, i, sampling);
-    warp->backgrounds[i] = pack_pixel (in, i, background);
-    warp->bars[i] = pack_pixel (&out, i, bar);
+    pass->backgrounds[i] = gst_cl_colour_pack (in, i, background);
+    pass->bars[i] = gst_cl_colour_pack (&out, i, bar);
     find_window (plane, turn, rows.out, &to);
     if (plane->drawn.w == 0)
       continue;
@@ -246,11 +223,11 @@ gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
     /* A patch holds pixels of @in, which can be deeper than the stream's. */
     to.step = in->planes[i].step;
     to.depth = in->planes[i].depth;
-    choose_kernel (warp, i, launcher, turn, &back,
+    choose_kernel (pass, i, launcher, turn, &back,
         copies ? GST_CL_INTERPOLATION_NEAREST : sampling->interpolation, &to);
-    set_point (warp->maps[i], back.origin);
-    set_point (warp->maps[i] + 2, back.across);
-    set_point (warp->maps[i] + 4, back.down);
+    set_point (pass->maps[i], back.origin);
+    set_point (pass->maps[i] + 2, back.across);
+    set_point (pass->maps[i] + 4, back.down);
   }
 }
 
@@ -273,11 +250,11 @@ make_mean_alpha (GstClLauncher *launcher, const GstClPicture *in, gint parity)
 /* Draws the planes that have the kernel of plane @first, unless an earlier one
  * has it too. */
 static void
-draw_alike (const GstClWarp *warp, guint first, GstClLauncher *launcher,
+draw_alike (const GstClTurnPass *pass, guint first, GstClLauncher *launcher,
     const GstClPicture *in, GstClPicture to)
 {
-  const GstClPlaneWarp *planes = warp->planes;
-  GstClPicture from = gst_cl_picture_get_field (in, warp->rows.in),
+  const GstClPlanePass *planes = pass->planes;
+  GstClPicture from = gst_cl_picture_get_field (in, pass->rows.in),
                means = from;
   GstClGrid grid = { 0 };
 
@@ -299,15 +276,15 @@ draw_alike (const GstClWarp *warp, guint first, GstClLauncher *launcher,
     grid.columns = MAX (grid.columns, planes[i].columns);
     grid.rows = MAX (grid.rows, planes[i].rows);
     if (i == 1 && planes[i].alpha == GST_CL_ALPHA_SUBSAMPLED)
-      means = make_mean_alpha (launcher, in, warp->rows.in);
+      means = make_mean_alpha (launcher, in, pass->rows.in);
   }
 
   const GstClArg args[] = { GST_CL_IN (&from), GST_CL_OUT (&to),
-    GST_CL_EACH (warp->maps), GST_CL_EACH (warp->sizes),
-    GST_CL_EACH (warp->backgrounds), GST_CL_EACH (warp->curves),
-    GST_CL_VALUE (warp->edge),
+    GST_CL_EACH (pass->maps), GST_CL_EACH (pass->sizes),
+    GST_CL_EACH (pass->backgrounds), GST_CL_EACH (pass->curves),
+    GST_CL_VALUE (pass->edge),
     /* These two are ALPHA_PARAMETERS. */
-    GST_CL_IN (&means), GST_CL_VALUE (warp->background_alpha) };
+    GST_CL_IN (&means), GST_CL_VALUE (pass->background_alpha) };
 
   gst_cl_launch_grid (launcher, planes[first].kernel, grid, args,
       G_N_ELEMENTS (args) - (planes[first].alpha ? 0 : 2));
@@ -315,13 +292,13 @@ draw_alike (const GstClWarp *warp, guint first, GstClLauncher *launcher,
 
 /* Bars are either beside the window, or above and below it. */
 static void
-draw_bars (const GstClWarp *warp, GstClLauncher *launcher, GstClPicture to)
+draw_bars (const GstClTurnPass *pass, GstClLauncher *launcher, GstClPicture to)
 {
   cl_int4 windows[GST_CL_MAX_PLANES] = { 0 }, gaps[GST_CL_MAX_PLANES] = { 0 };
   gint columns = 0, rows = 0;
 
   for (guint i = 0; i < to.n_planes; i++) {
-    GstVideoRectangle window = warp->planes[i].window;
+    GstVideoRectangle window = pass->planes[i].window;
     GstClPlane *plane = &to.planes[i];
     gint bytes = gst_cl_plane_pixel_bytes (plane), right = window.x + window.w;
     gint first_word = gst_cl_div_up (window.x * bytes, 4);
@@ -337,30 +314,30 @@ draw_bars (const GstClWarp *warp, GstClLauncher *launcher, GstClPicture to)
     rows = MAX (rows, plane->height - gaps[i].s[3]);
   }
   gst_cl_launch (launcher, "rotate_bars", columns, rows, GST_CL_OUT (&to),
-      GST_CL_EACH (windows), GST_CL_EACH (gaps), GST_CL_EACH (warp->bars));
+      GST_CL_EACH (windows), GST_CL_EACH (gaps), GST_CL_EACH (pass->bars));
 }
 
 void
-gst_cl_warp_launch (const GstClWarp *warp, GstClLauncher *launcher,
+gst_cl_turn_pass_launch (const GstClTurnPass *pass, GstClLauncher *launcher,
     const GstClPicture *in, const GstClPicture *out)
 {
-  GstClPicture to = gst_cl_picture_get_field (out, warp->rows.out);
+  GstClPicture to = gst_cl_picture_get_field (out, pass->rows.out);
 
   gst_cl_picture_select_unwritten_lanes (&to);
   for (guint i = 0; i < in->n_planes; i++) {
-    if (warp->planes[i].kernel)
-      draw_alike (warp, i, launcher, in, to);
+    if (pass->planes[i].kernel)
+      draw_alike (pass, i, launcher, in, to);
   }
 }
 
 void
-gst_cl_warp_launch_bars (
-    const GstClWarp *warp, GstClLauncher *launcher, const GstClPicture *out)
+gst_cl_turn_pass_launch_bars (
+    const GstClTurnPass *pass, GstClLauncher *launcher, const GstClPicture *out)
 {
-  GstClPicture to = gst_cl_picture_get_field (out, warp->rows.out);
+  GstClPicture to = gst_cl_picture_get_field (out, pass->rows.out);
 
   /* Chroma can reach into the bars of the luma that it is woven with. */
   if (!gst_cl_picture_is_woven (out))
     gst_cl_picture_select_unwritten_lanes (&to);
-  draw_bars (warp, launcher, to);
+  draw_bars (pass, launcher, to);
 }

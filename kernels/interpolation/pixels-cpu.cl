@@ -56,43 +56,6 @@ typedef float16 Floats;
   } while (0)
 #endif
 
-/* A tap row, the taps of a pixel in one row, is gathered in parts of 1, 2 or
- * 4 words. */
-INLINE int
-tap_row_words (const int taps)
-{
-  return taps * PIXEL_BYTES <= 4 ? 1 : taps * PIXEL_BYTES <= 8 ? 2 : 4;
-}
-
-/* Sorts 16 gathered tap rows by word. */
-INLINE void
-read_tap_rows (Words *tap_row, const uint *gathered, const int taps)
-{
-  Words a = LOAD_VECTOR (uint, 16, gathered);
-
-  if (tap_row_words (taps) == 1) {
-    tap_row[0] = a;
-    return;
-  }
-
-  Words b = LOAD_VECTOR (uint, 16, gathered + 16);
-  Words even = (Words) (a.even, b.even), odd = (Words) (a.odd, b.odd);
-
-  if (tap_row_words (taps) == 2) {
-    tap_row[0] = even;
-    tap_row[1] = odd;
-    return;
-  }
-
-  Words c = LOAD_VECTOR (uint, 16, gathered + 32);
-  Words d = LOAD_VECTOR (uint, 16, gathered + 48);
-
-  tap_row[0] = (Words) (even.even, c.s048c, d.s048c);
-  tap_row[1] = (Words) (odd.even, c.s159d, d.s159d);
-  tap_row[2] = (Words) (even.odd, c.s26ae, d.s26ae);
-  tap_row[3] = (Words) (odd.odd, c.s37bf, d.s37bf);
-}
-
 /* Only for pixels of four lanes, which are whole words. */
 INLINE Pixels
 load_pixels (global const uint *from)

@@ -1,4 +1,4 @@
-/* Pixels, edges and alpha, as all of clrotate's kernels see them.
+/* Pixels and edges, as the kernels that interpolate see them.
  *
  * Words, Floats and Pixels hold a value for each pixel in hand: one on a GPU,
  * and sixteen on a CPU.
@@ -7,14 +7,7 @@
 #pragma once
 
 #include "../common/picture.cl"
-#include "rotate.h"
-
-/* A program that defines this as 1 weighs each tap's colour by its alpha. */
-#ifndef BY_ALPHA
-#define BY_ALPHA 0
-#endif
-#define PACKED_ALPHA (BY_ALPHA && STEP == 4)
-#define PLANAR_ALPHA (BY_ALPHA && STEP == 1)
+#include "interpolation.h"
 
 /* A pixel as it lies in memory, in the low bytes. */
 #if PIXEL_BYTES == 8
@@ -27,9 +20,6 @@ typedef uint Pixel;
 #define UNIT_PIXELS \
   (PIXEL_BYTES == 3 ? 4 : PIXEL_BYTES > 4 ? 1 : 4 / PIXEL_BYTES)
 #define UNIT_WORDS (UNIT_PIXELS * PIXEL_BYTES / 4)
-
-/* That of a float between 1 and 2. */
-#define FRACTION_BITS 23
 
 /* Has ones in the lanes of @out that must keep what they hold. */
 INLINE Pixel
@@ -53,50 +43,6 @@ typedef Pixel Pixels;
 #define TO_FLOATS(words) ((float) (words))
 #define TO_PIXELS(words) ((Pixel) (words))
 #endif
-
-/* Where the weights of a plane's colour are. */
-typedef struct {
-  /* Planar: a plane on the colour's grid, and its value off the edge. */
-  global const uchar *bytes;
-  Plane plane;
-  uint background;
-  /* Unless 0, the bytes from there to a plane of quarters to add. */
-  int quarters;
-  /* Packed: whether it is the first lane, or else the last. */
-  bool leads;
-} Alpha;
-
-#if BY_ALPHA
-/* Subsampled chroma has its @means: one plane, and one of quarters. */
-#define ALPHA_PARAMETERS , PICTURE_IN (means), uint background_alpha
-#define ALPHA_OF_PLANE \
-  , OF_PLANE (in).sub_x > 1 \
-      ? (Alpha){ means_bytes, means.planes[0], background_alpha, \
-            means.planes[1].offset } \
-      : (Alpha){ in_bytes, in.planes[3], background_alpha, 0, !in.lane_of[3] }
-#define WITH_ALPHA , Alpha alpha
-#define ALPHA alpha
-#else
-#define ALPHA_PARAMETERS
-#define ALPHA_OF_PLANE
-#define WITH_ALPHA
-#define ALPHA \
-  { \
-    0 \
-  }
-#endif
-
-/* The parameters of a kernel that resamples, those of its function for a plane,
- * and that function's arguments. */
-#define WARP_PARAMETERS \
-  PICTURE_IN (in), PICTURE_OUT (out), EACH (long8) maps, EACH (int4) sizes, \
-      EACH (ulong) backgrounds, EACH (float) curves, int edge ALPHA_PARAMETERS
-#define PLANE_WARP \
-  INPUT (in), OUTPUT (out), long8 map, int4 sizes, ulong background, \
-      int edge WITH_ALPHA
-#define WARP_OF_PLANE \
-  PLANE (in), PLANE (out), OF_PLANE (maps), OF_PLANE (sizes), \
-      OF_PLANE (backgrounds), edge ALPHA_OF_PLANE
 
 /* The weight of a transparent tap. It tints nothing that can be seen, and yet
  * taps that are all transparent mix as if they had no alpha. */
@@ -151,13 +97,6 @@ INLINE Floats
 value_of (Plane in, const Words *tap_row, int tap, int lane)
 {
   return TO_FLOATS (sample_of (tap_row, tap * STEP + lane) >> SHIFT (in));
-}
-
-INLINE Floats
-fraction_of (Words position)
-{
-  return AS_FLOATS ((position & ((1u << FRACTION_BITS) - 1)) | 0x3f800000u) -
-      1.0f;
 }
 
 /* NaN becomes 0. */

@@ -31,13 +31,13 @@ typedef struct {
   /* What is not bars, and that from a whole word on, in the rows written. */
   GstVideoRectangle window, drawn;
   GstClAlphaPlace alpha;
-} GstClPlaneWarp;
+} GstClPlanePass;
 
 typedef struct {
   GstClRows rows;
-  GstClPlaneWarp planes[GST_CL_MAX_PLANES];
+  GstClPlanePass planes[GST_CL_MAX_PLANES];
 
-  /* See Warp in kernels/rotate/tile.cl. GObject does not align an instance for
+  /* See Turn in kernels/rotate/tile.cl. GObject does not align an instance for
    * wide vectors. */
   cl_long maps[GST_CL_MAX_PLANES][8];
   cl_int sizes[GST_CL_MAX_PLANES][4];
@@ -45,24 +45,25 @@ typedef struct {
   cl_float curves[GST_CL_MAX_PLANES];
   cl_int edge;
   cl_uint background_alpha;
-} GstClWarp;
+} GstClTurnPass;
 
 /* Offers the programs that turn @picture. If they are @needed, that is for any
  * interpolation, but for lanczos only where @sampling has it. */
-void gst_cl_warp_offer (GstClLauncher *launcher, const GstClPicture *picture,
-    const GstClSampling *sampling, gboolean needed);
+void gst_cl_turn_pass_offer (GstClLauncher *launcher,
+    const GstClPicture *picture, const GstClSampling *sampling,
+    gboolean needed);
 
 /* Whether positions fit the kernels' numbers, as the next two need. */
-gboolean gst_cl_warp_is_possible (const GstClTurn *turn);
+gboolean gst_cl_turn_pass_is_possible (const GstClTurn *turn);
 
 /* @info describes the stream, and @in the input or a shrunk picture of it. */
-void gst_cl_warp_init (GstClWarp *warp, GstClLauncher *launcher,
+void gst_cl_turn_pass_init (GstClTurnPass *pass, GstClLauncher *launcher,
     const GstClTurn *turn, const GstClSampling *sampling,
     const GstVideoInfo *info, const GstClPicture *in, GstClRows rows);
 
 /* Draws all but the bars. @in and @out are whole frames of one format. */
-void gst_cl_warp_launch (const GstClWarp *warp, GstClLauncher *launcher,
-    const GstClPicture *in, const GstClPicture *out);
+void gst_cl_turn_pass_launch (const GstClTurnPass *pass,
+    GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out);
 /* Comes after it. @out has the stream's format. */
-void gst_cl_warp_launch_bars (
-    const GstClWarp *warp, GstClLauncher *launcher, const GstClPicture *out);
+void gst_cl_turn_pass_launch_bars (const GstClTurnPass *pass,
+    GstClLauncher *launcher, const GstClPicture *out);
