@@ -31,6 +31,7 @@ plugin_init (GstPlugin *plugin)
   REGISTER (clredact);
   REGISTER (clrotate);
   REGISTER (clupload);
+  REGISTER (clwarp);
   return registered;
 }
 

@@ -16,6 +16,7 @@ typedef float16 Floats;
 #define AS_WORDS as_uint16
 #define AS_FLOATS as_float16
 #define TO_FLOATS(words) CONVERT_VECTOR (float, 16, as_int16 (words))
+#define TO_WHOLE(floats) as_uint16 (CONVERT_VECTOR (int, 16, floats))
 #define TO_PIXELS(words) CONVERT_VECTOR (ulong, 16, words)
 #define COLUMN_NUMBERS(type) \
   (type) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)

@@ -40,7 +40,8 @@ typedef float Floats;
 typedef Pixel Pixels;
 #define AS_WORDS as_uint
 #define AS_FLOATS as_float
-#define TO_FLOATS(words) ((float) (words))
+#define TO_FLOATS(words) ((float) (int) (words))
+#define TO_WHOLE(floats) ((uint) (int) (floats))
 #define TO_PIXELS(words) ((Pixel) (words))
 #endif
 

@@ -2,6 +2,7 @@
 filter_names = [
   'bilateral',
   'rotate',
+  'warp',
   'dilate',
   'mean',
   'denoise',

@@ -43,7 +43,7 @@ struct _Model {
 
 /* Those too large for their descriptor's file. */
 extern const Model rotate_model, dilate_model, mean_model, convert_model,
-    redact_model;
+    redact_model, warp_model;
 
 /* The frames of clmean's time mode. */
 typedef struct {

@@ -123,6 +123,7 @@ gst_cl_filter_stop (GstBaseTransform *trans)
 
   GST_OBJECT_LOCK (self);
   priv->has_mapping = FALSE;
+  g_clear_pointer (&priv->mapping.bend, g_free);
   read_device_stats (priv);
   g_autoptr (GstClDevice) device G_GNUC_UNUSED =
       g_steal_pointer (&priv->device);
@@ -311,6 +312,7 @@ gst_cl_filter_set_mapping (GstClFilter *filter, GstClMapping mapping)
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
 
   GST_OBJECT_LOCK (filter);
+  g_free (priv->mapping.bend);
   priv->mapping = mapping;
   priv->has_mapping = TRUE;
   GST_OBJECT_UNLOCK (filter);
@@ -320,15 +322,20 @@ static gboolean
 gst_cl_filter_src_event (GstBaseTransform *trans, GstEvent *event)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (GST_CL_FILTER (trans));
+  GstClPoint pointer;
 
-  if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION) {
+  if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION &&
+      gst_navigation_event_get_coordinates (event, &pointer.x, &pointer.y)) {
     GST_OBJECT_LOCK (trans);
-    GstClMapping mapping = priv->mapping;
     gboolean has_mapping = priv->has_mapping;
+    if (has_mapping)
+      pointer = gst_cl_mapping_move_pointer (&priv->mapping, pointer);
     GST_OBJECT_UNLOCK (trans);
 
-    if (has_mapping)
-      event = gst_cl_mapping_move_pointer (&mapping, event);
+    if (has_mapping) {
+      event = gst_event_make_writable (event);
+      gst_navigation_event_set_coordinates (event, pointer.x, pointer.y);
+    }
   }
   return GST_BASE_TRANSFORM_CLASS (parent_class)->src_event (trans, event);
 }

@@ -85,5 +85,5 @@ struct _GstClFilterClass {
 void gst_cl_filter_class_add_pads (GstClFilterClass *klass, const gchar *caps);
 
 /* For configuring a filter that moves pixels: metas and pointer events then
- * follow them. */
+ * follow them. Takes any bend of @mapping, for g_free (). */
 void gst_cl_filter_set_mapping (GstClFilter *filter, GstClMapping mapping);

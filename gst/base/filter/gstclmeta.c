@@ -68,15 +68,18 @@ gst_cl_meta_copy_detections (
 
   while (gst_analytics_relation_meta_iterate ((GstAnalyticsRelationMeta *) meta,
       &state, gst_analytics_od_mtd_get_mtd_type (), &detection)) {
-    GstVideoRectangle box;
+    GstVideoRectangle boxes[GST_CL_MAX_BOXES];
     gfloat confidence;
 
-    if (gst_analytics_od_mtd_get_location (
-            &detection, &box.x, &box.y, &box.w, &box.h, &confidence) &&
-        (!func || func (&box, data))) {
+    if (!gst_analytics_od_mtd_get_location (&detection, &boxes->x, &boxes->y,
+            &boxes->w, &boxes->h, &confidence))
+      continue;
+
+    guint count = func ? func (boxes[0], boxes, data) : 1;
+    for (const GstVideoRectangle *box = boxes; box < boxes + count; box++) {
       gst_analytics_relation_meta_add_od_mtd (all,
-          gst_analytics_od_mtd_get_obj_type (&detection), box.x, box.y, box.w,
-          box.h, confidence, &added);
+          gst_analytics_od_mtd_get_obj_type (&detection), box->x, box->y,
+          box->w, box->h, confidence, &added);
     }
   }
 #else

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include <gst/video/video.h>
+#include "base/geometry/gstclbend.h"
 
 /* Also in a build without GStreamer's analytics library. */
 gboolean gst_cl_meta_is_analytics (const GstMeta *meta);
@@ -20,8 +20,10 @@ void gst_cl_buffer_drop_colour_metas (GstBuffer *buffer);
 /* Gives @to a copy of @meta, which is on @from. */
 void gst_cl_meta_copy (GstMeta *meta, GstBuffer *from, GstBuffer *to);
 
-/* May change @box. Returns FALSE to leave its detection out. */
-typedef gboolean (*GstClBoxFunc) (GstVideoRectangle *box, gconstpointer data);
+/* Sets up to GST_CL_MAX_BOXES @boxes to where @box goes, and returns how many.
+ */
+typedef guint (*GstClBoxFunc) (
+    GstVideoRectangle box, GstVideoRectangle *boxes, gconstpointer data);
 
 /* Adds the detections of @meta, an analytics meta, to those of @to, without
  * their relations. @func may be NULL. Without the analytics library it only

@@ -67,29 +67,32 @@ move_box (const GstClMapping *mapping, gdouble x, gdouble y, gdouble width,
   return TRUE;
 }
 
-static gboolean
-move_rectangle (const GstClMapping *mapping, guint *x, guint *y, guint *width,
-    guint *height)
+/* A GstClBoxFunc. */
+static guint
+find_boxes (GstVideoRectangle box, GstVideoRectangle *boxes, gconstpointer data)
 {
-  GstVideoRectangle box;
+  const GstClMapping *mapping = data;
+  GstClPoint first = { box.x - 0.5, box.y - 0.5 };
 
-  /* A box that starts left of the picture or above it has wrapped round. */
-  if (!move_box (mapping, (gint32) *x, (gint32) *y, *width, *height, &box))
-    return FALSE;
-
-  *x = box.x;
-  *y = box.y;
-  *width = box.w;
-  *height = box.h;
-  return TRUE;
+  if (!mapping->bend)
+    return move_box (mapping, box.x, box.y, box.w, box.h, boxes);
+  return gst_cl_bend_find_boxes (mapping->bend, first,
+      (GstClPoint){ first.x + box.w, first.y + box.h }, boxes);
 }
+
+/* A box that starts left of the picture or above it has wrapped round. */
+#define BOX_OF(meta, width, height) \
+  ((GstVideoRectangle){ (gint32) (meta)->x, (gint32) (meta)->y, \
+      (gint) MIN ((meta)->width, G_MAXINT), \
+      (gint) MIN ((meta)->height, G_MAXINT) })
 
 static gboolean
 is_upright (const GstClMapping *mapping)
 {
   const GstClAffine *back = &mapping->back;
 
-  return back->across.x > 0 && back->down.y > 0 && back->across.y == 0;
+  return !mapping->bend && back->across.x > 0 && back->down.y > 0 &&
+      back->across.y == 0;
 }
 
 /* Whether all of @in fills all of @out, as in videoscale. */
@@ -138,6 +141,9 @@ static gboolean
 offer_matrix (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
 {
 #if GST_CHECK_VERSION(1, 28, 0)
+  if (adjustment->mapping->bend)
+    return FALSE;
+
   const GstVideoRectangle *window = &adjustment->mapping->window;
   GstClAffine forth = gst_cl_affine_invert (&adjustment->mapping->back);
   GstClPoint corner = map_position (&forth, 0, 0);
@@ -171,10 +177,45 @@ offer_scale (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
   }
 }
 
-static gboolean
-move_detection (GstVideoRectangle *box, gconstpointer mapping)
+static void
+place_region (GstVideoRegionOfInterestMeta *region, GstVideoRectangle box)
 {
-  return move_box (mapping, box->x, box->y, box->w, box->h, box);
+  region->x = box.x;
+  region->y = box.y;
+  region->w = box.w;
+  region->h = box.h;
+}
+
+static gboolean
+move_region (Adjustment *adjustment, GstBuffer *buffer,
+    GstVideoRegionOfInterestMeta *region)
+{
+  GstVideoRectangle boxes[GST_CL_MAX_BOXES];
+  guint count = find_boxes (BOX_OF (region, w, h), boxes, adjustment->mapping);
+
+  /* From the last, so that the meta itself is left with the first. */
+  for (guint i = count; i-- > 0;) {
+    place_region (region, boxes[i]);
+    if (i > 0)
+      gst_cl_meta_copy (&region->meta, buffer, get_transformed (adjustment));
+  }
+  return count > 0;
+}
+
+static gboolean
+move_crop (const GstClMapping *mapping, GstVideoCropMeta *crop)
+{
+  GstVideoRectangle boxes[GST_CL_MAX_BOXES];
+
+  if (!mapping->keeps_crop ||
+      !find_boxes (BOX_OF (crop, width, height), boxes, mapping))
+    return FALSE;
+
+  crop->x = boxes[0].x;
+  crop->y = boxes[0].y;
+  crop->width = boxes[0].w;
+  crop->height = boxes[0].h;
+  return TRUE;
 }
 
 /* Returns whether @meta is right for the output. */
@@ -184,19 +225,10 @@ move_meta (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
   const GstClMapping *mapping = adjustment->mapping;
   GType api = meta->info->api;
 
-  if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
-    GstVideoRegionOfInterestMeta *region = (gpointer) meta;
-
-    return move_rectangle (
-        mapping, &region->x, &region->y, &region->w, &region->h);
-  }
-  if (api == GST_VIDEO_CROP_META_API_TYPE) {
-    GstVideoCropMeta *crop = (gpointer) meta;
-
-    return mapping->keeps_crop &&
-        move_rectangle (
-            mapping, &crop->x, &crop->y, &crop->width, &crop->height);
-  }
+  if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
+    return move_region (adjustment, buffer, (gpointer) meta);
+  if (api == GST_VIDEO_CROP_META_API_TYPE)
+    return move_crop (mapping, (gpointer) meta);
   if (api == GST_VIDEO_META_API_TYPE || !is_affected (mapping, meta))
     return TRUE;
 
@@ -205,10 +237,10 @@ move_meta (Adjustment *adjustment, GstBuffer *buffer, GstMeta *meta)
     offer_scale (adjustment, buffer, meta);
   /* GStreamer's detections refuse an oblique matrix, and before 1.28 any. */
   if (gst_cl_meta_is_analytics (meta) &&
-      (gst_cl_affine_is_oblique (&mapping->back) ||
+      (mapping->bend || gst_cl_affine_is_oblique (&mapping->back) ||
           !GST_CHECK_VERSION (1, 28, 0))) {
     gst_cl_meta_copy_detections (
-        meta, get_transformed (adjustment), move_detection, mapping);
+        meta, get_transformed (adjustment), find_boxes, mapping);
   }
   return FALSE;
 }
@@ -242,16 +274,14 @@ gst_cl_mapping_move_metas (const GstClMapping *mapping, const GstVideoInfo *in,
   gst_buffer_unref (adjustment.transformed);
 }
 
-GstEvent *
-gst_cl_mapping_move_pointer (const GstClMapping *mapping, GstEvent *event)
+GstClPoint
+gst_cl_mapping_move_pointer (const GstClMapping *mapping, GstClPoint pointer)
 {
-  gdouble x, y;
+  GstClPoint from, centred = { pointer.x - 0.5, pointer.y - 0.5 };
 
-  if (!gst_navigation_event_get_coordinates (event, &x, &y))
-    return event;
-
-  GstClPoint source = map_position (&mapping->back, x, y);
-  event = gst_event_make_writable (event);
-  gst_navigation_event_set_coordinates (event, source.x, source.y);
-  return event;
+  if (!mapping->bend)
+    return map_position (&mapping->back, pointer.x, pointer.y);
+  if (mapping->bend->back (mapping->bend, centred, &from) > 0)
+    return (GstClPoint){ from.x + 0.5, from.y + 0.5 };
+  return (GstClPoint){ -1, -1 };
 }

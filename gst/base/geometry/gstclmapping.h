@@ -3,9 +3,7 @@
 
 #pragma once
 
-#include "gstclaffine.h"
-
-#include <gst/video/video.h>
+#include "gstclbend.h"
 
 /* Where a filter puts the picture. */
 typedef struct {
@@ -15,6 +13,8 @@ typedef struct {
   GstVideoRectangle window;
   /* Whether a crop meta still means something in the output. */
   gboolean keeps_crop;
+  /* Unless NULL, it takes the place of all that. */
+  GstClBend *bend;
 } GstClMapping;
 
 /* The mapping by which @source of the input fills @window. */
@@ -25,6 +25,6 @@ GstClMapping gst_cl_mapping_between (
 void gst_cl_mapping_move_metas (const GstClMapping *mapping,
     const GstVideoInfo *in, const GstVideoInfo *out, GstBuffer *buffer);
 
-/* Takes the navigation @event, and returns it in the input's coordinates. */
-GstEvent *gst_cl_mapping_move_pointer (
-    const GstClMapping *mapping, GstEvent *event);
+/* Returns where a @pointer on the output is in the input. */
+GstClPoint gst_cl_mapping_move_pointer (
+    const GstClMapping *mapping, GstClPoint pointer);

@@ -1,0 +1,148 @@
+/* A mesh on a CPU: a work-item draws a band, in strips that are a vector wide.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "mesh.cl"
+
+#define BATCH_ROWS (CPU_GATHERED_PIXELS / 16)
+#define STRIP_ROWS (2 * BATCH_ROWS)
+
+/* Each step is a loop of its own, so that none waits for the one before.
+ * Returns false, and draws nothing, if a pixel needs more than its @taps. */
+INLINE bool
+draw_batch (const Gather *gather, Strip strip, const Track *track, int top,
+    int rows, const int taps)
+{
+  Floats across[BATCH_ROWS], down[BATCH_ROWS], room = 1;
+  uint offsets[CPU_GATHERED_PIXELS] __attribute__ ((aligned (64)));
+  uint gathered[MAX_PARTS][MAX_TAPS][4 * CPU_GATHERED_PIXELS]
+      __attribute__ ((aligned (64)));
+  global const uint *words = find_first_word (gather, gather->in);
+
+  for (int i = 0; i < rows; i++) {
+    float v = find_v (gather, strip.facet, top + i);
+    Floats x = evaluate (&track->x, v, false);
+    Floats y = evaluate (&track->y, v, false);
+
+    room = least_of (least_of (room, find_margin (track, strip, v)),
+        find_room (gather, x, y, taps));
+    across[i] = find_fraction (x);
+    down[i] = find_fraction (y);
+    STORE_VECTOR (
+        uint, 16, find_first_tap (gather, x, y, taps), offsets + 16 * i);
+  }
+  if (largest (-room) >= 0)
+    return false;
+
+#pragma unroll
+  for (int part = 0; part < MAX_PARTS; part++) {
+    if (has_part (part, taps)) {
+      gather_tap_rows (gathered[part], words + 4 * part, gather->in.stride / 4,
+          offsets, 16 * rows, taps);
+    }
+  }
+
+  for (int i = 0; i < rows; i++) {
+    Words tap_rows[MAX_TAPS][TAP_ROW_WORDS];
+
+#pragma unroll
+    for (int g = 0; g < MAX_PARTS * MAX_TAPS; g++) {
+      int part = g / MAX_TAPS, row = g % MAX_TAPS;
+
+      if (row < taps && has_part (part, taps)) {
+        read_tap_rows (tap_rows[row] + 4 * part,
+            gathered[part][row] + 16 * i * tap_row_words (taps), taps);
+      }
+    }
+    write_row (gather, strip, top + i,
+        interpolate_taps (
+            tap_rows, gather->in, across[i], down[i], gather->curve, taps));
+  }
+  return true;
+}
+
+INLINE int
+draw_batches (const Gather *shared, Strip strip, const int taps)
+{
+  /* A copy, which no store to the picture can be suspected of changing. */
+  const Gather gather = *shared;
+  Track track;
+
+  find_track (&track, &gather, strip);
+  for (int top = strip.top; top < strip.bottom; top += BATCH_ROWS) {
+    int rows = strip.bottom - top;
+
+    if (!draw_batch (&gather, strip, &track, top,
+            rows < BATCH_ROWS ? rows : BATCH_ROWS, taps))
+      return top;
+  }
+  return strip.bottom;
+}
+
+WIDE_STAGE int
+draw_linear (const Gather *gather, Strip strip)
+{
+  return draw_batches (gather, strip, 2);
+}
+
+WIDE_STAGE int
+draw_cubic (const Gather *gather, Strip strip)
+{
+  return draw_batches (gather, strip, 4);
+}
+
+INLINE int
+draw_directly (const Gather *gather, Strip strip)
+{
+  return gather->taps == 2 ? draw_linear (gather, strip)
+                           : draw_cubic (gather, strip);
+}
+
+/* Draws what @facet has of the rows from @top to @bottom. */
+INLINE void
+draw_facet (
+    const Gather *gather, global const GstClFacet *facet, int top, int bottom)
+{
+  int2 first = first_sample (gather, facet->left, facet->top);
+  int2 end = first_sample (gather, facet->right, facet->bottom);
+  Strip strip = { facet, first.x, 16, first.y > top ? first.y : top,
+    end.y < bottom ? end.y : bottom };
+
+  for (; strip.top < strip.bottom && strip.left < end.x; strip.left += 16) {
+    strip.columns = end.x - strip.left < 16 ? end.x - strip.left : 16;
+    draw_strip (gather, strip);
+  }
+}
+
+WIDE_STAGE void
+draw_rows (const Gather *gather, int top, int bottom)
+{
+  /* Each side of the output is halved at most 16 times. */
+  int pending[2 * 16 + 1], n_pending = 1;
+
+  pending[0] = 0;
+  while (n_pending > 0) {
+    int index = pending[--n_pending];
+    global const GstClFacet *facet = gather->facets + index;
+
+    if (first_sample (gather, 0, facet->top).y >= bottom ||
+        first_sample (gather, 0, facet->bottom).y <= top)
+      continue;
+    if (facet->kind == GST_CL_FACET_SPLIT) {
+      pending[n_pending++] = facet->second_half;
+      pending[n_pending++] = index + 1;
+    } else {
+      draw_facet (gather, facet, top, bottom);
+    }
+  }
+}
+
+INLINE void
+draw_plane (const Gather *gather, Part part)
+{
+  int height = gather->out.height;
+  int2 band = part_of (band_rows (div_up (height, STRIP_ROWS)), part);
+
+  for (int top = band.x * STRIP_ROWS; top < band.y * STRIP_ROWS;
+       top += STRIP_ROWS)
+    draw_rows (gather, top, min (top + STRIP_ROWS, height));
+}
