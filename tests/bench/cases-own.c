@@ -8,6 +8,8 @@
 /* A setting that costs more than this beside its neighbour is a cliff. */
 #define CLIFF 3.0
 
+#define FISHEYE "clwarp lens=fisheye mount=ceiling"
+
 /* A sixteenth of the frame, on no boundary that would suit the kernels. */
 static void
 add_region (List *list)
@@ -32,6 +34,29 @@ add_faces (List *list)
   add (list,
       (Case){
           "growth/thousand-faces", METHOD_COST, CLIFF, many, "16 faces", few });
+}
+
+static void
+add_panning (List *list)
+{
+  static const struct {
+    const gchar *name, *filter;
+  } views[] = {
+    { "flat", FISHEYE " pan=30" },
+    { "panorama", FISHEYE " pan=30 view=panorama" },
+    { "calibrated",
+        "clwarp pan=5 camera-matrix=536,536,320,180 calibration-width=640 "
+        "distortion=-0.27,-0.04,0.002,0,0.24" },
+  };
+
+  foreach (view, views) {
+    Setup fixed = host_to_host (list, view->filter, 1080), panning = fixed;
+
+    panning.animated = "pan";
+    add (list,
+        (Case){ text ("growth/panning-%s", view->name), METHOD_COST, 2, panning,
+            "a fixed pan", fixed });
+  }
 }
 
 /* Compares two sizes or formats of one filter, byte for byte. */
@@ -134,6 +159,12 @@ static const struct {
   { "rotate-scale", ROTATE, "scale=2", "scale=1" },
   { "rotate-by-alpha", ROTATE, "weight-by-alpha=true", "weight-by-alpha=false",
       1, GST_VIDEO_FORMAT_BGRA },
+  { "warp-nearest", FISHEYE, "interpolation=nearest",
+      "interpolation=bilinear" },
+  { "warp-cubic", FISHEYE, "interpolation=bicubic", "interpolation=bilinear" },
+  { "warp-lanczos", FISHEYE, "interpolation=lanczos", "interpolation=bicubic",
+      36 / 16.0 },
+  { "warp-shrinking", "clwarp", "fov=110", "fov=90 roll=1" },
   { "dilate-4", "cldilate", "kernel-width=4", "kernel-width=3" },
   { "dilate-5", "cldilate", "kernel-width=5", "kernel-width=3" },
   { "dilate-9", "cldilate", "kernel-width=9", "kernel-width=5" },
@@ -189,6 +220,7 @@ add_own_comparisons (List *list)
   add_growth (list);
   add_region (list);
   add_faces (list);
+  add_panning (list);
   add_formats (list);
   add_settings (list);
 }

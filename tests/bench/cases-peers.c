@@ -16,6 +16,7 @@
   "geq=i=nearest:lum='clip((17*p(X,Y)-p(X-1,Y-1)-p(X,Y-1)-p(X+1,Y-1)" \
   "-p(X-1,Y)-p(X+1,Y)-p(X-1,Y+1)-p(X,Y+1)-p(X+1,Y+1))/9+0.5,0,255)'"
 #define GAUSSIAN "clmean mode=gaussian sigma="
+#define LENS "clwarp distortion=-0.2"
 #define MEASURE "clmean mode=frame draw=false message=true"
 
 static const gint main_heights[] = { 1080, 2160 };
@@ -118,6 +119,8 @@ add_host_to_host (List *list)
         add_bus_case (list, TO_BGRX, *height, 0.9);
       else if (filter_find (filter) == filter_find (REDACT))
         add_bus_case (list, REDACT, *height, 0.9);
+      else if (filter_find (filter) == filter_find (LENS))
+        add_bus_case (list, LENS, *height, 0.9);
       else
         add_bus_case (list, filter, *height, 0.95);
     }
@@ -158,6 +161,7 @@ static const Operation operations[] = {
   { "rotate-bilinear", ROTATE, "bilinear 17", { 1, 1.3 }, { 1.9, 1.3 } },
   { "rotate-bicubic", ROTATE " interpolation=catmull-rom", "bicubic 17",
       { 1, 1.3 }, { 1.2, 1.2 }, { 4.5 } },
+  { "lens", LENS, "lens 20", { 1.5, 1.5 }, { 1.5, 1.5 } },
   { "dilate-3", "cldilate", "dilate 3", { 1, 1 }, { 1.2, 1, 0.8 } },
   { "dilate-31", "cldilate kernel-width=31", "dilate 31", { 0, 15 },
       { 2.5, 1 } },

@@ -322,6 +322,16 @@ next_frame (Stream *self, guint index, gboolean fresh)
   return g_steal_pointer (&buffer);
 }
 
+/* The same value costs as much as a new one, and leaves the pixels known. */
+static void
+set_again (GstElement *element, const gchar *property)
+{
+  gdouble value;
+
+  g_object_get (element, property, &value, NULL);
+  g_object_set (element, property, value, NULL);
+}
+
 static gboolean
 push (Stream *self, guint frames, gboolean fresh, GError **error)
 {
@@ -341,6 +351,8 @@ push (Stream *self, guint frames, gboolean fresh, GError **error)
 
       g_usleep (MAX (early, 0));
     }
+    if (self->setup.animated)
+      set_again (self->first, self->setup.animated);
     buffer = next_frame (self, (fresh ? i : self->pushed) % BENCH_RING, fresh);
     if (!buffer || gst_pad_push (self->src, buffer) != GST_FLOW_OK) {
       fail_with (self, "the pipeline refuses a frame");

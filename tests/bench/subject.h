@@ -47,6 +47,7 @@ struct _Setup {
   guint variant; /* of a peer that has several */
   const gchar *colorimetry; /* of the input; NULL for its size's default */
   const gchar *output; /* caps with what the filter must change, or NULL */
+  const gchar *animated; /* a double that is set before each frame, or NULL */
   guint faces; /* metas on each frame; see content_get_face () */
 };
 

@@ -20,7 +20,7 @@ typedef struct {
   int step, out_step;
   Npp8u *in[RING], *out, *scratch;
   Npp64f *mean;
-  Npp32f *weights;
+  Npp32f *weights, *map;
   /* One frame on the host. */
   Npp8u *staged;
 } Frames;
@@ -118,6 +118,42 @@ load_gaussian (Frames *frames, int sigma)
   free (weights);
 }
 
+/* All x and then all y, for a lens that sees 90 degrees across. */
+static void
+load_lens (Frames *frames, float k1)
+{
+  int width = frames->size.width, height = frames->size.height;
+  size_t count = (size_t) width * height;
+  float focal = (float) width / 2, x = focal - 0.5F,
+        y = (float) (height - 1) / 2;
+  Npp32f *map = malloc (2 * count * sizeof *map);
+
+  for (size_t i = 0; i < count; i++) {
+    float u = (float) (i % width) - x, v = (float) (i / width) - y;
+    float stretch = 1 + k1 * (u * u + v * v) / (focal * focal);
+
+    map[i] = x + u * stretch;
+    map[count + i] = y + v * stretch;
+  }
+  frames->map = reallocate (frames->map, 2 * count * sizeof *map);
+  cudaMemcpy (
+      frames->map, map, 2 * count * sizeof *map, cudaMemcpyHostToDevice);
+  cudaDeviceSynchronize ();
+  free (map);
+}
+
+static NppStatus
+remap (const Frames *frames, const Npp8u *in)
+{
+  NppiRect whole = { 0, 0, frames->size.width, frames->size.height };
+  int map_step = whole.width * (int) sizeof *frames->map;
+
+  return nppiRemap_8u_C1R_Ctx (in, frames->size, frames->step, whole,
+      frames->map, map_step, frames->map + (size_t) whole.width * whole.height,
+      map_step, frames->out, frames->step, frames->size, NPPI_INTER_LINEAR,
+      context);
+}
+
 static NppStatus
 rotate (const Frames *frames, const Npp8u *in, int degrees, int interpolation)
 {
@@ -170,6 +206,8 @@ filter (const Request *request, const Frames *frames, const Npp8u *in)
     return rotate (frames, in, number, NPPI_INTER_LINEAR);
   if (strcmp (operation, "bicubic") == 0)
     return rotate (frames, in, number, NPPI_INTER_CUBIC);
+  if (strcmp (operation, "lens") == 0)
+    return remap (frames, in);
   if (strcmp (operation, "dilate") == 0 && number == 3)
     return nppiDilate3x3Border_8u_C1R_Ctx (in, step, size, origin, frames->out,
         step, size, NPP_BORDER_REPLICATE, context);
@@ -211,6 +249,8 @@ run (const Request *request, Frames *frames)
 
   if (strcmp (request->operation, "gaussian") == 0)
     load_gaussian (frames, request->number);
+  if (strcmp (request->operation, "lens") == 0)
+    load_lens (frames, (float) -request->number / 100);
   start = now ();
   for (int i = 0; i < request->frames && status >= NPP_SUCCESS; i++)
     status = filter (request, frames, frames->in[i % RING]);

@@ -1,5 +1,6 @@
 # Times OpenCV on two threads; ../peers.c describes the dialogue.
 # SPDX-License-Identifier: LGPL-2.1-or-later
+import functools
 import sys
 import time
 from collections.abc import Callable
@@ -21,6 +22,16 @@ def load_frames(width: int, height: int, channels: int) -> np.ndarray:
     return np.frombuffer(data, np.uint8).reshape(RING, height, width, channels)
 
 
+@functools.cache
+def make_maps(width: int, height: int, k1: float) -> Any:
+    """Fixed-point, for a lens that sees 90 degrees across."""
+    focal, centre = width / 2, ((width - 1) / 2, (height - 1) / 2)
+    matrix = np.array([[focal, 0, centre[0]], [0, focal, centre[1]], [0, 0, 1]])
+    return cv2.initUndistortRectifyMap(
+        matrix, np.array([k1, 0, 0, 0]), None, matrix, (width, height), cv2.CV_16SC2
+    )
+
+
 def make_filter(
     operation: str, number: int, out: np.ndarray
 ) -> Callable[[np.ndarray], Any]:
@@ -30,6 +41,7 @@ def make_filter(
     # It sums the differences over the channels, so this smooths as much as ours.
     sigma_range = SIGMA_RANGE * channels**0.5
     edge = cv2.BORDER_REPLICATE
+    maps = make_maps(width, height, -number / 100) if operation == "lens" else ()
     return {
         "bilateral": lambda frame: cv2.bilateralFilter(
             frame, 2 * number + 1, sigma_range, number / 1.5, out, edge
@@ -40,6 +52,7 @@ def make_filter(
         "bicubic": lambda frame: cv2.warpAffine(
             frame, matrix, (width, height), out, cv2.INTER_CUBIC
         ),
+        "lens": lambda frame: cv2.remap(frame, *maps, cv2.INTER_LINEAR, out),
         "dilate": lambda frame: cv2.dilate(frame, window, out),
         "box": lambda frame: cv2.blur(frame, window.shape, out, borderType=edge),
         "gaussian": lambda frame: cv2.GaussianBlur(
