@@ -7,6 +7,8 @@
 #include "strip.cl"
 
 #define MOST_TAPS (6 * GST_CL_MOST_WIDENING)
+/* So many taps of a row are read at once. */
+#define WORD_PIXELS (CPU_SHAPE && PIXEL_BYTES < 3 ? 4 / PIXEL_BYTES : 1)
 /* Beyond every picture, and yet a float still counts samples there. */
 #define FAR_AWAY 65536.0f
 
@@ -16,6 +18,8 @@ typedef struct {
   Floats first, lead;
   /* 1 over how many times the interpolation is widened. */
   Floats scale;
+  /* How much more a tap weighs for each sample that it lies before. */
+  Floats skew;
   /* Of the pixel that has the most. */
   int count;
 } Span;
@@ -49,6 +53,7 @@ find_span (Span *span, Floats *margin, const Gather *gather, Floats at,
   span->first = whole > start ? whole : whole + 1.0f;
   span->lead = start + reach - span->first;
   span->scale = 1.0f / widening;
+  span->skew = 0;
   if (gather->edge == GST_CL_EDGE_IGNORE)
     *margin = least_of (*margin, least_of (at + reach + 1.0f, length - start));
 }
@@ -60,6 +65,23 @@ count_taps (const Gather *gather, Floats widening, Floats margin)
   float most = gather->taps * largest (margin > 0.0f ? widening : 0);
 
   return (int) most + (most > (int) most);
+}
+
+/* A widened bilinear would weigh a point up to a twelfth of a sample off. */
+INLINE void
+balance (Span *span)
+{
+  Floats moment = 0, spread = 1e-4f;
+
+#pragma unroll 1
+  for (int i = 0; i < span->count; i++) {
+    Floats ahead = span->lead - (float) i;
+    Floats weight = most_of (1.0f - most_of (ahead, -ahead) * span->scale, 0);
+
+    moment += weight * ahead;
+    spread += weight * ahead * ahead;
+  }
+  span->skew = -moment / spread;
 }
 
 INLINE Floats
@@ -83,7 +105,8 @@ find_tap (const Gather *gather, const Span *span, int i, int length)
   Tap tap = { TO_WHOLE (index), 1 };
 
   if (gather->taps == 2)
-    tap.weight = weigh_by (distance, gather->curve, 2);
+    tap.weight =
+        weigh_by (distance, gather->curve, 2) * (1.0f + span->skew * ahead);
   else if (gather->taps == 4)
     tap.weight = weigh_by (distance, gather->curve, 4);
   else if (gather->taps == 6)
@@ -94,20 +117,22 @@ find_tap (const Gather *gather, const Span *span, int i, int length)
   return tap;
 }
 
+/* Reads WORD_PIXELS pixels from @column on. */
 INLINE void
 read_pixels (Words *words, const Gather *gather, Plane plane, Words column,
     Words row)
 {
-  Words offsets = find_offset (plane, column, row);
+  global const uint *first = find_first_word (gather, plane);
+  Words at = find_offset (plane, column, row);
 
 #if CPU_SHAPE
   uint places[16], gathered[MAX_TAPS][4 * CPU_GATHERED_PIXELS];
 
-  STORE_VECTOR (uint, 16, offsets, places);
-  gather_tap_rows (gathered, find_first_word (gather, plane), 0, places, 16, 1);
+  STORE_VECTOR (uint, 16, at, places);
+  gather_tap_rows (gathered, first, 0, places, 16, 1);
   read_tap_rows (words, gathered[0], 1);
 #else
-  read_tap_row (words, find_first_word (gather, plane), offsets, PIXEL_BYTES);
+  read_tap_row (words, first, at, WORD_PIXELS * PIXEL_BYTES);
 #endif
 }
 
@@ -137,13 +162,16 @@ typedef struct {
   Floats lanes[STEP], weight;
 } Sums;
 
+/* @pixels were read from the column @first on. */
 INLINE void
-add_tap (Sums *sums, const Gather *gather, Tap across, Tap down)
+add_tap (Sums *sums, const Gather *gather, const Words *pixels, Words first,
+    Tap across, Tap down)
 {
   Floats weight = across.inside * down.inside;
-  Words words[TAP_ROW_WORDS];
+  Words words[2] = { pixels[0], pixels[PIXEL_BYTES > 4] };
 
-  read_pixels (words, gather, gather->in, across.index, down.index);
+  if (WORD_PIXELS > 1)
+    words[0] >>= (across.index - first) * (8 * PIXEL_BYTES);
   if (STEP == 1 && gather->by_alpha) {
     weight *= AS_WEIGHT (read_alpha (gather, across.index, down.index));
   } else if (STEP == 4 && gather->by_alpha) {
@@ -201,27 +229,36 @@ sum_taps (const Gather *gather, const Span *x, const Span *y, Floats margin)
 #endif
 
 #pragma unroll 1
+  for (int i = 0; i < x->count; i++) {
+    Tap column = find_tap (gather, x, i, gather->in.width);
+
+    across.all += column.weight;
+    across.inside += column.inside;
+#if CPU_SHAPE
+    kept[i] = column;
+#endif
+  }
+
+#pragma unroll 1
   for (int j = 0; j < y->count; j++) {
     Tap row = find_tap (gather, y, j, gather->in.height);
+    Words pixels[TAP_ROW_WORDS] = { 0 }, first = 0;
 
     down.all += row.weight;
     down.inside += row.inside;
 #pragma unroll 1
     for (int i = 0; i < x->count; i++) {
 #if CPU_SHAPE
-      if (j == 0)
-        kept[i] = find_tap (gather, x, i, gather->in.width);
-
       Tap column = kept[i];
 #else
       Tap column = find_tap (gather, x, i, gather->in.width);
 #endif
 
-      if (j == 0) {
-        across.all += column.weight;
-        across.inside += column.inside;
+      if (i % WORD_PIXELS == 0) {
+        first = column.index;
+        read_pixels (pixels, gather, gather->in, first, row.index);
       }
-      add_tap (&sums, gather, column, row);
+      add_tap (&sums, gather, pixels, first, column, row);
     }
   }
   return finish_pixels (&sums, gather, across.all * down.all,
@@ -229,8 +266,9 @@ sum_taps (const Gather *gather, const Span *x, const Span *y, Floats margin)
 }
 
 WIDE_STAGE void
-draw_by_taps (const Gather *gather, Strip strip)
+draw_by_taps (const Gather *shared, Strip strip)
 {
+  const Gather own = *shared, *gather = &own;
   bool widens = may_widen (gather, strip.facet);
   float2 pace = find_pace (strip.facet);
   Column x_slope = { 0 }, y_slope = { 0 };
@@ -268,6 +306,10 @@ draw_by_taps (const Gather *gather, Strip strip)
         gather->in.height);
     x.count = count_taps (gather, x_widening, margin);
     y.count = count_taps (gather, y_widening, margin);
+    if (widens && gather->taps == 2 && gather->curve == 0) {
+      balance (&x);
+      balance (&y);
+    }
     write_row (gather, strip, row, sum_taps (gather, &x, &y, margin));
   }
 }

@@ -4,7 +4,24 @@
 #include "mesh.cl"
 
 #define BATCH_ROWS (CPU_GATHERED_PIXELS / 16)
-#define STRIP_ROWS (2 * BATCH_ROWS)
+#define STRIP_ROWS (4 * BATCH_ROWS)
+#define STRIPS_AHEAD 2
+#define BYTES_AHEAD 128
+
+/* A strip's rows are too short for the CPU to see the next strips coming. The
+ * taps of row @y are at 16 @offsets, and those further right lie in line. */
+INLINE void
+prefetch_ahead (const Gather *gather, Strip strip, int y, const uint *offsets)
+{
+  global const uchar *from =
+      (global const uchar *) find_first_word (gather, gather->in);
+  global uchar *out_bytes = gather->out_bytes;
+  Plane out = gather->out;
+
+  from += offsets[15] + (long) STRIPS_AHEAD * (int) (offsets[15] - offsets[0]);
+  PREFETCH (from + gather->in.stride);
+  PREFETCH ((global uchar *) (ROW (out, y) + strip.left * STEP) + BYTES_AHEAD);
+}
 
 /* Each step is a loop of its own, so that none waits for the one before.
  * Returns false, and draws nothing, if a pixel needs more than its @taps. */
@@ -53,6 +70,7 @@ draw_batch (const Gather *gather, Strip strip, const Track *track, int top,
             gathered[part][row] + 16 * i * tap_row_words (taps), taps);
       }
     }
+    prefetch_ahead (gather, strip, top + i, offsets + 16 * i);
     write_row (gather, strip, top + i,
         interpolate_taps (
             tap_rows, gather->in, across[i], down[i], gather->curve, taps));

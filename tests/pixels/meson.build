@@ -29,7 +29,7 @@ gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 foreach name : ['convert', 'convert-scenes', 'denoise', 'denoise-frames', 'denoise-scenes',
     'dilate', 'frames', 'mean', 'mean-motion',
     'mean-zones', 'measuring', 'metadata', 'padding', 'polygons', 'properties', 'redact', 'regions',
-    'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'shade', 'vectors']
+    'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'shade', 'vectors', 'warp']
   program = executable(name, name + '.c',
     dependencies: [pixels_dep, gst_controller_dep, analytics_dep])
   foreach kind, force : usual_forces
@@ -52,6 +52,9 @@ test('locale', executable('comma-locale', 'locale.c', dependencies: pixels_dep),
   suite: 'pixels', timeout: test_timeout, depends: [gstopencl, comma_locale])
 
 test('opencv', find_program('opencv.py'), env: test_env,
+  suite: 'opencv', timeout: test_timeout, depends: gstopencl)
+
+test('lenses', find_program('lenses.py'), env: test_env,
   suite: 'opencv', timeout: test_timeout, depends: gstopencl)
 
 test('zscale', find_program('zscale.py'), env: test_env,

@@ -96,6 +96,10 @@ static const gchar *const turns[] = { "degrees=30", "degrees=180",
   "degrees=-30 size-mode=expand output-width=150 output-height=60",
   "video-direction=90l size-mode=zoom output-width=50 output-height=60", NULL };
 
+static const gchar *const warps[] = { "distortion=-0.2 pan=5",
+  "lens=fisheye mount=ceiling view=panorama output-width=200",
+  "corners=20,2,60,5,63,40,9,30", NULL };
+
 static Picture *
 marked_region (void)
 {
@@ -150,24 +154,31 @@ send_pointer (Rig *rig, Position at)
   }
 }
 
+static void
+check_pointer (const gchar *element, const gchar *settings)
+{
+  g_autoptr (Rig) rig = rig_new ("%s %s", element, settings);
+
+  for (gint aspect = 1; aspect <= 2; aspect++) {
+    g_autoptr (Picture) input = marked_region ();
+
+    input->info.par_d = aspect;
+    g_autoptr (Picture) output = rig_filter (rig, input);
+    Position seen = scene_find_centre (output, 0, 0);
+    Position marker = scene_find_centre (input, 0, 0);
+
+    /* A pointer counts from the corner of the first pixel. */
+    assert_near (send_pointer (rig, (Position){ seen.x + 0.5, seen.y + 0.5 }),
+        (Position){ marker.x + 0.5, marker.y + 0.5 }, 1);
+  }
+}
+
 GST_START_TEST (pointer_events_are_mapped_back)
 {
-  FOR_EACH_FILTER (turn, turns) {
-    g_autoptr (Rig) rig = rig_new ("clrotate %s", turn);
-
-    for (gint aspect = 1; aspect <= 2; aspect++) {
-      g_autoptr (Picture) input = marked_region ();
-
-      input->info.par_d = aspect;
-      g_autoptr (Picture) output = rig_filter (rig, input);
-      Position seen = scene_find_centre (output, 0, 0);
-      Position marker = scene_find_centre (input, 0, 0);
-
-      /* A pointer counts from the corner of the first pixel. */
-      assert_near (send_pointer (rig, (Position){ seen.x + 0.5, seen.y + 0.5 }),
-          (Position){ marker.x + 0.5, marker.y + 0.5 }, 1);
-    }
-  }
+  FOR_EACH_FILTER (turn, turns)
+    check_pointer ("clrotate", turn);
+  FOR_EACH_FILTER (warp, warps)
+    check_pointer ("clwarp", warp);
 }
 GST_END_TEST;
 

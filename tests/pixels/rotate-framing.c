@@ -313,8 +313,11 @@ GST_START_TEST (a_detection_stays_on_its_object)
 {
   g_autoptr (Picture) input = marked ();
 
-  FOR_EACH_FILTER (mapping, mappings) {
-    g_autoptr (Rig) rig = rig_new ("clrotate %s", mapping);
+  /* After the turns comes a map that no matrix describes. */
+  for (guint i = 0; i < G_N_ELEMENTS (mappings); i++) {
+    g_autoptr (Rig) rig = mappings[i]
+        ? rig_new ("clrotate %s", mappings[i])
+        : rig_new ("clwarp distortion=-0.1 pan=9");
     GstBuffer *buffer = rig_pack (rig, input);
     GstAnalyticsODMtd object;
     GstVideoRectangle box;

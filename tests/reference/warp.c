@@ -81,6 +81,21 @@ read_alpha (const Grid *alpha, const Grid *grid, gint x, gint y)
   return sum / (side * side);
 }
 
+/* Multiplies `weights`, which sum to 1, by the straight line that keeps that
+ * sum and moves their mean place to `wanted`. */
+static void
+centre_weights (gdouble *weights, gint count, gdouble wanted)
+{
+  gdouble mean = 0, variance = 1e-12;
+
+  for (gint i = 0; i < count; i++)
+    mean += weights[i] * i;
+  for (gint i = 0; i < count; i++)
+    variance += weights[i] * pow (i - mean, 2);
+  for (gint i = 0; i < count; i++)
+    weights[i] *= 1 + (wanted - mean) * (i - mean) / variance;
+}
+
 /* Gives the first tap, and sets `count` weights that sum to 1. */
 static gint
 find_taps (Interpolation interpolation, gdouble at, gdouble widening,
@@ -108,6 +123,8 @@ find_taps (Interpolation interpolation, gdouble at, gdouble widening,
   }
   for (gint i = 0; i < *count; i++)
     weights[i] /= sum;
+  if (interpolation == BILINEAR && widening > 1)
+    centre_weights (weights, *count, at - first);
   return first;
 }
 

@@ -6,6 +6,7 @@
 #include "base/regions/gstclpolygontext.h"
 #include "elements/dilate/gstcldilatemask.h"
 #include "elements/mean/gstclmeanweights.h"
+#include "elements/warp/gstclwarptext.h"
 
 #include <math.h>
 #include <string.h>
@@ -131,6 +132,31 @@ check_labels (const gchar *text)
     g_assert_true (**label && g_utf8_validate (*label, -1, NULL));
 }
 
+static void
+check_lens (const gchar *text)
+{
+  g_autoptr (GError) of_matrix = NULL, of_terms = NULL, of_corners = NULL;
+  GstClPoint corners[GST_CL_CORNERS];
+  gdouble terms[GST_CL_PINHOLE_TERMS];
+  GstClCameraMatrix matrix;
+
+  if (gst_cl_camera_matrix_parse (text, &matrix, &of_matrix))
+    g_assert_true (matrix.focal.x > 1 && matrix.focal.y > 1);
+  else
+    check_complaint (of_matrix);
+
+  if (gst_cl_distortion_parse (text, FALSE, terms, &of_terms))
+    g_assert_true (isfinite (terms[0]));
+  else
+    check_complaint (of_terms);
+
+  if (gst_cl_corners_parse (text, (GstClPoint){ 9, 9 }, corners, &of_corners))
+    g_assert_true (
+        corners[0].x != corners[2].x || corners[0].y != corners[2].y);
+  else
+    check_complaint (of_corners);
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
@@ -141,5 +167,6 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   check_polygons (text);
   check_rectangles (text);
   check_labels (text);
+  check_lens (text);
   return 0;
 }

@@ -1,11 +1,12 @@
 parser_sources = files('fuzz.c',
   '../../gst/base/regions/gstclpolygontext.c', '../../gst/base/regions/gstclregiontext.c',
-  '../../gst/elements/dilate/gstcldilatemask.c', '../../gst/elements/mean/gstclmeanweights.c')
+  '../../gst/elements/dilate/gstcldilatemask.c', '../../gst/elements/mean/gstclmeanweights.c',
+  '../../gst/elements/warp/gstclwarptext.c')
 parser_includes = include_directories('../../gst')
 parser_lib = static_library('parsers', parser_sources,
   include_directories: parser_includes, dependencies: gst_dep)
 
-foreach name : ['parsers', 'polygon-text', 'region-text']
+foreach name : ['parsers', 'polygon-text', 'region-text', 'warp-text']
   test(name,
     executable(name, name + '.c', link_with: parser_lib,
       include_directories: parser_includes, dependencies: [gst_check_dep, m_dep]),

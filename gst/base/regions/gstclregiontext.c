@@ -48,10 +48,11 @@ gst_cl_rectangle_to_pixels (
 gchar *
 gst_cl_tidy_numbers (const gchar *text)
 {
-  g_autoptr (GRegex) wrapping =
-      g_regex_new ("\\b(?:np\\.|numpy\\.)?array\\b|\\bdtype=[\\w.]+|"
-                   "\\bnp\\.\\w+\\(([^][()]*)\\)|(?<=[\\d.]) +(?=%)",
-          G_REGEX_RAW, 0, NULL);
+  g_autoptr (GRegex) wrapping = g_regex_new (
+      "\\b(?:np\\.|numpy\\.)?array\\b|\\b(?:np|numpy)\\.float\\d++(?=\\(\\[)|"
+      "\\bdtype=[\\w.]+|"
+      "\\bnp\\.\\w+\\(([^][()]*)\\)|(?<=[\\d.]) +(?=%)",
+      G_REGEX_RAW, 0, NULL);
   g_autoptr (GString) plain = g_string_new (text);
 
   g_string_replace (plain, "\u00a0", " ", 0);

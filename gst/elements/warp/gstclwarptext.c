@@ -31,16 +31,28 @@ typedef struct {
 static gchar *
 strip_wrapping (const gchar *text)
 {
-  g_autoptr (GRegex) wrapping =
-      g_regex_new ("^.*?(?:\\bdata\"?\\s*+:|<data>)|</data>\\s*+(?:</"
-                   "\\w+>)?|^\\s*+\"?[a-zA-Z][\\w "
-                   ".-]*+\"?\\s*+[:=]|(?<!\\S)-(?=\\s)|[][(){}\"']",
-          G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+  g_autoptr (GRegex) wrapping = g_regex_new (
+      /* All up to a matrix's data, or else a name. */
+      "^.*?(?:\\bdata\"?\\s*+:|<data>)|^\\s*+\"?[a-zA-Z][\\w .-]*+\"?\\s*+[:=]|"
+      /* The end of XML, the dashes of a YAML list, and brackets. */
+      "</\\w++>|(?:(?<=\\n)|^) *+- |[][(){}\"']",
+      G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
   g_autofree gchar *tidy = gst_cl_tidy_numbers (text);
   g_autoptr (GString) plain = g_string_new (tidy);
 
   g_string_replace (plain, "\u2212", "-", 0);
   return g_regex_replace_literal (wrapping, plain->str, -1, 0, ";", 0, NULL);
+}
+
+/* As in -0,27,0,04, or where no three numbers have only commas between them. */
+static gboolean
+has_decimal_commas (const gchar *text)
+{
+  return !strchr (text, '.') &&
+      g_regex_match_simple (
+          "-0,\\d|\\d,0\\d|"
+          "^(?=.*\\d,\\d)(?!.*\\d,-?\\d++,-?\\d).*\\d,?[\\s;]++-?\\d",
+          text, G_REGEX_RAW | G_REGEX_DOTALL, 0);
 }
 
 static gboolean
@@ -50,11 +62,7 @@ read_numbers (const gchar *text, gboolean takes_shares, const gchar *example,
   g_autofree gchar *bare = strip_wrapping (text);
   g_auto (GStrv) words = g_strsplit_set (bare ? bare : text, ",; \t\r\n", -1);
 
-  /* Beside other separators, a comma within digits can be a decimal one. */
-  if (!takes_shares && !strchr (text, '.') &&
-      g_regex_match_simple (
-          "\\d,\\d++(?:[ \\t;]|, )++-?\\d++,\\d++(?![,\\d]\\d)", text,
-          G_REGEX_RAW, 0)) {
+  if (!takes_shares && has_decimal_commas (text)) {
     gst_cl_set_text_error (
         error, "it seems to have decimal commas. %s.", example);
     return FALSE;
