@@ -17,15 +17,18 @@ to_jpeg=(videoconvert ! 'video/x-raw,format=RGB' ! videoconvert !
   'video/x-raw,format=I420,colorimetry=1:4:0:0' !
   jpegenc quality=80 ! multifilesink)
 examples=../examples
+original=identity
+fisheye='clwarp lens=fisheye mount=ceiling output-width=400 output-height=300'
 
 # picture NAME COLUMNS FILTERS...: the original, then a labelled tile for each.
 picture() {
   local name=$1 columns=$2 index=0 filters label tiles=() places=() words
 
-  for filters in identity "${@:3}"; do
-    label=${filters/#identity/original}
+  for filters in "$original" "${@:3}"; do
+    label=${filters/#"$original"/original}
     label=${label/location=*\//location=}
     label=${label%% ! *}
+    label=${label/$fisheye/clwarp …}
     read -ra words <<<"$filters"
     tiles+=(input. ! queue ! "${words[@]}" ! textoverlay "text=$label"
       'font-desc=Sans 18' valignment=top halignment=left line-alignment=left
@@ -73,3 +76,9 @@ picture clmean 2 'clmean kernel-width=15' 'clmean mode=time frames=16' \
 picture clredact 2 'clredact region=274,170,80,80' \
   'clredact method=pixelate region=274,170,80,80' \
   'clredact method=fill region-polygon=0,0.4,1,0,0,0'
+before=(clconvert ! 'video/x-raw,format=RGBx,width=1600,height=1200' !
+  clkernel "location=$root/scripts/room.cl")
+frames=2 caps=${caps/,width=$width,height=$height/}
+original="clconvert ! $caps,width=$width,height=$height"
+picture clwarp 2 "$fisheye tilt=10" "$fisheye pan=135 tilt=15 fov=70" \
+  "$fisheye view=panorama fov=120"
