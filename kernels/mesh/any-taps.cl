@@ -54,8 +54,7 @@ find_span (Span *span, Floats *margin, const Gather *gather, Floats at,
   span->lead = start + reach - span->first;
   span->scale = 1.0f / widening;
   span->skew = 0;
-  if (gather->edge == GST_CL_EDGE_IGNORE)
-    *margin = least_of (*margin, least_of (at + reach + 1.0f, length - start));
+  *margin = least_of (*margin, least_of (at + reach, length - 1 - start));
 }
 
 /* For the pixels that are not background. */

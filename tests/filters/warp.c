@@ -124,8 +124,7 @@ const Filter warp_filter = {
       "output-height=5", OWN_KERNEL | SET_LATE },
     { "distortion=-0.4 pan=30 interpolation=nearest", OWN_KERNEL },
     { "lens=fisheye fov=40", KEEPS_FLAT | KEEPS_FIELDS },
-    { "fov=40 roll=9 output-width=9 output-height=7 interpolation=lanczos",
-      KEEPS_FLAT },
+    { "lens=fisheye lens-fov=360 fov=100 interpolation=lanczos", KEEPS_FLAT },
     { "corners=2.5,1,30,3.25,28,20,1,17", SET_LATE | HAS_DECIMALS },
   },
   .switches = {

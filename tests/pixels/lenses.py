@@ -87,6 +87,15 @@ def measure_all():
     theirs = cv2.undistort(first, matrix, terms)
     yield "With twelve terms", measure_difference(ours, theirs), 5
 
+    # A rational model with a pole in the picture, which a zero all but cancels.
+    above = numpy.polymul([-1 / 0.3748, 1], [0.1, -0.27, 1])
+    terms = numpy.array([above[2], above[1], 0, 0, above[0], -1 / 0.3749, 0, 0])
+    ours = warp([first], size, camera_matrix=matrix, distortion=terms)[0]
+    theirs = cv2.undistort(first, matrix, terms)
+    y, x = numpy.mgrid[:480, :640] - matrix[1::-1, 2, None, None]
+    off_ring = abs(numpy.hypot(x, y) / matrix[0, 0] - 0.612) > 0.02
+    yield "Past a pole", measure_difference(ours * off_ring, theirs * off_ring), 5
+
     terms = numpy.array([-0.04, 0.01, -0.005, 0.001])
     focal = 320 / numpy.tan(numpy.radians(30))
     view = numpy.array([[focal, 0, 319.5], [0, focal, 239.5], [0, 0, 1]])

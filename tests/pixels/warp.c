@@ -165,23 +165,48 @@ GST_START_TEST (a_checkerboard_comes_out_flat_where_the_view_shrinks)
 GST_END_TEST;
 
 static const struct {
-  const gchar *settings, *cause;
-} refusals[] = {
-  { "fov=180", "180 degrees" },
-  { "lens-fov=200", "pinhole cannot" },
-  { "fov=1e-300", "hundredth" },
-  { FISHEYE "lens-fov=1e-9", "hundredth" },
-  { PANORAMA "fov=0.1", "limit is 16384" },
+  const gchar *settings, *cause, *mend;
+} misfits[] = {
+  { "fov=180", "180 degrees", "view=panorama" },
+  { "lens-fov=200", "pinhole cannot", "lens=fisheye" },
+  { "fov=1e-300", "hundredth", "fov=9" },
+  { FISHEYE "lens-fov=1e-9", "hundredth", "lens-fov=0" },
+  { FISHEYE "distortion=0,0,0,0,0.1", "only four", "lens=pinhole" },
+  { PANORAMA "fov=0.1", "limit is 16384", "output-height=9 output-width=9" },
 };
 
-GST_START_TEST (numbers_that_make_no_view_are_one_error)
+GST_START_TEST (misfitting_settings_wait_for_the_rest_while_playing)
 {
-  g_autoptr (Rig) rig = rig_new ("clwarp %s", refusals[__i__].settings);
-  g_autoptr (Picture) input = scene_grey (64, 48, 0);
+  g_autoptr (Rig) rig = rig_new ("clwarp pan=5");
+  g_autoptr (Picture) input =
+      picture_new_noise (GST_VIDEO_FORMAT_GRAY8, 64, 48, 1);
 
-  assert_equals_int (
-      gst_harness_push (rig->harness, rig_pack (rig, input)), GST_FLOW_ERROR);
-  assert_complaint (rig->bus, GST_MESSAGE_ERROR, refusals[__i__].cause, NULL);
+  rig_check (rig, input);
+  element_set (rig->element, misfits[__i__].settings);
+  rig_check (rig, input);
+  assert_complaint (rig->bus, GST_MESSAGE_WARNING, misfits[__i__].cause, NULL);
+
+  rig_assume (rig, misfits[__i__].settings);
+  rig_set (rig, misfits[__i__].mend);
+  rig_check (rig, input);
+}
+GST_END_TEST;
+
+GST_START_TEST (views_behind_a_tee_share_one_upload)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "clupload ! tee name=t ! clwarp pan=9 ! fakesink async=false t. ! clwarp "
+      "tilt=9 ! fakesink async=false t. ! clwarp name=last roll=9");
+  g_autoptr (GstElement) last =
+      gst_bin_get_by_name (GST_BIN (rig->element), "last");
+  g_autoptr (Picture) input = scene_grey (64, 48, 9);
+  Rig counter = { .element = last };
+
+  picture_unref (rig_filter (rig, input));
+  guint64 before = rig_stat (&counter, "uploads");
+  for (gint i = 0; i < 5; i++)
+    picture_unref (rig_filter (rig, input));
+  fail_unless (rig_stat (&counter, "uploads") - before <= 5);
 }
 GST_END_TEST;
 
@@ -256,6 +281,8 @@ GST_START_TEST (a_box_holds_its_object_and_little_else)
   static const gchar *const small_views[] = { CALIBRATED, "distortion=-0.3",
     PANORAMA, PANORAMA "pan=40 fov=200", FISHEYE "view=panorama",
     CEILING "fov=140 tilt=20", CEILING "fov=20",
+    "distortion=0.1,-0.2,0.01,0.01 lens-fov=100",
+    PANORAMA "corners=160,5,240,5,240,45,160,45",
     "corners=60,20,150,9,190,150,9,120", NULL };
 
   FOR_EACH_FILTER (view, small_views) {
@@ -309,8 +336,10 @@ warp_suite (void)
       tcase, larger_pictures_match_the_reference, 0, G_N_ELEMENTS (views));
   tcase_add_loop_test (tcase, a_roll_gives_clrotates_picture, 0, 2);
   tcase_add_test (tcase, a_checkerboard_comes_out_flat_where_the_view_shrinks);
-  tcase_add_loop_test (tcase, numbers_that_make_no_view_are_one_error, 0,
-      G_N_ELEMENTS (refusals));
+  tcase_add_loop_test (tcase,
+      misfitting_settings_wait_for_the_rest_while_playing, 0,
+      G_N_ELEMENTS (misfits));
+  tcase_add_test (tcase, views_behind_a_tee_share_one_upload);
   tcase_add_test (tcase, wild_numbers_give_a_frame);
   tcase_add_test (tcase, a_box_holds_its_object_and_little_else);
   tcase_add_test (tcase, a_box_on_the_seam_becomes_two);

@@ -63,6 +63,22 @@ follow_radius (const WarpGeometry *self, gdouble limit)
   return angle;
 }
 
+/* The angle from which a pole that a zero nearly cancels may be bridged. */
+static gdouble
+find_bridge (const WarpGeometry *self)
+{
+  gdouble zero = INFINITY, pole = INFINITY;
+  const gdouble *k = self->k;
+
+  for (gint i = 9000; i > 0 && !self->is_fisheye; i--) {
+    gdouble s = i / 1000.0;
+
+    zero = 1 + k[0] * s + k[1] * s * s + k[4] * s * s * s < 0 ? s : zero;
+    pole = 1 + k[5] * s + k[6] * s * s + k[7] * s * s * s < 0 ? s : pole;
+  }
+  return fabs (zero / pole - 1) < 0.02 ? atan (sqrt (0.6 * pole)) : G_PI;
+}
+
 static void
 centre (gdouble *matrix, gdouble fx, gdouble aspect, gint width, gint height)
 {
@@ -93,6 +109,7 @@ init_lens (WarpGeometry *self, const Reference *reference, gdouble aspect)
 
   read_numbers (reference, "distortion", self->k);
   self->fold = follow_radius (self, INFINITY);
+  self->bridge = find_bridge (self);
   if (count == 0) {
     fov = fov > 0 ? fov : self->is_fisheye ? G_PI : G_PI_2;
     centre (self->lens,
@@ -242,7 +259,8 @@ project (const WarpGeometry *self, gdouble x, gdouble y, gdouble z)
   }
   return (WarpSource){ lens[CX] + lens[FX] * creal (at) +
         lens[SKEW] * cimag (at) + I * (lens[CY] + lens[FY] * cimag (at)),
-    angle<self->fold, radius> self->far_off };
+    .is_seen = (angle < self->fold), .is_open = (radius > self->far_off),
+    .is_unknown = (angle > self->bridge) };
 }
 
 WarpSource
@@ -268,9 +286,10 @@ warp_geometry_find_source (const WarpGeometry *self, Point to)
     z = 1;
     turn (&y, &z, latitude);
     turn (&z, &x, longitude);
+    turn (&y, &z, -self->tilt);
   }
   turn (&x, &y, self->roll);
-  turn (&y, &z, self->is_panorama ? 0 : self->tilt);
+  turn (&y, &z, self->tilt);
   turn (&z, &x, self->pan);
   turn (&y, &z,
       self->mount == WALL          ? 0

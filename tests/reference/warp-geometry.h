@@ -13,8 +13,9 @@ typedef struct {
   /* fx, fy, cx, cy and the skew: of the lens, and of the view. */
   gdouble lens[5], view[5];
   gdouble k[14];
-  /* The angle from the axis at which the distortion folds back. */
-  gdouble fold;
+  /* The angle from the axis at which the distortion folds back, and that
+   * from which a pole may be bridged. */
+  gdouble fold, bridge;
   /* A radius in focal lengths that is far off the picture. */
   gdouble far_off;
   gboolean has_corners;
@@ -28,6 +29,8 @@ typedef struct {
   /* Whether the lens sees it. Far off its picture, and just past a pole, it
    * may or may not. */
   gboolean is_seen, is_open;
+  /* The manual gives no formula for a bridge. lenses.py tests one. */
+  gboolean is_unknown;
 } WarpSource;
 
 /* For the latest input of `reference`. */

@@ -157,9 +157,8 @@ take_sample (const Reference *reference, Take take)
       find_taps (self->interpolation, (cimag (take.at) - grid.y) / grid.down,
           widen (cimag (take.shrinking)), down, &rows);
 
-  if (!take.clamps &&
-      (left >= grid.component->width || left + columns <= 0 ||
-          top >= grid.rows || top + rows <= 0))
+  if (left >= grid.component->width || left + columns <= 0 ||
+      top >= grid.rows || top + rows <= 0)
     return roughly (self->background[self->c]);
 
   for (gint y = top; y < top + rows; y++) {
@@ -238,6 +237,8 @@ compute_row (Reference *reference, gint c, gint y, Expected *row)
     Point site = find_site (reference, x);
     WarpSource source = warp_geometry_find_source (&self->geometry, site);
 
+    if (source.is_unknown)
+      continue;
     row[x] = source.is_seen
         ? take_sample (reference, find_take (reference, site, source))
         : roughly (self->background[c]);

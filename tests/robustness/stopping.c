@@ -157,9 +157,10 @@ static const Case cases[] = {
   { "outside the picture", "clconvert crop=9000,0,8,8" },
 
   { "A flat view", "clwarp fov=180" },
-  { "A flat view", "clwarp pan=5", "fov=180" },
   { "A pinhole cannot", "clwarp lens-fov=180" },
-  { "A fisheye has only four", "clwarp distortion=0,0,0,0,0.1", "lens=fisheye" },
+  { "A fisheye has only four", "clwarp lens=fisheye distortion=0,0,0,0,0.1" },
+  { "To keep its shape", "clwarp view=panorama fov=0.1" },
+  { "Ignoring the new settings", "clwarp pan=5", "fov=180" },
 
   { "Cannot read the kernel", "clkernel location=/none-such.cl" },
   { "not a regular file", "clkernel " KERNEL ("return 0;"), "location=/" },

@@ -82,11 +82,14 @@ gst_cl_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
   GST_DEBUG_OBJECT (trans, "downstream takes video meta: %d, is resident: %d",
       priv->downstream_takes_meta, priv->downstream_is_resident);
 
+  g_autoptr (GstBufferPool) offered = NULL;
   priv->downstream_holds = 0;
   if (gst_query_get_n_allocation_pools (query) > 0) {
     gst_query_parse_nth_allocation_pool (
-        query, 0, NULL, NULL, &priv->downstream_holds, NULL);
+        query, 0, &offered, NULL, &priv->downstream_holds, NULL);
   }
+  /* A tee passes on what all its branches take, but none of their pools. */
+  priv->downstream_shares = priv->downstream_is_resident && !offered;
 
   if (gst_query_get_n_allocation_params (query) > 0)
     gst_query_parse_nth_allocation_param (query, 0, NULL, &asked);

@@ -42,6 +42,13 @@ gst_cl_filter_configure (GstClFilter *filter)
   priv->configured = TRUE;
 }
 
+gboolean
+gst_cl_filter_is_idle (GstClFilter *filter)
+{
+  return gst_cl_filter_get_private (filter)->effect == GST_CL_EFFECT_NONE &&
+      !GST_CL_FILTER_GET_CLASS (filter)->keeps_pools;
+}
+
 void
 gst_cl_filter_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
 {
@@ -69,7 +76,7 @@ gst_cl_filter_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
   }
 
   gboolean was_passthrough = gst_base_transform_is_passthrough (trans);
-  gboolean passthrough = priv->effect == GST_CL_EFFECT_NONE &&
+  gboolean passthrough = gst_cl_filter_is_idle (filter) &&
       (was_passthrough || gst_cl_filter_can_pass_on (filter, buffer));
   if (passthrough != was_passthrough) {
     GST_DEBUG_OBJECT (filter, "passthrough: %d", passthrough);

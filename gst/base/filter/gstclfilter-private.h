@@ -35,11 +35,15 @@ typedef struct {
   /* What downstream said in the allocation query. */
   GstAllocationParams params;
   gboolean downstream_is_resident, downstream_takes_meta;
+  /* Whether several of our filters follow, as behind a tee. */
+  gboolean downstream_shares;
   guint downstream_holds;
   /* See gst_cl_block_watch (). */
   gint *output_is_mapped;
   GstClLauncher *launcher;
   GstStructure *latched;
+  /* Whether newer ones failed the filter's check. */
+  gboolean ignores_settings;
   /* Whether the rest is up to date with the settings and the caps. */
   gboolean configured;
   GstClEffect effect;
@@ -95,6 +99,7 @@ void gst_cl_filter_launch_frame (GstClFilter *filter, GstClEffect effect,
 
 /* gstclconfiguring.c */
 void gst_cl_filter_configure (GstClFilter *filter);
+gboolean gst_cl_filter_is_idle (GstClFilter *filter);
 void gst_cl_filter_before_transform (
     GstBaseTransform *trans, GstBuffer *buffer);
 

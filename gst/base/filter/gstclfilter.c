@@ -252,10 +252,8 @@ gst_cl_filter_set_caps (
    */
   g_autoptr (GstCaps) before = gst_pad_get_current_caps (trans->sinkpad);
   if (!before || !gst_caps_is_equal (before, incaps) ||
-      priv->effect != GST_CL_EFFECT_NONE) {
-    gst_base_transform_set_passthrough (
-        trans, priv->effect == GST_CL_EFFECT_NONE);
-  }
+      !gst_cl_filter_is_idle (self))
+    gst_base_transform_set_passthrough (trans, gst_cl_filter_is_idle (self));
   return TRUE;
 }
 

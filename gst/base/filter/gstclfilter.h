@@ -54,9 +54,16 @@ struct _GstClFilterClass {
   gboolean builds_may_not_end;
   /* It takes any format, so the order of its caps says which need no work. */
   gboolean converts;
+  /* With nothing to draw, it still negotiates memory: no passthrough. */
+  gboolean keeps_pools;
   /* It hides things, so its regions err towards filtering: docs/clredact.md.
    * Set this before installing them. */
   gboolean hides;
+
+  /* Says whether the settings go together, or else gives the cause and the
+   * cure. If not, a start fails, and a playing filter warns and keeps its last
+   * ones. */
+  gboolean (*check) (GstClFilter *filter, GError **error);
 
   /* Runs when the settings or the caps have changed, and does all that need not
    * be done for each frame: tables, geometry, and loading programs. @picture is

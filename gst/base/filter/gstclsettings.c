@@ -209,6 +209,37 @@ find_misfit (GstClFilter *filter, const GstStructure *settings, GError **error)
   return NULL;
 }
 
+static gboolean
+check_latched (GstClFilter *filter, GError **error)
+{
+  GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (filter);
+
+  return !klass->check || klass->check (filter, error);
+}
+
+/* Takes @next. Bad settings stay pending, since the next one may mend them. */
+static void
+latch_if_good (GstClFilter *filter, GstStructure *next)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  g_autoptr (GstStructure) last = priv->latched;
+  g_autoptr (GError) error = NULL;
+
+  priv->latched = next;
+  if (check_latched (filter, &error)) {
+    priv->configured = priv->ignores_settings = FALSE;
+    return;
+  }
+
+  gst_structure_free (next);
+  priv->latched = g_steal_pointer (&last);
+  if (!priv->ignores_settings) {
+    GST_ELEMENT_WARNING (filter, RESOURCE, SETTINGS,
+        ("Ignoring the new settings: %s", error->message), (NULL));
+  }
+  priv->ignores_settings = TRUE;
+}
+
 void
 gst_cl_filter_latch_settings (GstClFilter *filter)
 {
@@ -235,9 +266,7 @@ gst_cl_filter_latch_settings (GstClFilter *filter)
     GST_OBJECT_UNLOCK (filter);
     warn_of_text (filter, name, error);
   }
-  gst_structure_free (priv->latched);
-  priv->latched = next;
-  priv->configured = FALSE;
+  latch_if_good (filter, next);
 }
 
 gboolean
@@ -260,5 +289,6 @@ gst_cl_filter_start_settings (GstClFilter *filter, GError **error)
                             : find_misfit (filter, priv->latched, error);
   if (name)
     g_prefix_error (error, "Bad \"%s\": ", name);
-  return name == NULL;
+  priv->ignores_settings = FALSE;
+  return !name && check_latched (filter, error);
 }

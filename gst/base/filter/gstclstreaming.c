@@ -61,6 +61,12 @@ is_reusable (GstClFilter *filter, GstBuffer *inbuf)
   const GstVideoInfo *in = &GST_VIDEO_FILTER (filter)->in_info;
   const GstVideoInfo *out = &GST_VIDEO_FILTER (filter)->out_info;
 
+  /* Else each of the filters that follow would upload it. */
+  if (gst_cl_filter_get_private (filter)->downstream_shares &&
+      (gst_buffer_n_memory (inbuf) == 0 ||
+          !gst_cl_memory_get_block (gst_buffer_peek_memory (inbuf, 0))))
+    return FALSE;
+
   return GST_VIDEO_INFO_FORMAT (in) == GST_VIDEO_INFO_FORMAT (out) &&
       in->width == out->width && in->height == out->height &&
       in->interlace_mode == out->interlace_mode &&

@@ -5,8 +5,11 @@
 
 #include <math.h>
 
-/* Points on each side of a rectangle whose outline is followed. */
-#define OUTLINE_STEPS 16
+/* Round a rectangle. Most strides are the longest, and near a pole shorter. */
+#define OUTLINE_STEPS 4096
+#define LONGEST_STRIDE 64
+/* In pixels of the output. */
+#define LEAP 24
 /* Along each axis of the output, where it is searched. */
 #define SEARCH_STEPS 64
 #define COVER_STEPS 8
@@ -50,11 +53,11 @@ point_in (const Bounds *bounds, gdouble across, gdouble down)
     bounds->first.y + down * (bounds->last.y - bounds->first.y) };
 }
 
-/* Goes round clockwise, and is back at the start after 4 * OUTLINE_STEPS. */
+/* Goes round clockwise, and is back at the start after OUTLINE_STEPS. */
 static GstClPoint
 point_on_outline (const Bounds *bounds, gint step)
 {
-  gdouble sides = (gdouble) step / OUTLINE_STEPS;
+  gdouble sides = 4.0 * step / OUTLINE_STEPS;
 
   return point_in (bounds, CLAMP (1.5 - fabs (sides - 1.5), 0, 1),
       CLAMP (1.5 - fabs (sides - 2.5), 0, 1));
@@ -68,39 +71,54 @@ shows (const GstClBend *bend, GstClPoint to, const Bounds *source)
   return bend->back (bend, to, &from) > 0 && holds (source, from);
 }
 
-/* Sets *@image from the outline of @source. FALSE if that does not enclose it,
- * as at the edge of what can be shown, or round a pole. */
+/* Far outside the output, only a longer one matters. */
 static gboolean
+is_leap (const GstClBend *bend, GstClPoint from, GstClPoint to)
+{
+  gdouble beside = bend->period > 0 ? 0 : MAX (-to.x, to.x - bend->width);
+  gdouble outside = MAX (beside, MAX (-to.y, to.y - bend->height));
+
+  return hypot (to.x - from.x, to.y - from.y) > LEAP + MAX (outside, 0) / 2;
+}
+
+/* Sets *@image from the outline of @source, and says how all of that lands. It
+ * is no guide at the edge of what can be shown, or round a pole. */
+static GstClLanding
 follow_outline (const GstClBend *bend, const Bounds *source, Bounds *image)
 {
-  GstClPoint centre, start = { 0 }, before = { 0 }, point;
-  gint n_lost = 0;
+  GstClPoint centre, start = { 0 }, point;
+  GstClLanding landing =
+      bend->forth (bend, point_in (source, 0.5, 0.5), &centre);
+  GstClPoint before = centre,
+             middle = { bend->width / 2.0, bend->height / 2.0 };
 
   *image = NO_BOUNDS;
-  gboolean has_centre =
-      bend->forth (bend, point_in (source, 0.5, 0.5), &centre);
-
-  for (gint step = 0; step <= 4 * OUTLINE_STEPS; step++) {
-    if (!bend->forth (bend, point_on_outline (source, step), &point)) {
-      n_lost++;
+  for (gint step = 0, stride = 0; step + stride <= OUTLINE_STEPS;) {
+    if (bend->forth (bend, point_on_outline (source, step + stride), &point) !=
+        landing)
+      return GST_CL_LANDS_ROUGHLY;
+    if (bend->period > 0)
+      point.x = before.x + remainder (point.x - before.x, bend->period);
+    if (stride > 1 && landing == GST_CL_LANDS_THERE &&
+        is_leap (bend, before, point)) {
+      stride /= 2;
       continue;
     }
-    if (bend->period > 0 && (step > 0 || has_centre)) {
-      point.x -= bend->period *
-          round ((point.x - (step > 0 ? before : centre).x) / bend->period);
-    }
-    start = step == 0 ? point : start;
+
+    start = stride == 0 ? point : start;
     before = point;
     include (image, point, (GstClPoint){ 0 });
+    step += stride;
+    /* The longest that meets each corner. */
+    stride = step % LONGEST_STRIDE ? step & -step : LONGEST_STRIDE;
   }
 
-  /* With all of it lost, either none of @source shows or nothing else does. */
-  if (n_lost > 4 * OUTLINE_STEPS && !has_centre) {
-    return !shows (
-        bend, (GstClPoint){ bend->width / 2.0, bend->height / 2.0 }, source);
-  }
-  return n_lost == 0 && fabs (before.x - start.x) < 1 && has_centre &&
-      holds (image, centre);
+  /* The output may also lie wholly inside that outline. */
+  if (landing == GST_CL_LANDS_NOWHERE)
+    return shows (bend, middle, source) ? GST_CL_LANDS_ROUGHLY : landing;
+  return fabs (before.x - start.x) < 1 && holds (image, centre)
+      ? landing
+      : GST_CL_LANDS_ROUGHLY;
 }
 
 static Bounds
@@ -120,10 +138,15 @@ search_output (const GstClBend *bend, const Bounds *source)
         include (&image, point, spacing);
     }
   }
+
   /* What is small can lie between those points. */
-  for (gint step = 0; step < 4 * OUTLINE_STEPS; step++) {
-    if (bend->forth (bend, point_on_outline (source, step), &point) &&
-        holds (&output, point))
+  Bounds around = *source;
+  include (&around, source->first, (GstClPoint){ 1, 1 });
+  include (&around, source->last, (GstClPoint){ 1, 1 });
+  for (gint step = 0; step < OUTLINE_STEPS; step += LONGEST_STRIDE / 4) {
+    if (bend->forth (bend, point_on_outline (source, step), &point) !=
+            GST_CL_LANDS_NOWHERE &&
+        holds (&output, point) && shows (bend, point, &around))
       include (&image, point, spacing);
   }
   return image;
@@ -145,14 +168,14 @@ gst_cl_bend_find_boxes (const GstClBend *bend, GstClPoint first,
     GstClPoint last, GstVideoRectangle *boxes)
 {
   Bounds source = { first, last }, image;
-  gboolean is_enclosed = follow_outline (bend, &source, &image);
-  gdouble period = is_enclosed ? bend->period : 0;
+  GstClLanding landing = follow_outline (bend, &source, &image);
+  gdouble period = landing == GST_CL_LANDS_THERE ? bend->period : 0;
   gint turns = period > 0;
   guint count = 0;
 
-  if (!is_enclosed)
+  if (landing == GST_CL_LANDS_ROUGHLY)
     image = search_output (bend, &source);
-  if (image.first.x > image.last.x)
+  if (landing == GST_CL_LANDS_NOWHERE || image.first.x > image.last.x)
     return 0;
 
   for (gint turn = -turns; turn <= turns && count < GST_CL_MAX_BOXES; turn++) {
@@ -170,14 +193,13 @@ gboolean
 gst_cl_bend_is_covered (const GstClBend *bend, gint width, gint height)
 {
   Bounds input = bounds_of_picture (width, height);
-  Bounds centres = { { 0, 0 }, { bend->width - 1, bend->height - 1 } };
 
   for (gint y = 0; y <= COVER_STEPS; y++) {
     for (gint x = 0; x <= COVER_STEPS; x++) {
-      if (!shows (bend,
-              point_in (&centres, (gdouble) x / COVER_STEPS,
-                  (gdouble) y / COVER_STEPS),
-              &input))
+      GstClPoint pixel = { round ((bend->width - 1.0) * x / COVER_STEPS),
+        round ((bend->height - 1.0) * y / COVER_STEPS) };
+
+      if (!shows (bend, pixel, &input))
         return FALSE;
     }
   }

@@ -7,6 +7,15 @@
 
 #include <gst/video/video.h>
 
+typedef enum {
+  /* There, and nowhere else. That can be outside the output. */
+  GST_CL_LANDS_THERE,
+  /* Perhaps there, and perhaps elsewhere too. */
+  GST_CL_LANDS_ROUGHLY,
+  /* Not even in a larger output. */
+  GST_CL_LANDS_NOWHERE,
+} GstClLanding;
+
 /* A filter makes this the first member of a struct with its own numbers. Pixel
  * centres are whole. */
 typedef struct _GstClBend GstClBend;
@@ -15,8 +24,9 @@ struct _GstClBend {
    * margin, which is above 0 unless the output has background there. Both must
    * be smooth to a little past that rim. */
   gdouble (*back) (const GstClBend *bend, GstClPoint to, GstClPoint *from);
-  /* The reverse. FALSE if not even a larger output would show @from. */
-  gboolean (*forth) (const GstClBend *bend, GstClPoint from, GstClPoint *to);
+  /* The reverse. */
+  GstClLanding (*forth) (
+      const GstClBend *bend, GstClPoint from, GstClPoint *to);
   /* Of the output. */
   gint width, height;
   /* Unless 0, the columns after which the output would repeat. */

@@ -34,6 +34,12 @@ static const GstClPoint checks[] = { { 0, -1 }, { -0.6, 1 }, { 0.6, 0.309017 },
   { -0.6, -0.6 } };
 #define CHECKS_OF_AN_AXIS 3
 
+enum {
+  ACROSS,
+  DOWN,
+  ANYWHERE
+};
+
 typedef gdouble Grid[TERMS][TERMS];
 
 typedef struct {
@@ -47,8 +53,8 @@ typedef struct {
 
 typedef struct {
   Grid at_nodes, terms;
-  /* The most that it misses by: across, down, and anywhere. */
-  gdouble errors[3];
+  /* The most that it misses by. */
+  gdouble errors[ANYWHERE + 1];
   /* Between these lies the value that it stands for. */
   gdouble least, most;
 } Polynomial;
@@ -121,7 +127,7 @@ evaluate (Grid terms, GstClPoint at)
 static void
 find_bounds (Polynomial *self)
 {
-  gdouble swing = 4 * self->errors[2];
+  gdouble swing = 4 * self->errors[ANYWHERE];
 
   for (gint i = 1; i < TERMS * TERMS; i++)
     swing += fabs (self->terms[i / TERMS][i % TERMS]);
@@ -154,7 +160,7 @@ fit_polynomials (
 
       miss = isfinite (miss) ? miss : INFINITY;
       errors[i / CHECKS_OF_AN_AXIS] = MAX (errors[i / CHECKS_OF_AN_AXIS], miss);
-      errors[2] = MAX (errors[2], miss);
+      errors[ANYWHERE] = MAX (errors[ANYWHERE], miss);
     }
   }
   for (gint k = 0; k < VALUES; k++)
@@ -206,7 +212,7 @@ is_background (const Fitting *fitting, const Polynomial fits[VALUES])
   const Polynomial *x = &fits[GST_CL_FACET_X], *y = &fits[GST_CL_FACET_Y];
 
   return fits[GST_CL_FACET_MARGIN].most <= 0 ||
-      (MAX (x->errors[2], y->errors[2]) < 1 &&
+      (MAX (x->errors[ANYWHERE], y->errors[ANYWHERE]) < 1 &&
           (MIN (x->most, y->most) < -REACH ||
               x->least > fitting->width + REACH ||
               y->least > fitting->height + REACH));
@@ -276,7 +282,7 @@ fit_facet (const Fitting *fitting, GstClFacet *facet)
   fit_polynomials (fitting, facet, fits);
   if (is_background (fitting, fits))
     facet->kind = GST_CL_FACET_BACKGROUND;
-  else if (measure_error (fits, facet, 2) <= TOLERANCE)
+  else if (measure_error (fits, facet, ANYWHERE) <= TOLERANCE)
     keep_polynomials (facet, fits);
   else if (width == 1 && height == 1)
     keep_tangent (fitting, facet);
@@ -286,8 +292,8 @@ fit_facet (const Fitting *fitting, GstClFacet *facet)
   if (facet->kind != GST_CL_FACET_SPLIT || width == 1 || height == 1)
     return width > 1;
 
-  gdouble across = measure_error (fits, facet, 0),
-          down = measure_error (fits, facet, 1);
+  gdouble across = measure_error (fits, facet, ACROSS),
+          down = measure_error (fits, facet, DOWN);
   return across > 4 * down || (width >= height && !(down > 4 * across));
 }
 

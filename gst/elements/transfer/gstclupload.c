@@ -85,6 +85,7 @@ gst_cl_upload_class_init (GstClUploadClass *klass)
   GST_BASE_TRANSFORM_CLASS (klass)->propose_allocation =
       gst_cl_upload_propose_allocation;
   GST_CL_FILTER_CLASS (klass)->filter_picture = gst_cl_upload_filter_picture;
+  GST_CL_FILTER_CLASS (klass)->keeps_pools = TRUE;
   klass->move = gst_cl_upload_move;
 }
 

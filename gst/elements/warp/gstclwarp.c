@@ -94,16 +94,10 @@ transform_size (gconstpointer data, GstPadDirection direction, GstCaps *caps)
     return other;
   }
 
-  /* Without one, the first frame fails, and says why. */
   g_autofree GstClBend *view = gst_cl_view_new (request, &in, NULL, NULL);
 
-  gst_cl_caps_set_size (other,
-      view                 ? view->width
-          : request->width ? request->width
-                           : in.width,
-      view                  ? view->height
-          : request->height ? request->height
-                            : in.height);
+  /* Without a view any size will do, for the first frame to say why. */
+  gst_cl_caps_set_size (other, view ? view->width : 0, view ? view->height : 0);
   gst_cl_caps_keep_implied_colours (other, &in);
   return other;
 }
@@ -149,7 +143,21 @@ gst_cl_warp_fixate_caps (GstBaseTransform *trans, GstPadDirection direction,
   GstClViewRequest request = latched_request (GST_CL_FILTER (trans));
 
   gst_caps_unref (othercaps);
-  return transform_size (&request, GST_PAD_SINK, caps);
+  return gst_caps_fixate (transform_size (&request, GST_PAD_SINK, caps));
+}
+
+static gboolean
+gst_cl_warp_check (GstClFilter *filter, GError **error)
+{
+  const GstVideoFilter *video = GST_VIDEO_FILTER (filter);
+  GstClViewRequest request = latched_request (filter);
+
+  if (!video->negotiated || !gst_cl_view_resizes (&request))
+    return gst_cl_view_check (&request, error);
+
+  g_autofree GstClBend *view =
+      gst_cl_view_new (&request, &video->in_info, NULL, error);
+  return view != NULL;
 }
 
 static GstClEffect
@@ -225,6 +233,7 @@ gst_cl_warp_class_init (GstClWarpClass *klass)
   trans_class->stop = gst_cl_warp_stop;
 
   filter_class->program = GST_CL_GATHER_PROGRAM;
+  filter_class->check = gst_cl_warp_check;
   filter_class->configure = gst_cl_warp_configure;
   filter_class->process = gst_cl_warp_process;
 

@@ -13,6 +13,10 @@
 /* Sight is followed so far past the corners: a factor, and then pixels. */
 #define CORNER_FACTOR 1.5
 #define CORNER_PIXELS 400
+/* Of the last radius. Beyond, a slant can show a point twice. */
+#define SURE_SHARE 0.85
+/* A squared radius. */
+#define LAST_POLE 8.0
 #define SCAN_STEPS 256
 #define HALVINGS 32
 #define MAX_ITERATIONS 30
@@ -35,16 +39,75 @@ enum {
   S4
 };
 
-/* What the radius is multiplied by, from its @square. */
+/* The two halves of a pinhole's radial model, in the squared radius. */
+typedef struct {
+  gdouble first, second, third;
+} Cubic;
+
+#define NUMERATOR(k) ((Cubic){ (k)[K1], (k)[K2], (k)[K3] })
+#define DENOMINATOR(k) ((Cubic){ (k)[K4], (k)[K5], (k)[K6] })
+
+static gdouble
+evaluate (Cubic cubic, gdouble s)
+{
+  return 1 + s * (cubic.first + s * (cubic.second + s * cubic.third));
+}
+
+/* Its rise from @from to @to over that distance, even if it is 0. */
+static gdouble
+find_slope (Cubic cubic, gdouble from, gdouble to)
+{
+  return cubic.first + cubic.second * (from + to) +
+      cubic.third * (from * from + from * to + to * to);
+}
+
+/* OpenCV's rational model often has a pole in the picture that a zero all but
+ * cancels. That is a flaw of the fit and no fold, so a smooth curve spans it.
+ */
+static void
+find_pole (GstClLens *lens)
+{
+  Cubic above = NUMERATOR (lens->terms), below = DENOMINATOR (lens->terms);
+  gdouble pole = 0;
+
+  while (pole < LAST_POLE && evaluate (below, pole) > 0)
+    pole += LAST_POLE / SCAN_STEPS;
+  for (gint i = 0; i < MAX_ITERATIONS && evaluate (below, pole) != 0; i++)
+    pole -= evaluate (below, pole) / find_slope (below, pole, pole);
+
+  /* Just wide enough that the radius keeps growing. */
+  gdouble gap = evaluate (above, pole) / find_slope (above, pole, pole);
+  gdouble bridge = sqrt (8 * pole * fabs (gap)) + PRECISION;
+
+  if (fabs (evaluate (below, pole)) < PRECISION && bridge < pole / 3) {
+    lens->pole = pole;
+    lens->bridge = bridge;
+  }
+}
+
+/* What the radius is multiplied by, from its @square. Past a pole that is not
+ * bridged, that is not a number. */
 static gdouble
 find_stretch (const GstClLens *lens, gdouble square)
 {
-  const gdouble *k = lens->terms, s = square;
+  const gdouble *k = lens->terms, s = square, past = s - lens->pole;
 
   if (lens->is_fisheye)
     return 1 + s * (k[0] + s * (k[1] + s * (k[2] + s * k[3])));
-  return (1 + s * (k[K1] + s * (k[K2] + s * k[K3]))) /
-      (1 + s * (k[K4] + s * (k[K5] + s * k[K6])));
+
+  if (fabs (past) < lens->bridge) {
+    gdouble share = past / lens->bridge,
+            inverse = share * (2 - share * share) / lens->bridge;
+
+    return (find_slope (NUMERATOR (k), lens->pole, s) +
+               evaluate (NUMERATOR (k), lens->pole) * inverse) /
+        find_slope (DENOMINATOR (k), lens->pole, s);
+  }
+
+  gdouble below = evaluate (DENOMINATOR (k), s);
+  return (below < 0) == (lens->bridge > 0 && past > 0)
+      ? evaluate (NUMERATOR (k), s) / below
+      : NAN;
 }
 
 static gdouble
@@ -109,7 +172,10 @@ find_end (const GstClLens *lens, gdouble furthest)
   for (gint i = 0; i < HALVINGS && good < bad; i++) {
     gdouble middle = (good + bad) / 2;
 
-    *(still_grows (lens, middle, furthest) ? &good : &bad) = middle;
+    if (still_grows (lens, middle, furthest))
+      good = middle;
+    else
+      bad = middle;
   }
   return good;
 }
@@ -127,6 +193,9 @@ gst_cl_lens_find_limit (GstClLens *lens, gint width, gint height)
   const GstClCameraMatrix *matrix = &lens->matrix;
   gdouble furthest = 0;
 
+  if (!lens->is_fisheye &&
+      (lens->terms[K4] || lens->terms[K5] || lens->terms[K6]))
+    find_pole (lens);
   for (gint i = 0; i < GST_CL_CORNERS; i++) {
     GstClPoint corner = normalise (
         matrix, (GstClPoint){ i & 1 ? width : 0, i & 2 ? height : 0 });
@@ -175,13 +244,14 @@ undistort_radius (const GstClLens *lens, gdouble distorted)
     gdouble here = distort_radius (lens, radius), miss = here - distorted;
 
     if (fabs (miss) < PRECISION)
-      return radius;
-    *(miss < 0 ? &low : &high) = radius;
+      break;
+    low = miss < 0 ? radius : low;
+    high = miss < 0 ? high : radius;
     radius -= miss * 1e-7 / (distort_radius (lens, radius + 1e-7) - here);
     if (!(radius > low && radius < high))
       radius = (low + high) / 2;
   }
-  return NAN;
+  return radius;
 }
 
 gboolean
@@ -196,14 +266,11 @@ gst_cl_lens_find_ray (const GstClLens *lens, GstClPoint point, GstClRay *ray)
             radius = undistort_radius (lens, distorted);
     gdouble scale = (lens->is_fisheye ? sin (radius) : radius) / distorted;
 
-    if (isnan (radius))
-      return FALSE;
-
     *ray = (GstClRay){ at.x * scale, at.y * scale,
       lens->is_fisheye ? cos (radius) : 1 };
     slant = find_slant (lens, (GstClPoint){ ray->x, ray->y });
     if (hypot (slant.x - before.x, slant.y - before.y) < 1e3 * PRECISION)
-      return TRUE;
+      return radius < SURE_SHARE * lens->last_radius;
   }
   return FALSE;
 }

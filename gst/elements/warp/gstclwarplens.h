@@ -11,6 +11,8 @@ typedef struct {
   GstClCameraMatrix matrix;
   gdouble terms[GST_CL_PINHOLE_TERMS];
 
+  /* The squared radius of a pole that is bridged, and how far to each side. */
+  gdouble pole, bridge;
   /* Where its sight ends: as a radius before distortion, and as the cosine of
    * the angle from its axis. */
   gdouble last_radius, last_cosine;
@@ -22,7 +24,7 @@ void gst_cl_lens_find_limit (GstClLens *lens, gint width, gint height);
 /* Returns a margin, as a GstClBend does. */
 gdouble gst_cl_lens_project (
     const GstClLens *lens, GstClRay ray, GstClPoint *point);
-/* FALSE if it sees nothing at @point. */
+/* FALSE near the end of its sight and beyond, where *@ray is only a guess. */
 gboolean gst_cl_lens_find_ray (
     const GstClLens *lens, GstClPoint point, GstClRay *ray);
 

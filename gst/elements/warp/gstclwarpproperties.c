@@ -7,8 +7,6 @@
 #include "gstclwarptext.h"
 #include "gstclwarpview.h"
 
-#define LENS_TYPE "GstClWarpLens"
-
 static const GEnumValue lenses[] = {
   { GST_CL_LENS_PINHOLE, "The model of OpenCV's calibrateCamera", "pinhole" },
   { GST_CL_LENS_FISHEYE, "The model of cv::fisheye", "fisheye" },
@@ -42,13 +40,8 @@ check_distortion (
     const gchar *text, const GstStructure *settings, GError **error)
 {
   gdouble terms[GST_CL_PINHOLE_TERMS];
-  gint lens = GST_CL_LENS_PINHOLE;
 
-  if (settings)
-    gst_structure_get_enum (
-        settings, "lens", g_type_from_name (LENS_TYPE), &lens);
-  return gst_cl_distortion_parse (
-      text, lens == GST_CL_LENS_FISHEYE, terms, error);
+  return settings || gst_cl_distortion_parse (text, FALSE, terms, error);
 }
 
 static gboolean
@@ -90,8 +83,8 @@ install_pixels (GstClFilterClass *klass, const gchar *name, const gchar *nick,
 void
 gst_cl_warp_install_properties (GstClFilterClass *filter_class)
 {
-  install_enum (
-      filter_class, "lens", "Lens", "The kind of lens", LENS_TYPE, lenses);
+  install_enum (filter_class, "lens", "Lens", "The kind of lens",
+      "GstClWarpLens", lenses);
   gst_cl_filter_class_install_text (filter_class, "camera-matrix",
       "Camera matrix",
       "OpenCV's nine numbers, or fx,fy,cx,cy (unset = from lens-fov)", NULL,

@@ -14,6 +14,8 @@
   "Write x,y of each, clockwise from the top left, such as " \
   "20,7,540,60,550,290,21,280"
 
+#define PLAIN_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+-._:%*/="
+
 /* OpenCV's last two are for a tilted sensor. */
 #define MAX_NUMBERS 14
 /* In pixels. Less is a matrix in shares of the picture, or in metres. */
@@ -31,17 +33,25 @@ typedef struct {
 static gchar *
 strip_wrapping (const gchar *text)
 {
-  g_autoptr (GRegex) wrapping = g_regex_new (
-      /* All up to a matrix's data, or else a name. */
-      "^.*?(?:\\bdata\"?\\s*+:|<data>)|^\\s*+\"?[a-zA-Z][\\w .-]*+\"?\\s*+[:=]|"
-      /* The end of XML, the dashes of a YAML list, and brackets. */
-      "</\\w++>|(?:(?<=\\n)|^) *+- |[][(){}\"']",
-      G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+  /* All up to a matrix's data, or else lines without digits and then a name. */
+  g_autoptr (GRegex) heading =
+      g_regex_new (".*?(?:\\bdata\"?\\s*+:|<data>)|(?:[^\\d\\n]*+\\n)*+"
+                   "(?:\\s*+\"?[a-zA-Z][\\w .-]*+\"?\\s*+[:=])?+",
+          G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_ANCHORED, 0, NULL);
+  /* Comments, the end of XML, the dashes of a YAML list, and brackets. */
+  g_autoptr (GRegex) punctuation =
+      g_regex_new ("#.*+|</\\w++>|^ *+- |'d'|[][(){}\"']",
+          G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
   g_autofree gchar *tidy = gst_cl_tidy_numbers (text);
   g_autoptr (GString) plain = g_string_new (tidy);
+  g_autoptr (GMatchInfo) match = NULL;
+  gint start = 0;
 
   g_string_replace (plain, "\u2212", "-", 0);
-  return g_regex_replace_literal (wrapping, plain->str, -1, 0, ";", 0, NULL);
+  g_regex_match (heading, plain->str, 0, &match);
+  g_match_info_fetch_pos (match, 0, NULL, &start);
+  return g_regex_replace_literal (
+      punctuation, plain->str + start, -1, 0, ";", 0, NULL);
 }
 
 /* As in -0,27,0,04, or where no three numbers have only commas between them. */
@@ -61,12 +71,7 @@ read_numbers (const gchar *text, gboolean takes_shares, const gchar *example,
 {
   g_autofree gchar *bare = strip_wrapping (text);
   g_auto (GStrv) words = g_strsplit_set (bare ? bare : text, ",; \t\r\n", -1);
-
-  if (!takes_shares && has_decimal_commas (text)) {
-    gst_cl_set_text_error (
-        error, "it seems to have decimal commas. %s.", example);
-    return FALSE;
-  }
+  gdouble factor = 1;
 
   *numbers = (Numbers){ 0 };
   for (gchar **word = words; *word; word++) {
@@ -75,12 +80,21 @@ read_numbers (const gchar *text, gboolean takes_shares, const gchar *example,
     if (!**word)
       continue;
 
+    /* MATLAB prints a common factor first. */
+    if (g_str_equal (*word, "*") && numbers->count == 1 && factor == 1) {
+      factor = numbers->values[--numbers->count].value;
+      numbers->values[0].value = 0;
+      continue;
+    }
+
     const gchar *fault = gst_cl_measure_parse (*word, &number);
     if (fault || (number.per && !takes_shares)) {
-      gst_cl_set_text_error (error, "value %u is %s. %s.", numbers->count + 1,
+      gst_cl_set_text_error (error, "value %u, \"%.16s\", is %s. %s.",
+          numbers->count + 1, g_strcanon (*word, PLAIN_CHARACTERS, '?'),
           fault ? fault : "not a number", example);
       return FALSE;
     }
+    number.value *= factor;
     if (numbers->count < MAX_NUMBERS)
       numbers->values[numbers->count] = number;
     numbers->count++;
@@ -133,7 +147,13 @@ gst_cl_distortion_parse (const gchar *text, gboolean is_fisheye,
 
   if (!read_numbers (text, FALSE, DISTORTION_EXAMPLE, &numbers, error))
     return FALSE;
-  if (numbers.count == 0 || numbers.count > MAX_NUMBERS) {
+  if (has_decimal_commas (text)) {
+    gst_cl_set_text_error (
+        error, "it seems to have decimal commas. " DISTORTION_EXAMPLE ".");
+    return FALSE;
+  }
+  if (numbers.count > MAX_NUMBERS ||
+      (numbers.count == 0 && !strstr (text, "[]"))) {
     gst_cl_set_text_error (error,
         "it has %u numbers, not 1 to %d. " DISTORTION_EXAMPLE ".",
         numbers.count, MAX_NUMBERS);

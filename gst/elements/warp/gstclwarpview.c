@@ -56,22 +56,29 @@ view_back (const GstClBend *bend, GstClPoint to, GstClPoint *from)
   return MIN (margin, to_pole);
 }
 
-static gboolean
+static GstClLanding
 view_forth (const GstClBend *bend, GstClPoint from, GstClPoint *to)
 {
   const View *self = (const View *) bend;
   GstClRay ray;
-
-  if (!gst_cl_lens_find_ray (&self->lens, from, &ray))
-    return FALSE;
+  gboolean is_sure = gst_cl_lens_find_ray (&self->lens, from, &ray);
 
   ray = gst_cl_projective_apply (&self->from_lens, ray);
-  if (self->is_panorama)
-    ray = (GstClRay){ atan2 (ray.x, ray.z), atan2 (ray.y, hypot (ray.x, ray.z)),
-      1 };
+  if (self->is_panorama) {
+    GstClRay middle = gst_cl_projective_apply (
+        &self->to_view, (GstClRay){ bend->width / 2.0, bend->height / 2.0, 1 });
+    gdouble near = middle.x / middle.z;
+
+    ray = (GstClRay){ near + remainder (atan2 (ray.x, ray.z) - near, 2 * G_PI),
+      atan2 (ray.y, hypot (ray.x, ray.z)), 1 };
+    /* Between corners, it repeats at no fixed distance. */
+    is_sure &= bend->period > 0;
+  }
   ray = gst_cl_projective_apply (&self->from_view, ray);
   *to = (GstClPoint){ ray.x / ray.z, ray.y / ray.z };
-  return ray.z > 0;
+  if (!is_sure)
+    return GST_CL_LANDS_ROUGHLY;
+  return ray.z > 0 ? GST_CL_LANDS_THERE : GST_CL_LANDS_NOWHERE;
 }
 
 static gdouble
@@ -252,25 +259,36 @@ aim_view (View *self, const GstClViewRequest *request)
       gst_cl_projective_multiply (mounts[request->mount].to_lens,
           gst_cl_projective_turn (GST_CL_AXIS_Y, RADIANS (request->pan)));
 
-  /* A panorama's horizon stays straight: it moves, and does not turn. */
+  turn = gst_cl_projective_multiply (
+      turn, gst_cl_projective_turn (GST_CL_AXIS_X, tilt));
+  self->to_lens = gst_cl_projective_multiply (
+      turn, gst_cl_projective_turn (GST_CL_AXIS_Z, RADIANS (request->roll)));
+
+  /* A panorama's horizon stays straight: a tilt moves it, and does not turn it.
+   */
   if (self->is_panorama) {
+    self->to_lens = gst_cl_projective_multiply (
+        self->to_lens, gst_cl_projective_turn (GST_CL_AXIS_X, -tilt));
     self->to_view = gst_cl_projective_multiply (
         (GstClProjective){ { { 1, 0, 0 }, { 0, 1, -tilt }, { 0, 0, 1 } } },
         self->to_view);
     self->passes_a_pole = passes_a_pole (self);
-  } else {
-    turn = gst_cl_projective_multiply (
-        turn, gst_cl_projective_turn (GST_CL_AXIS_X, tilt));
   }
-  self->to_lens = gst_cl_projective_multiply (
-      turn, gst_cl_projective_turn (GST_CL_AXIS_Z, RADIANS (request->roll)));
   self->from_lens = gst_cl_projective_invert (&self->to_lens);
   self->from_view = gst_cl_projective_invert (&self->to_view);
 }
 
-static gboolean
-check_angles (const GstClViewRequest *request, GError **error)
+gboolean
+gst_cl_view_check (const GstClViewRequest *request, GError **error)
 {
+  gdouble terms[GST_CL_PINHOLE_TERMS];
+
+  if (request->distortion && request->lens == GST_CL_LENS_FISHEYE &&
+      !gst_cl_distortion_parse (request->distortion, TRUE, terms, error)) {
+    g_prefix_error (error, "Bad \"distortion\": ");
+    return FALSE;
+  }
+
   if (request->view == GST_CL_VIEW_FLAT && request->fov >= 180) {
     set_error (error,
         "A flat view cannot span 180 degrees or more. Lower \"fov\", or set "
@@ -328,7 +346,7 @@ gst_cl_view_new (const GstClViewRequest *request, const GstVideoInfo *in,
     .is_panorama = request->view == GST_CL_VIEW_PANORAMA };
   GstClBend *bend = &self.parent;
 
-  if (!check_angles (request, error))
+  if (!gst_cl_view_check (request, error))
     return NULL;
 
   init_lens (&self.lens, request, in);

@@ -34,6 +34,9 @@ typedef struct {
 /* Whether the output can have another size than the input. */
 gboolean gst_cl_view_resizes (const GstClViewRequest *request);
 
+/* Whether the settings can make a view of some input. */
+gboolean gst_cl_view_check (const GstClViewRequest *request, GError **error);
+
 /* Returns NULL if the settings make no view of @in, with the cause and the cure
  * in @error. g_free () it. *@is_identity says whether it changes nothing. */
 GstClBend *gst_cl_view_new (const GstClViewRequest *request,
