@@ -115,41 +115,23 @@ draw_directly (const Gather *gather, Strip strip)
                            : draw_cubic (gather, strip);
 }
 
-/* Draws what @facet has of the rows from @top to @bottom. */
-INLINE void
-draw_facet (
-    const Gather *gather, global const GstClFacet *facet, int top, int bottom)
-{
-  int2 first = first_sample (gather, facet->left, facet->top);
-  int2 end = first_sample (gather, facet->right, facet->bottom);
-  Strip strip = { facet, first.x, 16, first.y > top ? first.y : top,
-    end.y < bottom ? end.y : bottom };
-
-  for (; strip.top < strip.bottom && strip.left < end.x; strip.left += 16) {
-    strip.columns = end.x - strip.left < 16 ? end.x - strip.left : 16;
-    draw_strip (gather, strip);
-  }
-}
-
+/* Draws what each facet has of the rows from @top to @bottom. */
 WIDE_STAGE void
 draw_rows (const Gather *gather, int top, int bottom)
 {
-  /* Each side of the output is halved at most 16 times. */
-  int pending[2 * 16 + 1], n_pending = 1;
-
-  pending[0] = 0;
-  while (n_pending > 0) {
-    int index = pending[--n_pending];
+  for (uint index = 0; index < gather->n_facets; index++) {
     global const GstClFacet *facet = gather->facets + index;
+    int2 first = first_sample (gather, facet->left, facet->top);
+    int2 end = first_sample (gather, facet->right, facet->bottom);
+    int right = end.x < gather->out.width ? end.x : gather->out.width;
+    Strip strip = { facet, first.x > 0 ? first.x : 0, 16,
+      first.y > top ? first.y : top, end.y < bottom ? end.y : bottom };
 
-    if (first_sample (gather, 0, facet->top).y >= bottom ||
-        first_sample (gather, 0, facet->bottom).y <= top)
+    if (facet->kind == GST_CL_FACET_SPLIT || strip.top >= strip.bottom)
       continue;
-    if (facet->kind == GST_CL_FACET_SPLIT) {
-      pending[n_pending++] = facet->second_half;
-      pending[n_pending++] = index + 1;
-    } else {
-      draw_facet (gather, facet, top, bottom);
+    for (; strip.left < right; strip.left += 16) {
+      strip.columns = right - strip.left < 16 ? right - strip.left : 16;
+      draw_strip (gather, strip);
     }
   }
 }

@@ -42,20 +42,30 @@ draw_directly (const Gather *gather, Strip strip)
   return strip.bottom;
 }
 
+INLINE bool
+has_halves (const Gather *gather, uint index)
+{
+  uint second = gather->facets[index].second_half;
+
+  return gather->facets[index].kind == GST_CL_FACET_SPLIT && second > index &&
+      second < gather->n_facets;
+}
+
 /* That of the sample in column @x and row @y. */
 INLINE global const GstClFacet *
 find_facet (const Gather *gather, int x, int y)
 {
-  global const GstClFacet *facet = gather->facets;
+  global const GstClFacet *facets = gather->facets;
+  uint index = 0;
 
   x = x * (int) gather->to_sites.x + (int) gather->to_sites.z;
   y = y * (int) gather->to_sites.y + (int) gather->to_sites.w;
-  while (facet->kind == GST_CL_FACET_SPLIT) {
-    facet = x < facet[1].right && y < facet[1].bottom
-        ? facet + 1
-        : gather->facets + facet->second_half;
+  while (has_halves (gather, index)) {
+    index = x < facets[index + 1].right && y < facets[index + 1].bottom
+        ? index + 1
+        : facets[index].second_half;
   }
-  return facet;
+  return facets + index;
 }
 
 INLINE void
@@ -67,7 +77,8 @@ draw_plane (const Gather *gather, Part part)
   for (; strip.left < gather->out.width && strip.top < end;
        strip.top = strip.bottom) {
     strip.facet = find_facet (gather, strip.left, strip.top);
-    strip.bottom = min (end, first_sample (gather, 0, strip.facet->bottom).y);
+    strip.bottom = clamp (
+        first_sample (gather, 0, strip.facet->bottom).y, strip.top + 1, end);
     draw_strip (gather, strip);
   }
 }

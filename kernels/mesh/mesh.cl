@@ -1,4 +1,7 @@
 /* Draws a picture by following a mesh.
+ *
+ * After a failed upload the mesh can hold anything. Every loop must still end,
+ * and every access stay in its block.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #pragma once
@@ -27,8 +30,12 @@ find_room (const Gather *gather, Floats x, Floats y, const int taps)
 INLINE Words
 find_first_tap (const Gather *gather, Floats x, Floats y, const int taps)
 {
-  return find_offset (gather->in, TO_WHOLE (x) - (uint) (taps / 2 - 1),
+  Plane in = gather->in;
+  Words first = find_offset (in, TO_WHOLE (x) - (uint) (taps / 2 - 1),
       TO_WHOLE (y) - (uint) (taps / 2 - 1));
+  Words last = find_offset (in, in.width - taps, in.height - taps);
+
+  return first < last ? first : last;
 }
 
 INLINE Floats
@@ -41,6 +48,7 @@ INLINE void
 draw_strip (const Gather *gather, Strip strip)
 {
   bool is_direct = (gather->taps == 2 || gather->taps == 4) &&
+      gather->in.width > gather->taps && gather->in.height > gather->taps &&
       !gather->by_alpha && !may_widen (gather, strip.facet);
 
   if (strip.facet->kind == GST_CL_FACET_BACKGROUND) {
@@ -57,24 +65,25 @@ draw_strip (const Gather *gather, Strip strip)
 
 INLINE void
 gather_plane (OUTPUT (out), INPUT (in), global const GstClFacet *facets,
-    float4 to_sites, float4 from_luma, ulong background, int taps, int edge,
-    float curve, bool by_alpha, bool alpha_leads, Plane alpha,
-    float background_alpha, Part part)
+    uint n_facets, float4 to_sites, float4 from_luma, ulong background,
+    int taps, int edge, float curve, bool by_alpha, bool alpha_leads,
+    Plane alpha, float background_alpha, Part part)
 {
-  Gather gather = { in_bytes, out_bytes, in, out, facets, to_sites, from_luma,
-    taps, edge, curve, (Pixel) background, by_alpha, alpha_leads, alpha,
-    background_alpha };
+  Gather gather = { in_bytes, out_bytes, in, out, facets, n_facets, to_sites,
+    from_luma, taps, edge, curve, (Pixel) background, by_alpha, alpha_leads,
+    alpha, background_alpha };
 
   draw_plane (&gather, part);
 }
 
 SHAPED_KERNEL
 mesh_gather (PICTURE_OUT (out), PICTURE_IN (in), global const uchar *mesh,
-    EACH (float4) to_sites, EACH (float4) from_luma, EACH (ulong) backgrounds,
-    int taps, float curve, int edge, float background_alpha, Part part)
+    uint n_facets, EACH (float4) to_sites, EACH (float4) from_luma,
+    EACH (ulong) backgrounds, int taps, float curve, int edge,
+    float background_alpha, Part part)
 {
   FOR_EACH_PLANE (out, gather_plane,
-      (PLANE (out), PLANE (in), CONTENTS (const GstClFacet, mesh),
+      (PLANE (out), PLANE (in), CONTENTS (const GstClFacet, mesh), n_facets,
           OF_PLANE (to_sites), OF_PLANE (from_luma), OF_PLANE (backgrounds),
           taps, edge, curve, in.n_components == 4 && plane_index < 3,
           in.lane_of[3] == 0, in.planes[3], background_alpha, part));

@@ -17,6 +17,7 @@ typedef struct {
   global uchar *out_bytes;
   Plane in, out;
   global const GstClFacet *facets;
+  uint n_facets;
   /* A factor in .xy and an offset in .zw: from the output's samples to its
    * sites, and from the input's luma to its samples. */
   float4 to_sites, from_luma;

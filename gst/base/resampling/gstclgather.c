@@ -48,6 +48,7 @@ gst_cl_gather_set (GstClGather *self, GstClLauncher *launcher,
   gst_cl_launcher_keep_table (
       launcher, &self->meshes, facets->data, facets->len * sizeof (GstClFacet));
   gst_cl_colour_from_argb (background, info, self->background);
+  self->n_facets = facets->len;
   self->interpolation = interpolation;
   self->site = info->chroma_site;
   self->taps = estimate_taps (facets, interpolation);
@@ -120,10 +121,10 @@ launch_rows (const GstClGather *self, GstClLauncher *launcher,
   gst_cl_launch_in_parts (launcher, "mesh_gather", size.width,
       gst_cl_div_up (size.height, GST_CL_MESH_ROWS),
       self->taps * in->n_components, GST_CL_OUT (&to), GST_CL_IN (&from),
-      GST_CL_BLOCK_IN (self->meshes.tables[0]), GST_CL_EACH (to_sites),
-      GST_CL_EACH (from_luma), GST_CL_EACH (backgrounds),
-      GST_CL_INT (curve.taps), GST_CL_FLOAT (curve.curve),
-      GST_CL_VALUE (self->edge),
+      GST_CL_BLOCK_IN (self->meshes.tables[0]), GST_CL_VALUE (self->n_facets),
+      GST_CL_EACH (to_sites), GST_CL_EACH (from_luma),
+      GST_CL_EACH (backgrounds), GST_CL_INT (curve.taps),
+      GST_CL_FLOAT (curve.curve), GST_CL_VALUE (self->edge),
       GST_CL_FLOAT ((gfloat) self->background[GST_VIDEO_COMP_A]));
 }
 

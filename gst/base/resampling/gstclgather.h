@@ -12,6 +12,7 @@
 /* Starts as all zeros. */
 typedef struct {
   GstClKeptTables meshes;
+  cl_uint n_facets;
   GstClInterpolation interpolation;
   GstVideoChromaSite site;
   gint background[GST_VIDEO_MAX_COMPONENTS];
