@@ -98,7 +98,8 @@ transform_size (gconstpointer data, GstPadDirection direction, GstCaps *caps)
 
   /* Without a view any size will do, for the first frame to say why. */
   gst_cl_caps_set_size (other, view ? view->width : 0, view ? view->height : 0);
-  gst_cl_caps_keep_implied_colours (other, &in);
+  if (view)
+    gst_cl_caps_keep_implied_colours (other, &in);
   return other;
 }
 
