@@ -205,62 +205,38 @@ for_each_case (gint stream, void (*check) (const Case *with))
 }
 
 static void
-compare_samples (const Case *with)
+compare_bytes (const Case *with, const Output *dark, const Output *bright)
 {
-  g_auto (Output) dark = play (with, 0, 0);
-  g_auto (Output) bright = play (with, 255, 255);
-  g_autofree gchar *change = picture_compare (bright.picture, dark.picture, 0);
+  gsize size = g_bytes_get_size (dark->bytes);
+  const guint8 *a = g_bytes_get_data (dark->bytes, NULL);
+  const guint8 *b = g_bytes_get_data (bright->bytes, NULL);
 
-  fail_if (change, "%s, from %s: %s", with->filter, with->source->name, change);
-}
-
-GST_START_TEST (no_sample_depends_on_padding_or_on_stale_storage)
-{
-  for_each_case (__i__, compare_samples);
-}
-GST_END_TEST;
-
-static void
-compare_bytes (const Case *with, gboolean in_rows)
-{
-  g_auto (Output) dark = play (with, 0, 0x11);
-  g_auto (Output) bright = play (with, 0, 0xee);
-  gsize size = g_bytes_get_size (dark.bytes);
-  const guint8 *a = g_bytes_get_data (dark.bytes, NULL);
-  const guint8 *b = g_bytes_get_data (bright.bytes, NULL);
-
-  assert_equals_uint64 (g_bytes_get_size (bright.bytes), size);
+  assert_equals_uint64 (g_bytes_get_size (bright->bytes), size);
   for (gsize at = 0; at < size; at++) {
-    if (a[at] != b[at] && is_in_a_row (&dark.info, at) == in_rows) {
-      ck_abort_msg ("%s, %s from %s: byte %zu is %#x after one stream, and %#x "
-                    "after another",
-          with->filter, with->info.finfo->name, with->source->name, at, a[at],
-          b[at]);
+    if (a[at] != b[at]) {
+      ck_abort_msg ("%s, %s from %s: byte %zu, %s a row, is %#x after one "
+                    "stream, and %#x after another",
+          with->filter, with->info.finfo->name, with->source->name, at,
+          is_in_a_row (&dark->info, at) ? "in" : "outside", a[at], b[at]);
     }
   }
 }
 
 static void
-compare_rows (const Case *with)
+compare_outputs (const Case *with)
 {
-  compare_bytes (with, TRUE);
+  g_auto (Output) dark = play (with, 0, 0);
+  g_auto (Output) stained = play (with, 0, 255);
+  g_auto (Output) padded = play (with, 255, 255);
+  g_autofree gchar *change = picture_compare (padded.picture, dark.picture, 0);
+
+  compare_bytes (with, &dark, &stained);
+  fail_if (change, "%s, from %s: %s", with->filter, with->source->name, change);
 }
 
-GST_START_TEST (stale_storage_stays_out_of_a_rows_last_word)
+GST_START_TEST (no_byte_depends_on_stale_storage_and_no_sample_on_padding)
 {
-  for_each_case (__i__, compare_rows);
-}
-GST_END_TEST;
-
-static void
-compare_gaps (const Case *with)
-{
-  compare_bytes (with, FALSE);
-}
-
-GST_START_TEST (stale_storage_stays_out_of_the_gaps)
-{
-  for_each_case (__i__, compare_gaps);
+  for_each_case (__i__, compare_outputs);
 }
 GST_END_TEST;
 
@@ -301,12 +277,8 @@ padding_suite (void)
   gint n_streams = G_N_ELEMENTS (streams);
 
   tcase_add_test (tcase, no_gap_has_what_the_drivers_memory_held);
-  tcase_add_loop_test (
-      tcase, no_sample_depends_on_padding_or_on_stale_storage, 0, n_streams);
-  tcase_add_loop_test (
-      tcase, stale_storage_stays_out_of_a_rows_last_word, 0, n_streams);
-  tcase_add_loop_test (
-      tcase, stale_storage_stays_out_of_the_gaps, 0, n_streams);
+  tcase_add_loop_test (tcase,
+      no_byte_depends_on_stale_storage_and_no_sample_on_padding, 0, n_streams);
   return suite;
 }
 
