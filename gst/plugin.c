@@ -30,6 +30,7 @@ plugin_init (GstPlugin *plugin)
   REGISTER (clmean);
   REGISTER (clredact);
   REGISTER (clrotate);
+  REGISTER (clstabilize);
   REGISTER (clupload);
   REGISTER (clwarp);
   return registered;

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "run.cl"
+#include "maps.cl"
 
 /* cos (n pi / 16) / 2, of which the orthonormal DCT is made. */
 #define C1 0.49039264f

@@ -4,7 +4,6 @@
  * and two differences, which leaves nearly all of the detail in one channel.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "margins.cl"
 #include "polish.cl"
 
 /* Where a component lies in a frame, in bytes. */

@@ -8,7 +8,7 @@
 
 #pragma once
 
-#include "run.cl"
+#include "maps.cl"
 
 /* The squared bend, in variances of the noise, at which a pair weighs 0. */
 #define LUMA_RANGE 1.8f

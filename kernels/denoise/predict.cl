@@ -5,7 +5,7 @@
  * merged into two, or into one if they agree, which seldom loses anything.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "run.cl"
+#include "maps.cl"
 
 /* In pixels. */
 #define AGREEMENT 0.3f

@@ -45,7 +45,9 @@ gst_cl_filter_configure (GstClFilter *filter)
 gboolean
 gst_cl_filter_is_idle (GstClFilter *filter)
 {
-  return gst_cl_filter_get_private (filter)->effect == GST_CL_EFFECT_NONE &&
+  const GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+
+  return priv->effect == GST_CL_EFFECT_NONE && priv->held.length == 0 &&
       !GST_CL_FILTER_GET_CLASS (filter)->keeps_pools;
 }
 

@@ -104,7 +104,7 @@ measure_frame (GstClFilter *filter, GstBuffer *buffer, const GstClPicture *in)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
 
-  if (priv->effect == GST_CL_EFFECT_MEASURE) {
+  if (priv->effect == GST_CL_EFFECT_MEASURE || !priv->regions.limited) {
     run_filter (filter, buffer, in, NULL);
     return;
   }

@@ -50,6 +50,8 @@ typedef struct {
   GstClMoveFunc move;
   GstClPicture in_picture, out_picture;
   GstClRegions regions;
+  /* The frames that gstcldelay.c holds back, oldest first. */
+  GQueue held;
   gboolean liveness_is_known, is_live;
 } GstClFilterPrivate;
 
@@ -118,3 +120,9 @@ GstFlowReturn gst_cl_filter_chain (
     GstPad *pad, GstObject *parent, GstBuffer *buffer);
 GstFlowReturn gst_cl_filter_generate_output (
     GstBaseTransform *trans, GstBuffer **outbuf);
+/* Has the filter measure @inbuf. Sets *@held to its pixels, in a block of their
+ * own that is the caller's, and gives the empty @shell all else that it has. */
+GstFlowReturn gst_cl_filter_look (
+    GstClFilter *filter, GstBuffer *inbuf, GstClInput *held, GstBuffer *shell);
+GstFlowReturn gst_cl_filter_draw_held (GstClFilter *filter, GstBuffer *shell,
+    const GstClInput *held, GstBuffer **outbuf);

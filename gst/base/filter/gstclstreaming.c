@@ -185,22 +185,26 @@ adjust_metas (GstClFilter *filter, GstBuffer *buffer)
     klass->adjust_metas (filter, buffer);
 }
 
+/* @held is NULL, or has the pixels that @inbuf had when it came. */
 static GstFlowReturn
-transform (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
+transform (GstClFilter *filter, GstBuffer *inbuf, const GstClInput *held,
+    GstBuffer **outbuf)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
   const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
-  GstClEffect effect = choose_effect (filter, inbuf);
-  gboolean reusable = is_reusable (filter, inbuf);
+  GstClEffect effect =
+      held ? GST_CL_EFFECT_DRAW : choose_effect (filter, inbuf);
+  gboolean reusable = !held && is_reusable (filter, inbuf);
   /* A frame that cannot leave as it lies is copied, whatever the effect. */
   gboolean writes = effect == GST_CL_EFFECT_DRAW || !reusable;
   gboolean reads = writes || effect == GST_CL_EFFECT_MEASURE;
   GstFlowReturn flow = GST_FLOW_OK;
   GstClBlock *download = NULL;
   Output output = { 0 };
-  GstClInput input;
+  GstClInput input = held ? *held : (GstClInput){ 0 };
 
-  if (reads && !gst_cl_input_open (&input, priv->launcher, inbuf, info))
+  if (reads && !held &&
+      !gst_cl_input_open (&input, priv->launcher, inbuf, info))
     flow = GST_FLOW_ERROR;
   else if (writes)
     flow = find_output (filter, reusable, inbuf, &input, outbuf, &output);
@@ -228,13 +232,87 @@ transform (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
   return GST_FLOW_OK;
 }
 
+static GstFlowReturn
+get_ready (GstClFilter *filter)
+{
+  GstClLauncher *launcher = gst_cl_filter_get_private (filter)->launcher;
+  g_autoptr (GError) error = NULL;
+
+  if (launcher && gst_cl_filter_wait_for_kernels (filter, &error))
+    return GST_FLOW_OK;
+  if (error)
+    gst_cl_launcher_fail (launcher, error->code, "%s", error->message);
+  return error ? GST_FLOW_ERROR : GST_FLOW_FLUSHING;
+}
+
+/* Makes the block of @input one that nobody else can change. */
+static void
+take_pixels (GstClFilter *filter, GstBuffer *inbuf, GstClInput *input)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
+  GstMemory *memory = g_steal_pointer (&input->memory);
+  Output spare;
+
+  if (memory && gst_buffer_is_writable (inbuf) &&
+      gst_cl_memory_is_private (memory)) {
+    replace_block (priv->launcher, memory, &spare);
+  } else if (memory) {
+    GstClPicture from = gst_cl_picture_place (
+                     &priv->in_picture, &input->info, input->block),
+                 to = from;
+
+    to.block = gst_cl_launcher_new_block (priv->launcher, GST_CL_BLOCK_SCRATCH,
+        gst_cl_block_get_size (from.block));
+    gst_cl_copy_picture (priv->launcher, &from, &to);
+    input->block = to.block;
+  }
+}
+
+GstFlowReturn
+gst_cl_filter_look (
+    GstClFilter *filter, GstBuffer *inbuf, GstClInput *held, GstBuffer *shell)
+{
+  GstClLauncher *launcher = gst_cl_filter_get_private (filter)->launcher;
+  GstFlowReturn flow = get_ready (filter);
+  GstClInput input;
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  if (gst_cl_input_open (
+          &input, launcher, inbuf, &GST_VIDEO_FILTER (filter)->in_info)) {
+    gst_cl_filter_launch_frame (
+        filter, GST_CL_EFFECT_MEASURE, inbuf, &input, &input.info, NULL);
+    take_pixels (filter, inbuf, &input);
+    *held = input;
+    held->block = input.block ? gst_cl_block_ref (input.block) : NULL;
+  }
+  if (!gst_cl_launcher_submit (launcher, NULL) || !held->block)
+    return GST_FLOW_ERROR;
+
+  copy_metadata (filter, inbuf, shell);
+  return GST_FLOW_OK;
+}
+
+GstFlowReturn
+gst_cl_filter_draw_held (GstClFilter *filter, GstBuffer *shell,
+    const GstClInput *held, GstBuffer **outbuf)
+{
+  GstFlowReturn flow = get_ready (filter);
+
+  if (flow == GST_FLOW_OK)
+    flow = transform (filter, shell, held, outbuf);
+  g_atomic_pointer_add (
+      &gst_cl_filter_get_private (filter)->frames, flow == GST_FLOW_OK);
+  return flow;
+}
+
 /* Has the frame moved, passed through or transformed. */
 static GstFlowReturn
 route (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
 {
   GstClFilterPrivate *priv = gst_cl_filter_get_private (filter);
   GstClLauncher *launcher = priv->launcher;
-  g_autoptr (GError) error = NULL;
 
   /* A neighbour's message, during negotiation, may have led to a stop. */
   if (!launcher)
@@ -253,14 +331,12 @@ route (GstClFilter *filter, GstBuffer *inbuf, GstBuffer **outbuf)
     }
   }
 
-  if (!gst_cl_filter_wait_for_kernels (filter, &error)) {
-    if (error)
-      gst_cl_launcher_fail (launcher, error->code, "%s", error->message);
-    return error ? GST_FLOW_ERROR : GST_FLOW_FLUSHING;
-  }
+  GstFlowReturn flow = get_ready (filter);
+  if (flow != GST_FLOW_OK)
+    return flow;
   if (gst_base_transform_is_passthrough (GST_BASE_TRANSFORM (filter)))
     return gst_cl_launcher_drain (launcher) ? GST_FLOW_OK : GST_FLOW_ERROR;
-  return transform (filter, inbuf, outbuf);
+  return transform (filter, inbuf, NULL, outbuf);
 }
 
 GstFlowReturn

@@ -205,3 +205,16 @@ gst_cl_bend_is_covered (const GstClBend *bend, gint width, gint height)
   }
   return TRUE;
 }
+
+static gdouble
+affine_back (const GstClBend *bend, GstClPoint to, GstClPoint *from)
+{
+  *from = gst_cl_affine_apply (&((const GstClAffineBend *) bend)->back, to);
+  return 1;
+}
+
+GstClAffineBend
+gst_cl_bend_from_affine (const GstClAffine *back, gint width, gint height)
+{
+  return (GstClAffineBend){ { affine_back, NULL, width, height }, *back };
+}

@@ -44,3 +44,12 @@ guint gst_cl_bend_find_boxes (const GstClBend *bend, GstClPoint first,
 /* Whether all of the output comes from within a picture of this size. */
 gboolean gst_cl_bend_is_covered (
     const GstClBend *bend, gint width, gint height);
+
+/* An affine map as a bend, for a mesh. It has no @forth. */
+typedef struct {
+  GstClBend parent;
+  GstClAffine back;
+} GstClAffineBend;
+
+GstClAffineBend gst_cl_bend_from_affine (
+    const GstClAffine *back, gint width, gint height);

@@ -31,3 +31,11 @@ typedef struct {
  * first enumeration is not. */
 gboolean gst_cl_find_device (
     const gchar *wanted, GstClDeviceInfo *info, GError **error);
+
+/* The bytes that one element may keep. The frames in flight need memory too,
+ * and so does a host that shares it. */
+static inline guint64
+gst_cl_device_info_get_room (const GstClDeviceInfo *info)
+{
+  return info->memory_size / 4 * (info->unified_memory ? 2 : 3);
+}

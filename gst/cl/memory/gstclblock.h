@@ -60,3 +60,13 @@ void gst_cl_block_record (
     GstClBlock *block, GstClAccess access, GstClCommand *command);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClBlock, gst_cl_block_unref)
+
+/* Makes *@kept a reference to @block. Either can be NULL. */
+static inline void
+gst_cl_block_replace (GstClBlock **kept, GstClBlock *block)
+{
+  GstClBlock *old = *kept;
+
+  *kept = block ? gst_cl_block_ref (block) : NULL;
+  g_clear_pointer (&old, gst_cl_block_unref);
+}

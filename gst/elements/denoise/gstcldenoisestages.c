@@ -4,12 +4,12 @@
 
 #include "gstcldenoisestages.h"
 
+#include "base/motion/gstclmotion.h"
+
 #include <math.h>
 
 /* Counting starts again short of overflow, past the first frames. */
 #define LAST_FRAME (1 << 24)
-
-static const GstClPicture any_sheet = { { { .step = 1, .depth = 16 } }, 1 };
 
 typedef struct {
   GstClLauncher *launcher;
@@ -29,12 +29,13 @@ sinc (gdouble x)
 GstClBlock *
 gst_cl_denoise_prepare (GstClLauncher *launcher)
 {
-  static const gchar *const programs[] = { "denoise/filter", "denoise/motion",
-    "denoise/predict", "denoise/noise", "denoise/convert" };
+  static const gchar *const programs[] = { "denoise/filter",
+    GST_CL_MOTION_PROGRAM, "denoise/predict", "denoise/noise",
+    "denoise/convert" };
   cl_float lanczos[PHASES][TAPS];
 
   for (gsize i = 0; i < G_N_ELEMENTS (programs); i++)
-    gst_cl_launcher_load (launcher, programs[i], &any_sheet);
+    gst_cl_launcher_load (launcher, programs[i], &gst_cl_any_sheet);
 
   for (gint phase = 0; phase < PHASES; phase++) {
     gdouble weights[TAPS], sum = 0;
@@ -70,20 +71,6 @@ new_scratch (Stages *stages, guint64 size)
       stages->launcher, GST_CL_BLOCK_SCRATCH, size);
 }
 
-static void
-keep (GstClBlock **kept, GstClBlock *block)
-{
-  g_clear_pointer (kept, gst_cl_block_unref);
-  *kept = block ? gst_cl_block_ref (block) : NULL;
-}
-
-/* An odd number of cache lines, so that a column does not fill one set. */
-static gint
-sheet_stride (gint width)
-{
-  return (gst_cl_div_up (LEFT_MARGIN + width + RIGHT_MARGIN, 32) | 1) * 64;
-}
-
 guint
 gst_cl_denoise_count_channels (const GstClPicture *picture)
 {
@@ -99,17 +86,9 @@ lay_out_sheet (Stages *stages, const GstClPicture *in)
   GstClPicture *sheet = &stages->current;
 
   sheet->n_planes = gst_cl_denoise_count_channels (in);
-  for (guint i = 0; i < sheet->n_planes; i++) {
-    const GstClPlane *from = &in->planes[gst_cl_picture_plane_of (in, i)];
-    gint stride = sheet_stride (from->width);
-
-    sheet->planes[i] = (GstClPlane){
-      (gint) (stages->sheet_bytes + (MARGIN_ROWS * stride + 2 * LEFT_MARGIN)),
-      stride, from->width, from->height, .step = 1, .depth = 16,
-      .sub_x = from->sub_x, .sub_y = from->sub_y
-    };
-    stages->sheet_bytes += (guint64) stride * (from->height + 2 * MARGIN_ROWS);
-  }
+  for (guint i = 0; i < sheet->n_planes; i++)
+    sheet->planes[i] = gst_cl_sheet_add_channel (
+        &in->planes[gst_cl_picture_plane_of (in, i)], &stages->sheet_bytes);
 }
 
 static GstClPicture
@@ -143,22 +122,17 @@ start_history (Stages *stages)
 {
   GstClDenoiseHistory *history = stages->history;
 
-  keep (&history->mean, new_scratch (stages, stages->sheet_bytes));
-  keep (&history->smooth, new_scratch (stages, stages->sheet_bytes));
-  keep (&history->vectors,
+  gst_cl_block_replace (
+      &history->mean, new_scratch (stages, stages->sheet_bytes));
+  gst_cl_block_replace (
+      &history->smooth, new_scratch (stages, stages->sheet_bytes));
+  gst_cl_block_replace (&history->vectors,
       new_scratch (stages,
           sizeof (cl_float2) *
               count_cells (stages->width, stages->height, TILE, 0)));
-  keep (&history->variances, new_map (stages));
-  keep (&history->records,
+  gst_cl_block_replace (&history->variances, new_map (stages));
+  gst_cl_block_replace (&history->records,
       new_scratch (stages, (guint64) RECORD_BYTES * MAX_CHANNELS));
-}
-
-/* The grid's columns for a team in each cell of @side pixels. */
-static gint
-team_columns (gint width, gint side)
-{
-  return gst_cl_div_up (width, side) * RUN_LENGTH;
 }
 
 static void
@@ -166,40 +140,18 @@ mirror_margins (Stages *stages, GstClBlock *block)
 {
   GstClPicture sheet = sheet_in (stages, block);
 
-  gst_cl_launch_flat (stages->launcher, "mirror_margins",
-      MARGIN_RUNS * RUN_LENGTH,
-      MAX (stages->height + 2 * MARGIN_ROWS,
-          gst_cl_div_up (stages->width, RUN_LENGTH) * MARGIN_BATCHES),
-      GST_CL_OUT (&sheet));
-}
-
-static gint
-thumbnail_size (gint size)
-{
-  return MAX (size, AREA) / THUMBNAIL_SCALE + 2 * THUMBNAIL_MARGIN;
+  gst_cl_sheet_mirror (stages->launcher, &sheet);
 }
 
 static void
 find_motion (Stages *stages)
 {
   gint width = stages->width, height = stages->height;
-  cl_int2 size = { { team_columns (thumbnail_size (width), RUN_LENGTH),
-      thumbnail_size (height) } };
-  GstClBlock *thumbnails =
-      new_scratch (stages, 2 * sizeof (cl_float) * size.s[0] * size.s[1]);
-  GstClBlock *guesses = new_scratch (
-      stages, sizeof (cl_float2) * count_cells (width, height, AREA, 0));
+  GstClBlock *guesses = gst_cl_motion_search (
+      stages->launcher, &stages->current, stages->history->smooth);
 
-  gst_cl_launch_flat (stages->launcher, "make_thumbnails", size.s[0],
-      2 * size.s[1], GST_CL_IN (&stages->current),
-      GST_CL_BLOCK_IN (stages->history->smooth), GST_CL_BLOCK_OUT (thumbnails),
-      GST_CL_VALUE (size));
-  gst_cl_launch_flat (stages->launcher, "search_areas",
-      team_columns (width, AREA), gst_cl_div_up (height, AREA),
-      GST_CL_IN (&stages->current), GST_CL_BLOCK_IN (thumbnails),
-      GST_CL_VALUE (size), GST_CL_BLOCK_OUT (guesses));
   gst_cl_launch_flat (stages->launcher, "refine_tiles",
-      team_columns (width, TILE), gst_cl_div_up (height, TILE),
+      gst_cl_team_columns (width, TILE), gst_cl_div_up (height, TILE),
       GST_CL_IN (&stages->current), GST_CL_BLOCK_IN (stages->history->smooth),
       GST_CL_BLOCK_IN (guesses), GST_CL_BLOCK_OUT (stages->history->vectors),
       GST_CL_INT (stages->history->frames > 1));
@@ -212,7 +164,7 @@ predict (Stages *stages, GstClBlock *predicted, GstClBlock *interpolation)
 
   mirror_margins (stages, mean.block);
   gst_cl_launch_flat (stages->launcher, "predict",
-      team_columns (stages->width + TILE, TILE),
+      gst_cl_team_columns (stages->width + TILE, TILE),
       gst_cl_div_up (stages->height + TILE / 2, PREDICTED_ROWS),
       GST_CL_IN (&mean), GST_CL_BLOCK_OUT (predicted),
       GST_CL_BLOCK_IN (stages->history->vectors),
@@ -268,7 +220,7 @@ filter (Stages *stages, GstClBlock *predicted, GstClBlock *precisions)
       GST_CL_BLOCK_IN (history->vectors), GST_CL_BLOCK_IN (history->variances),
       GST_CL_BLOCK_IN (precisions), GST_CL_BLOCK_OUT (variances),
       GST_CL_BLOCK_OUT (residues));
-  keep (&history->variances, variances);
+  gst_cl_block_replace (&history->variances, variances);
   return residues;
 }
 
@@ -279,7 +231,7 @@ gst_cl_denoise_picture (GstClLauncher *launcher, const GstClPicture *in,
 {
   Stages stages = { launcher, history, in->planes[0].width,
     in->planes[0].height };
-  gint columns = team_columns (stages.width, RUN_LENGTH);
+  gint columns = gst_cl_team_columns (stages.width, RUN_LENGTH);
   gint rows = gst_cl_div_up (stages.height, CELL_ROWS);
 
   lay_out_sheet (&stages, in);
@@ -318,6 +270,6 @@ gst_cl_denoise_picture (GstClLauncher *launcher, const GstClPicture *in,
       GST_CL_BLOCK_IN (history->smooth), GST_CL_BLOCK_IN (history->variances),
       GST_CL_BLOCK_IN (residues), GST_CL_IN (in), GST_CL_OUT (out));
 
-  keep (&history->input, stages.current.block);
+  gst_cl_block_replace (&history->input, stages.current.block);
   history->frames = history->frames + 1 < LAST_FRAME ? history->frames + 1 : 2;
 }

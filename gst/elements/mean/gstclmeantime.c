@@ -65,8 +65,7 @@ check_room (GstClMeanHistory *history, GstClLauncher *launcher,
     const GstClPicture *picture)
 {
   const GstClDeviceInfo *device = &gst_cl_launcher_get_device (launcher)->info;
-  /* The frames in flight need memory too, and so does a host that shares it. */
-  guint64 room = device->memory_size / 4 * (device->unified_memory ? 2 : 3);
+  guint64 room = gst_cl_device_info_get_room (device);
   guint64 needed = 0;
 
   GST_CL_FOR_EACH_PLANE (plane, picture) {

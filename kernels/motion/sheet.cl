@@ -4,7 +4,7 @@
 #pragma once
 
 #include "../common/picture.cl"
-#include "denoise.h"
+#include "motion.h"
 
 #undef QUICK_TO_BUILD
 #define QUICK_TO_BUILD
@@ -68,22 +68,6 @@ INLINE int2
 cells_of (int2 size, int2 cell)
 {
   return (size + cell - 1) / cell;
-}
-
-INLINE int2
-blocks_of (Channel channel)
-{
-  return cells_of (channel.size, BLOCK_STEP) + 1;
-}
-
-/* A map has a float for each block of each channel. */
-INLINE int
-map_start (Picture sheet, int index)
-{
-  int2 luma = blocks_of (channel_of (sheet, 0));
-  int2 chroma = blocks_of (channel_of (sheet, 1));
-
-  return index == 0 ? 0 : luma.x * luma.y + (index - 1) * chroma.x * chroma.y;
 }
 
 /* The entry of a grid of @size that is nearest to @at. */

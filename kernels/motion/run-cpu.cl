@@ -53,15 +53,6 @@ store_floats (Run run, global float *to)
   STORE_VECTOR (float, 16, run, to);
 }
 
-/* Gives each of a map's entries to the BLOCK_STEP columns of its block. */
-INLINE Run
-load_map (global const float *from)
-{
-  float4 four = LOAD_VECTOR (float, 4, from);
-
-  return (Run) (four.xxxx, four.yyyy, four.zzzz, four.wwww);
-}
-
 INLINE Run
 load_run (global const ushort *from)
 {

@@ -60,12 +60,6 @@ store_floats (Run run, global float *to)
 }
 
 INLINE Run
-load_map (global const float *from)
-{
-  return from[OWN_COLUMN / BLOCK_STEP];
-}
-
-INLINE Run
 load_run (global const ushort *from)
 {
   return from[OWN_COLUMN];

@@ -1,0 +1,200 @@
+/* Makes the camera's steps of the tiles' tracks.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclstabilizewatch.h"
+
+#include "gstclstabilizefit.h"
+
+#include <math.h>
+
+/* Of a tile's contrast, the share that a match explains: by chance, and where
+ * it can be relied on. */
+#define CHANCE_MATCH 0.45f
+#define SURE_MATCH 0.85f
+/* In pixels. A tile may have come from so far outside the picture. */
+#define OVERHANG 2
+/* A tile on an edge still says this much of the way along it. */
+#define LEAST_SURENESS 0.01f
+/* The share of a tile's trust that each frame decides anew. */
+#define TRUST_RATE 0.3f
+
+/* Less support is no answer: in votes, and as a share of all tiles and of the
+ * tiles that matched. */
+#define LEAST_SUPPORT 3
+#define LEAST_SHARE 0.015
+#define LEAST_CONSENT 0.12
+/* A loss is a cut only after a frame with such support and a slower step, and
+ * if this much of the contrast is left. Else it is a blur, a flash or darkness.
+ */
+#define SURE_SHARE 0.15
+#define BLURRING_SPEED 12
+#define LEAST_CONTRAST 0.1
+
+/* The key takes this share of each small difference, and all of a larger one.
+ */
+#define KEY_RATE 0.25
+#define SMALL_DIFFERENCE 1.0
+/* It is of little use with less of the support that the frame before has. */
+#define USEFUL_SHARE 0.3
+
+static guint
+count_tiles (const GstClWatch *watch)
+{
+  return watch->columns * watch->rows;
+}
+
+/* At first, what is at the edges is more likely the background. */
+static void
+forget (const GstClWatch *watch, GstClComparison *comparison)
+{
+  comparison->move = GST_CL_NO_MOVE;
+  for (gint y = 0; y < watch->rows; y++) {
+    for (gint x = 0; x < watch->columns; x++) {
+      gdouble out = MAX (fabs ((x + 0.5) / watch->columns - 0.5),
+          fabs ((y + 0.5) / watch->rows - 0.5));
+
+      comparison->trust[y * watch->columns + x] = (gfloat) (0.5 + out);
+    }
+  }
+}
+
+void
+gst_cl_watch_start (GstClWatch *watch)
+{
+  gst_cl_watch_clear (watch);
+  watch->with_last.trust = g_new (gfloat, count_tiles (watch));
+  watch->with_key.trust = g_new (gfloat, count_tiles (watch));
+  watch->last_support = 0;
+  forget (watch, &watch->with_last);
+  gst_cl_watch_take_key (watch);
+}
+
+void
+gst_cl_watch_clear (GstClWatch *watch)
+{
+  g_clear_pointer (&watch->with_last.trust, g_free);
+  g_clear_pointer (&watch->with_key.trust, g_free);
+}
+
+void
+gst_cl_watch_take_key (GstClWatch *watch)
+{
+  forget (watch, &watch->with_key);
+  watch->stale = 0;
+}
+
+/* Returns FALSE if the tile in @column and @row has nothing to say. Else
+ * *@source is the tile that it came from. */
+static gboolean
+make_vote (const GstClWatch *watch, const GstClTrack *track, gint column,
+    gint row, GstClVote *vote, gint *source)
+{
+  gfloat match = 1 - track->mismatch / track->contrast;
+  gfloat x = (gfloat) column + track->x / TILE,
+         y = (gfloat) row + track->y / TILE, edge = (gfloat) OVERHANG / TILE;
+  gfloat half = (track->xx - track->yy) / 2;
+  gfloat largest =
+      (track->xx + track->yy) / 2 + sqrtf (half * half + track->xy * track->xy);
+
+  if (!(match > CHANCE_MATCH && largest > track->mismatch / TILE &&
+          isfinite (largest) && x > -edge && y > -edge &&
+          x < (gfloat) watch->columns - 1 + edge &&
+          y < (gfloat) watch->rows - 1 + edge))
+    return FALSE;
+
+  *vote = (GstClVote){ (gfloat) ((column - (watch->columns - 1) / 2.0) * TILE *
+                           watch->across),
+    (gfloat) ((row - (watch->rows - 1) / 2.0) * TILE * watch->down),
+    (gfloat) (track->x * watch->across), (gfloat) (track->y * watch->down),
+    track->xx / largest + LEAST_SURENESS, track->xy / largest,
+    track->yy / largest + LEAST_SURENESS,
+    MIN ((match - CHANCE_MATCH) / (SURE_MATCH - CHANCE_MATCH), 1) };
+  *source = (gint) (y + 0.5f) * watch->columns + (gint) (x + 0.5f);
+  return TRUE;
+}
+
+/* Sets the move of @comparison and returns its support, or else returns 0. */
+static gdouble
+compare (const GstClWatch *watch, GstClComparison *comparison,
+    const GstClTrack *tracks)
+{
+  g_autofree GstClVote *votes = g_new (GstClVote, count_tiles (watch));
+  g_autofree guint *tiles = g_new (guint, count_tiles (watch));
+  GstClMove move = comparison->move;
+  gdouble quality = 0;
+  guint count = 0;
+  gint source;
+
+  for (guint i = 0; i < count_tiles (watch); i++) {
+    if (make_vote (watch, &tracks[i], (gint) i % watch->columns,
+            (gint) i / watch->columns, &votes[count], &source)) {
+      /* So distrust travels with what moves. */
+      votes[count].trust =
+          comparison
+              ->trust[comparison == &watch->with_last ? (guint) source : i];
+      quality += votes[count].quality;
+      tiles[count++] = i;
+    }
+  }
+
+  gdouble support = gst_cl_fit_move (votes, count, &move);
+
+  if (support < MAX (MAX (LEAST_SUPPORT, LEAST_SHARE * count_tiles (watch)),
+                    LEAST_CONSENT * quality))
+    return 0;
+
+  for (guint i = 0; i < count; i++) {
+    comparison->trust[tiles[i]] = votes[i].trust +
+        TRUST_RATE * votes[i].quality *
+            (sqrtf (votes[i].agreement) - votes[i].trust);
+  }
+  comparison->move = move;
+  return support;
+}
+
+GstClStep
+gst_cl_watch_follow (GstClWatch *watch, const GstClTrack *tracks)
+{
+  gboolean was_sure = watch->last_support > SURE_SHARE * count_tiles (watch) &&
+      cabs (watch->with_last.move.shift) < BLURRING_SPEED;
+  gdouble contrast = 0, before = watch->last_contrast;
+
+  for (guint i = 0; i < count_tiles (watch); i++)
+    contrast += sqrt (MAX (tracks[i].contrast, 0));
+  watch->last_contrast = contrast;
+  watch->last_support = compare (watch, &watch->with_last, tracks);
+  if (watch->last_support > 0)
+    return (GstClStep){ GST_CL_STEP_FOLLOWED, watch->with_last.move };
+  if (!was_sure || !(contrast > LEAST_CONTRAST * before))
+    return (GstClStep){ GST_CL_STEP_LOST, GST_CL_NO_MOVE };
+
+  forget (watch, &watch->with_last);
+  return (GstClStep){ GST_CL_STEP_CUT, GST_CL_NO_MOVE };
+}
+
+gboolean
+gst_cl_watch_anchor (GstClWatch *watch, const GstClTrack *tracks,
+    guint patience, GstClStep *step)
+{
+  GstClComparison *key = &watch->with_key;
+  GstClMove before = step->kind == GST_CL_STEP_CUT ? GST_CL_NO_MOVE : key->move;
+  GstClMove reckoned = key->move = gst_cl_move_join (before, step->move);
+  gdouble support = compare (watch, key, tracks);
+  gdouble rate =
+      cabs (key->move.shift - reckoned.shift) < SMALL_DIFFERENCE ? KEY_RATE : 1;
+
+  /* A few tiles of the key must not overrule many of the frame before. */
+  if (rate == 1 && support < USEFUL_SHARE / 2 * watch->last_support)
+    rate = 0;
+  key->move.shift = reckoned.shift + rate * (key->move.shift - reckoned.shift);
+  key->move.turn = reckoned.turn + rate * (key->move.turn - reckoned.turn);
+  if (support > 0 && step->kind != GST_CL_STEP_CUT)
+    *step = (GstClStep){ GST_CL_STEP_FOLLOWED,
+      gst_cl_move_join (gst_cl_move_invert (before), key->move) };
+  else if (step->kind == GST_CL_STEP_CUT)
+    key->move = GST_CL_NO_MOVE;
+
+  watch->stale =
+      support < USEFUL_SHARE * watch->last_support ? watch->stale + 1 : 0;
+  return watch->stale > patience;
+}
