@@ -14,6 +14,7 @@ Usage: ./run.sh COMMAND
   test [-DOPTION=VALUE] [ARGS]     Run the tests; ARGS go to `meson test`
   bench [ARGS]                     Run the benchmark; see `bench --help`
   score [SETTINGS]                 Compare cldenoise's pictures with FFmpeg's
+  steadiness [SVG]                 Compare clstabilize with vid.stab
   package                          Build the Debian package
   check NAME                       Run a checker: lint, sanitizers, threads,
                                    oclgrind, rusticl, vendors, intel, install
@@ -51,15 +52,16 @@ run_benchmark() {
   exec_with_plugin "$build/tests/bench/gst-cl-bench" "$@"
 }
 
+# run_score SCRIPT PACKAGE [ARGUMENT...]
 run_score() {
   {
     require_packages "${build_packages[@]}" "${stock_packages[@]}" ffmpeg \
-      opencv-doc python3-numpy
+      opencv-doc "$2"
     require_driver
     configure "$build"
     meson compile -C "$build" gstopencl
   } >&2
-  exec_with_plugin "$root/tests/bench/denoise_score.py" "$@"
+  exec_with_plugin "$root/tests/bench/$1" "${@:3}"
 }
 
 exec_with_plugin() {
@@ -81,7 +83,8 @@ case ${1-} in
   demo) run_demo "${@:2}" ;;
   test) run_tests "${@:2}" ;;
   bench) run_benchmark "${@:2}" ;;
-  score) run_score "${@:2}" ;;
+  score) run_score denoise_score.py python3-numpy "${@:2}" ;;
+  steadiness) run_score stabilize_score.py python3-opencv "${@:2}" ;;
   package) exec "$root/scripts/package.sh" ;;
   check) run_checker "${@:2}" ;;
   help | -h | --help) usage ;;

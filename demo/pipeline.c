@@ -6,6 +6,8 @@
 #include "progress.h"
 
 #define COLUMNS 4
+/* The camera's own tile waits for clstabilize's look-ahead. */
+#define HELD_FRAMES 16
 
 #define TILE_CAPS \
   "video/x-raw,format=I420,pixel-aspect-ratio=1/1,width=" G_STRINGIFY ( \
@@ -13,15 +15,20 @@
 #define KERNEL(path) "clkernel location=\"" SOURCE_ROOT "/" path "\""
 #define SCENE KERNEL ("demo/scene.cl")
 
-/* The tee "clean" has the frames after cldenoise. */
+/* What makes the scene's camera good, and any other. */
+#define MEND_SCENE \
+  "cldenoise ! clwarp distortion=-0.08 ! clstabilize mode=tripod"
+#define MEND_ANY "cldenoise ! clstabilize"
+
+/* The tee "clean" has the frames after those. */
 static const struct {
   const gchar *job, *elements, *tee, *filters;
 } tiles[] = {
   { "The camera's picture", "no filter", "input" },
-  { "Remove noise", "cldenoise", "clean" },
+  { "Denoise, straighten, steady", NULL, "clean" },
   { "Level the horizon", "clrotate", "clean",
       "clrotate name=turn degrees=6 size-mode=zoom" },
-  { "Hide a region", "clredact", "clean", "clredact region=274,170,80,80" },
+  { "Hide a region", "clredact", "clean", "clredact region=288,176,92,92" },
   { "Find what moves", "clmean mode=time ! cldilate", "clean",
       "clmean mode=time half-life=100 output=difference threshold=30"
       " ! cldilate operation=close kernel-width=7" },
@@ -41,21 +48,23 @@ demo_describe_scene (GString *text)
 }
 
 static void
-describe_tiles (GString *text)
+describe_tiles (GString *text, const gchar *mend, const gchar *label)
 {
-  g_string_append (text,
+  g_string_append_printf (text,
       " ! videoconvert ! videoflip video-direction=auto ! videoscale ! "
       "deinterlace"
       " ! " TILE_CAPS " ! tee name=input"
-      " input. ! queue max-size-buffers=2 ! cldenoise ! tee name=clean");
+      " input. ! queue max-size-buffers=2 ! %s ! tee name=clean",
+      mend);
   for (gsize i = 0; i < G_N_ELEMENTS (tiles); i++) {
     g_string_append_printf (text,
-        " %s. ! queue max-size-buffers=2 ! %s"
+        " %s. ! queue max-size-buffers=%d ! %s"
         " ! textoverlay text=\"<b>%s</b>\n%s\" font-desc=\"Sans 20\""
         " valignment=top halignment=left line-alignment=left xpad=8 ypad=8"
         " shaded-background=true shading-value=160 ! grid.sink_%zu",
-        tiles[i].tee, tiles[i].filters ? tiles[i].filters : "identity",
-        tiles[i].job, tiles[i].elements, i);
+        tiles[i].tee, i == 0 ? HELD_FRAMES : 2,
+        tiles[i].filters ? tiles[i].filters : "identity", tiles[i].job,
+        tiles[i].elements ? tiles[i].elements : label, i);
   }
 
   g_string_append (text,
@@ -72,6 +81,7 @@ demo_pipeline_compile (gboolean with_scene)
   g_autoptr (GStrvBuilder) list = g_strv_builder_new ();
 
   g_strv_builder_add (list, "cldenoise");
+  g_strv_builder_add (list, "clstabilize lookahead=0");
   g_strv_builder_add (list, "clconvert ! video/x-raw,format=BGRx");
   if (with_scene)
     g_strv_builder_add (list, SCENE);
@@ -97,11 +107,14 @@ demo_pipeline_new (const gchar *uri, const gchar *file, GError **error)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (uri)
+  if (uri) {
     g_string_append (text, "uridecodebin name=source");
-  else
+    describe_tiles (text, MEND_ANY, MEND_ANY);
+  } else {
     demo_describe_scene (text);
-  describe_tiles (text);
+    g_string_append (text, " p0=1");
+    describe_tiles (text, MEND_SCENE, "cldenoise ! clwarp ! clstabilize");
+  }
   g_string_append (text,
       file ? " ! queue ! vp8enc deadline=1 cpu-used=16 target-bitrate=20000000"
              " max-quantizer=16 ! webmmux ! filesink name=sink"

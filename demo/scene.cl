@@ -1,5 +1,6 @@
 /* Draws the demo's scene, through clkernel: a street, as a noisy camera sees it
- * that hangs askew. It is laid out on 400x300 pixels, and made in YUV.
+ * that hangs askew. With p0=1 the camera also shakes, and its lens bends.
+ * It is laid out on 400x300 pixels, and made in YUV.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Of the tilt, which is 6 degrees. */
@@ -127,14 +128,39 @@ noise (uint seed)
       148.0f;
 }
 
+/* Takes a place in the picture, from its middle, to one in the street. */
+static float2
+shake_and_bend (float2 place, float time)
+{
+  float2 straight = place;
+
+  /* The reverse of a distortion of -0.08, for a focal length of 200. */
+  for (int i = 0; i < 6; i++) {
+    float square = straight.x * straight.x + straight.y * straight.y;
+
+    straight = place / (1 - 0.08f / (200 * 200) * square);
+  }
+
+  float roll = 0.02f * (band (repeat (time * 3.7f + 0.5f, 2), 1, 1) - 0.5f);
+  float2 shift = (float2) (band (repeat (time * 5.3f + 0.5f, 2), 1, 1),
+      band (repeat (time * 8.1f + 0.5f, 2), 1, 1));
+
+  return straight + roll * (float2) (-straight.y, straight.x) +
+      12 * (shift - 0.5f);
+}
+
 float
 shade (Frame in, int c, int x, int y)
 {
-  float across = (x + 0.5f) * 400 / width (in, c) - 200;
-  float down = (y + 0.5f) * 300 / height (in, c) - 150;
+  float2 place = (float2) ((x + 0.5f) * 400 / width (in, c) - 200,
+      (y + 0.5f) * 300 / height (in, c) - 150);
+
+  if (in.p[0] != 0)
+    place = shake_and_bend (place, in.time);
+
   Canvas canvas = {
-    .x = 200 + COSINE * across + SINE * down,
-    .y = 150 + COSINE * down - SINE * across,
+    .x = 200 + COSINE * place.x + SINE * place.y,
+    .y = 150 + COSINE * place.y - SINE * place.x,
     .red = (c == 0 ? 65.5f : c == 1 ? -37.8f : 112) / (255 * 255),
     .green = (c == 0 ? 128.5f : c == 1 ? -74.2f : -93.8f) / (255 * 255),
     .blue = (c == 0 ? 25 : c == 1 ? 112 : -18.2f) / (255 * 255),

@@ -9,6 +9,7 @@
 #include "pipeline.h"
 
 #define DENOISE "cldenoise"
+#define STABILIZE "clstabilize"
 #define MEDIAN "clkernel " EXAMPLE_KERNEL ("median")
 #define SHARPEN "clkernel " EXAMPLE_KERNEL ("sharpen")
 /* The same sum as sharpen.cl, on every plane. */
@@ -72,15 +73,13 @@ add_decoders (List *list)
   }
 }
 
-/* Its kernels take longer than the bus does. */
+/* For a filter whose kernels take longer than the bus does. */
 static void
-add_denoise_case (List *list, gint height)
+add_rate_case (List *list, const gchar *filter, gint height, gint rate)
 {
-  gint rate = height == 1080 ? 3000 : 800;
-
   add (list,
-      (Case){ text ("host/" DENOISE "-%dp", height), METHOD_SPEED, 1,
-          host_to_host (list, DENOISE, height), text ("%d a second", rate),
+      (Case){ text ("host/%s-%dp", filter, height), METHOD_SPEED, 1,
+          host_to_host (list, filter, height), text ("%d a second", rate),
           .rate = rate });
 }
 
@@ -112,7 +111,9 @@ add_host_to_host (List *list)
   foreach (height, main_heights) {
     FOR_EACH_FILTER (filter, filters_with (TYPICAL)) {
       if (g_str_equal (filter, DENOISE))
-        add_denoise_case (list, *height);
+        add_rate_case (list, DENOISE, *height, *height == 1080 ? 3000 : 800);
+      else if (filter_holds_frames (filter))
+        add_rate_case (list, STABILIZE, *height, *height == 1080 ? 4000 : 1200);
       else if (filter_find (filter) == filter_find (MEDIAN))
         add_bus_case (list, MEDIAN, *height, 0.9);
       else if (filter_find (filter) == filter_find (TO_BGRX))
@@ -302,6 +303,7 @@ add_gpu_comparisons (List *list)
 void
 add_cpu_comparisons (List *list)
 {
+  add_rate_case (list, STABILIZE, 1080, 60);
   add_opencv (list);
   add_other_filters (list);
   add_shrinking_turn (list);

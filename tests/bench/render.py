@@ -41,6 +41,7 @@ HEADLINES = {
         "host/clwarp-1080p": "`clwarp`, a lens, 1080p NV12, our pool",
         "growth/panning-flat": "`clwarp`, a panning fisheye, 1080p NV12, our pool",
         "host/cldenoise-1080p": "`cldenoise`, 1080p NV12, our pool",
+        "host/clstabilize-1080p": "`clstabilize`, 1080p NV12, our pool",
         "host/chain-1080p": "The chain, 1080p NV12, our pool",
         "host/chain-2160p": "The chain, 2160p NV12, our pool",
         "host/sixteen-chains-1080p": "16 chains, 1080p NV12, our pool",
@@ -60,6 +61,7 @@ HEADLINES = {
     },
     "cpu": {
         "ffmpeg/nlmeans": "`cldenoise`, 1080p I420, our pool",
+        "host/clstabilize-1080p": "`clstabilize`, 1080p NV12, our pool",
         "gstreamer/to-BGRx": "1080p NV12 to BGRx, our pool",
         "gstreamer/to-720p": "Catmull-Rom, 2160p I420 to 720p, our pool",
         "ffmpeg/to-720p": "The same, beside a bicubic",

@@ -4,6 +4,7 @@
 #include "stream.h"
 
 #include "content.h"
+#include "filters/filter.h"
 
 #define RESIDENT_META "GstClResidentMetaAPI"
 #define QUEUE \
@@ -358,6 +359,12 @@ push (Stream *self, guint frames, gboolean fresh, GError **error)
       fail_with (self, "the pipeline refuses a frame");
       break;
     }
+  }
+
+  if (filter_holds_frames (self->setup.filter)) {
+    g_autoptr (GstQuery) drain = gst_query_new_drain ();
+
+    gst_pad_peer_query (self->src, drain);
   }
 
   g_mutex_lock (&self->lock);

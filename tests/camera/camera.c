@@ -152,6 +152,18 @@ GST_START_TEST (test_four_buffers_never_starve)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_look_ahead_holds_none_of_the_cameras_buffers)
+{
+  g_autoptr (Capture) capture =
+      capture_new ("io-mode=mmap num-buffers=" G_STRINGIFY (HELD_FRAMES),
+          "NV12", "clstabilize lookahead=30");
+
+  capture_finish (capture);
+  assert_every_frame_arrived (capture, HELD_FRAMES);
+  fail_unless (g_hash_table_size (capture->camera_memories) <= CAMERA_BUFFERS);
+}
+GST_END_TEST;
+
 static GstPadProbeReturn
 announce_held_buffers (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
 {
@@ -300,6 +312,7 @@ main (int argc, char **argv)
   tcase_add_loop_test (
       tcase, test_chain_in_every_io_mode, 0, G_N_ELEMENTS (formats));
   tcase_add_test (tcase, test_four_buffers_never_starve);
+  tcase_add_test (tcase, test_a_look_ahead_holds_none_of_the_cameras_buffers);
   tcase_add_test (tcase, test_measuring_before_an_encoder_never_starves);
   tcase_add_test (tcase, test_latency_is_honest);
   tcase_add_test (tcase, test_overload_drops_frames);

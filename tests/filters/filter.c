@@ -61,6 +61,15 @@ filter_keeps_history (const gchar *description)
       filter->keeps_history (description + strlen (filter->name));
 }
 
+gboolean
+filter_holds_frames (const gchar *description)
+{
+  FOR_EACH_DESCRIPTOR (filter)
+    if (filter->holds_frames && strstr (description, filter->name))
+      return TRUE;
+  return FALSE;
+}
+
 gchar *
 filter_split_caps (const gchar *description, const gchar **caps)
 {

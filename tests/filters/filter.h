@@ -75,6 +75,9 @@ typedef struct {
   gboolean progressive_only;
   /* Whether each frame sends numbers to the host, though in no message. */
   gboolean always_measures;
+  /* Whether it keeps each frame's pixels, draws them into another buffer, and
+   * uploads a mesh for that. By default it also adds latency. */
+  gboolean holds_frames;
   /* Whether the same programs serve every format. */
   gboolean converts_samples;
   /* Whether a result depends on earlier frames. NULL means never. */
@@ -122,6 +125,8 @@ const gchar *filters_chain (Traits traits);
 /* These take a description, and give NULL or FALSE for a stock element. */
 const Filter *filter_find (const gchar *description);
 gboolean filter_keeps_history (const gchar *description);
+/* Also for any in a chain. */
+gboolean filter_holds_frames (const gchar *description);
 /* Also NULL if the filter has no model. */
 Reference *filter_new_reference (const gchar *description);
 

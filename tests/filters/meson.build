@@ -9,6 +9,7 @@ filter_names = [
   'kernel',
   'convert',
   'redact',
+  'stabilize',
 ]
 
 filter_sources = files('draw.c', 'draw-regions.c', 'filter.c')

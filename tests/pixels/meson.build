@@ -29,7 +29,8 @@ gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_req)
 foreach name : ['convert', 'convert-scenes', 'denoise', 'denoise-frames', 'denoise-scenes',
     'dilate', 'frames', 'mean', 'mean-motion',
     'mean-zones', 'measuring', 'metadata', 'padding', 'polygons', 'properties', 'redact', 'regions',
-    'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'shade', 'vectors', 'warp']
+    'rotate', 'rotate-alpha', 'rotate-fields', 'rotate-framing', 'shade',
+    'stabilize', 'vectors', 'warp']
   program = executable(name, name + '.c',
     dependencies: [pixels_dep, gst_controller_dep, analytics_dep])
   foreach kind, force : usual_forces
@@ -40,6 +41,13 @@ foreach name : ['convert', 'convert-scenes', 'denoise', 'denoise-frames', 'denoi
       suite: 'pixels', timeout: test_timeout, depends: gstopencl)
   endforeach
 endforeach
+
+test('stabilize-path',
+  executable('stabilize-path', 'stabilize-path.c',
+    '../../gst/elements/stabilize/gstclstabilizefit.c',
+    '../../gst/elements/stabilize/gstclstabilizepath.c',
+    include_directories: plugin_includes, dependencies: [gst_check_dep, m_dep]),
+  env: test_env, suite: 'pixels', depends: gstopencl)
 
 comma_locale = []
 localedef = find_program('localedef', required: false)

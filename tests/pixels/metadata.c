@@ -71,7 +71,8 @@ GST_START_TEST (regions_are_kept_where_nothing_moves)
   g_autoptr (Picture) input = scene_grey (64, 48, 0);
 
   FOR_EACH_DESCRIPTOR (filter) {
-    g_autoptr (Rig) rig = rig_new ("%s", filter->name);
+    g_autoptr (Rig) rig = rig_new ("%s %s", filter->name,
+        filter->holds_frames ? filter->switches[0].idle : "");
 
     for (gint i = 0; i < 2; i++) {
       rig->pooled = i == 1;
@@ -134,26 +135,6 @@ GST_START_TEST (regions_follow_a_turn)
 }
 GST_END_TEST;
 
-static Position
-send_pointer (Rig *rig, Position at)
-{
-  Position upstream;
-
-  gst_harness_push_upstream_event (rig->harness,
-      gst_navigation_event_new_mouse_move (
-          at.x, at.y, GST_NAVIGATION_MODIFIER_NONE));
-  for (;;) {
-    g_autoptr (GstEvent) event =
-        gst_harness_try_pull_upstream_event (rig->harness);
-
-    if (!event)
-      rig_fail (rig, "the pointer event is lost");
-    if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION &&
-        gst_navigation_event_get_coordinates (event, &upstream.x, &upstream.y))
-      return upstream;
-  }
-}
-
 static void
 check_pointer (const gchar *element, const gchar *settings)
 {
@@ -168,7 +149,8 @@ check_pointer (const gchar *element, const gchar *settings)
     Position marker = scene_find_centre (input, 0, 0);
 
     /* A pointer counts from the corner of the first pixel. */
-    assert_near (send_pointer (rig, (Position){ seen.x + 0.5, seen.y + 0.5 }),
+    assert_near (
+        scene_send_pointer (rig, (Position){ seen.x + 0.5, seen.y + 0.5 }),
         (Position){ marker.x + 0.5, marker.y + 0.5 }, 1);
   }
 }

@@ -88,8 +88,8 @@ GST_START_TEST (idle_settings_pass_through_and_the_fast_path_returns)
       rig_fail (rig, "upstream is not told to ask for the pool again");
 
     rig->pooled = TRUE;
-    if (!leaves_as_the_same_buffer (rig, input) ||
-        rig_stat (rig, "frames-in-place") != 1)
+    if (leaves_as_the_same_buffer (rig, input) == filter->holds_frames ||
+        rig_stat (rig, "frames-in-place") != !filter->holds_frames)
       rig_fail (rig, "a pooled frame is not filtered in place");
 
     rig_set (rig, row->idle);

@@ -123,3 +123,23 @@ scene_detections_stand_in (void)
   }
   return info;
 }
+
+Position
+scene_send_pointer (Rig *rig, Position at)
+{
+  Position upstream;
+
+  gst_harness_push_upstream_event (rig->harness,
+      gst_navigation_event_new_mouse_move (
+          at.x, at.y, GST_NAVIGATION_MODIFIER_NONE));
+  for (;;) {
+    g_autoptr (GstEvent) event =
+        gst_harness_try_pull_upstream_event (rig->harness);
+
+    if (!event)
+      rig_fail (rig, "the pointer event is lost");
+    if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION &&
+        gst_navigation_event_get_coordinates (event, &upstream.x, &upstream.y))
+      return upstream;
+  }
+}

@@ -23,6 +23,9 @@ typedef struct {
 /* The centre of mass of what a component has above `base`, in its samples. */
 Position scene_find_centre (const Picture *picture, gint c, gint base);
 
+/* Moves the mouse to `at` on the output, and gives what comes upstream. */
+Position scene_send_pointer (Rig *rig, Position at);
+
 void assert_near (Position actual, Position expected, gdouble tolerance);
 
 /* Exactly one error or warning is on the bus, and its text contains each of

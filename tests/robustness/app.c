@@ -176,8 +176,10 @@ has_words (GstMessage *message, const gchar *words)
 
   if (!*words)
     return GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR;
+  /* A sink posts one about latency too, under a lock of its own. */
   if (!structure)
-    return FALSE;
+    return g_str_equal (GST_MESSAGE_TYPE_NAME (message), words) &&
+        g_str_equal (GST_MESSAGE_SRC_NAME (message), "filter");
   return gst_structure_get (structure, "gerror", G_TYPE_ERROR, &error, NULL)
       ? strstr (error->message, words) != NULL
       : gst_structure_has_name (structure, words);

@@ -47,7 +47,8 @@ GST_START_TEST (a_writable_pooled_buffer_leaves_as_itself)
     GstBuffer *buffer = rig_pack (rig, input);
     g_autoptr (GstBuffer) output = rig_process (rig, buffer);
     g_autoptr (Picture) actual = rig_unpack (rig, output);
-    fail_unless (output == buffer, "%s", filter);
+    fail_unless (
+        output == buffer || filter_holds_frames (filter), "%s", filter);
     assert_same_picture (filter, actual, expected);
   }
 }

@@ -7,11 +7,11 @@ robustness_dep = declare_dependency(
   dependencies: robustness_deps)
 
 programs = {}
-foreach name : ['buffers', 'compiling', 'faults', 'formats', 'handlers', 'launches',
-    'memory', 'negotiating', 'neighbours', 'playing', 'process', 'sharing', 'soak',
+foreach name : ['buffers', 'compiling', 'delay', 'faults', 'formats', 'handlers',
+    'launches', 'memory', 'negotiating', 'neighbours', 'playing', 'process', 'sharing', 'soak',
     'stress', 'uploads']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
-  process = name in ['buffers', 'formats', 'negotiating', 'neighbours'] ? one_process : {}
+  process = name in ['buffers', 'delay', 'formats', 'negotiating', 'neighbours'] ? one_process : {}
   foreach kind, force : name in ['launches', 'memory', 'soak', 'uploads'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
       env: test_env + process + {'GST_CL_FORCE': force},

@@ -162,6 +162,8 @@ static const Case cases[] = {
   { "To keep its shape", "clwarp view=panorama fov=0.1" },
   { "Ignoring the new settings", "clwarp pan=5", "fov=180" },
 
+  { "latency", "clstabilize" },
+
   { "Cannot read the kernel", "clkernel location=/none-such.cl" },
   { "not a regular file", "clkernel " KERNEL ("return 0;"), "location=/" },
   { "does not compile", "clkernel " KERNEL ("return nothing;") },
@@ -178,6 +180,7 @@ static const struct {
   { { "small", .max_allocation = 1 << 16 },
     { "is needed", "cldilate", .caps = GREY ("width=999, height=999") } },
   { { "small", .memory = 1 << 16 }, { "the history of", "clmean mode=time frames=99" } },
+  { { "small", .memory = 1 << 16 }, { "A look-ahead of 60", "clstabilize lookahead=60" } },
   { { "cramped", CL_DEVICE_TYPE_GPU, .max_group_size = 32, .kernel_group_size = 16 },
     { "groups of 32", "cldilate" } },
   { { "fussy", .prelude = "#error no\n" }, { "", "cldilate" } },

@@ -18,7 +18,8 @@
   "clbilateral name=first ! tee name=t ! fakesink name=sink async=false " \
   "t. ! clmean name=meter mode=frame draw=false message=true ! queue " \
   "max-size-buffers=3 ! " \
-  "cldilate name=last ! fakesink async=false"
+  "clstabilize name=delay lookahead=2 ! cldilate name=last ! fakesink " \
+  "async=false"
 
 static const struct {
   const gchar *element, *settings;
@@ -31,6 +32,10 @@ static const struct {
   { "meter", "draw=false" },
   { "meter", "mode=row" },
   { "meter", "mode=frame" },
+  { "delay", "lookahead=0" },
+  { "delay", "lookahead=4 mode=tripod" },
+  { "delay", "crop=0" },
+  { "delay", "crop=0.2 mode=follow" },
   { "last", "shape=ellipse kernel-width=7" },
   { "last", "shape=rectangle kernel-width=1" },
   { "last", "operation=close kernel-width=3" },

@@ -43,8 +43,10 @@ check_uploads (const gchar *filter, const Picture *input)
   /* The memory that brought a frame's numbers is used again. */
   gint reuses = filter_find (filter)->always_measures ? COUNTED_FRAMES
                                                       : count_messages (rig);
+  gint meshes = filter_holds_frames (filter) ? COUNTED_FRAMES : 0;
+
   if (writes + unmaps < COUNTED_FRAMES ||
-      writes + MAX (0, unmaps - reuses) > COUNTED_FRAMES)
+      writes + MAX (0, unmaps - reuses) > COUNTED_FRAMES + meshes)
     rig_fail (rig, "%d frames took %d writes and %d unmaps", COUNTED_FRAMES,
         writes, unmaps);
 }

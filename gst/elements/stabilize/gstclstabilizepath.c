@@ -28,6 +28,14 @@ enum {
 #define HARD_PULL 1000
 /* The trend's pace, in the view's. */
 #define TREND_PACES 1.3
+/* Shake explains a miss of so many times its acceleration, and always this
+ * share of the room. */
+#define SHAKE_SPAN 8
+#define LEAST_SPAN 0.1
+#define MOST_HASTE 4
+/* With so many frames in sight, the view takes the root of the trend's haste.
+ */
+#define SIGHT 3.0
 /* In radians. */
 #define MOST_ROLL 0.2
 /* A tripod takes a new view after so many paces at this share of its room. */
@@ -36,47 +44,69 @@ enum {
 
 typedef struct {
   guint n_known, count;
-  gdouble pace, room;
+  gdouble pace, room, age;
+  /* By how much the trend has had to hurry. */
+  gdouble haste;
   /* For the known frames. Not a number where nothing was followed. */
   gdouble steps[GST_CL_MAX_LOOKAHEAD + 1];
   gdouble camera[MAX_POINTS];
   gboolean is_anchored;
 } Plan;
 
-/* Moves the trend on to a frame at @camera. It turns faster when far off. */
-static void
-follow_trend (const Plan *plan, gdouble *trend, gdouble *speed, gdouble camera)
+/* Moves the trend on to the @age-th frame of its scene, at @camera. It hurries
+ * at first, and when it is further off than shake explains. Returns by what
+ * factor. */
+static gdouble
+follow_trend (const Plan *plan, GstClPathAxis *axis, gdouble camera,
+    gdouble step, gdouble age)
 {
-  gdouble miss = camera - *trend - *speed,
-          share = miss * miss / (plan->room * plan->room);
-  gdouble pace = MAX (TREND_PACES * plan->pace /
-          sqrt (sqrt (1 + MIN (PULL * share * share, 300))),
-      1.5);
+  gdouble change = age > 1 ? step - axis->step : 0,
+          miss = camera - axis->trend - axis->trend_speed;
 
-  *trend += *speed + G_SQRT2 / pace * miss;
-  *speed += miss / (pace * pace);
+  axis->shake +=
+      (change * change - axis->shake) / CLAMP (age - 1, 1, 2 * plan->pace);
+  axis->step = step;
+
+  gdouble explained = CLAMP (
+      SHAKE_SPAN * sqrt (axis->shake), LEAST_SPAN * plan->room, plan->room);
+  gdouble haste =
+      MIN (sqrt (sqrt (1 + PULL * pow (miss / explained, 4))), MOST_HASTE);
+  gdouble pace = MAX (MIN (TREND_PACES * plan->pace / haste, age), 1);
+
+  axis->trend += axis->trend_speed + MIN (G_SQRT2 / pace, 1) * miss;
+  axis->trend_speed += miss / (pace * pace);
+  return TREND_PACES * plan->pace / pace;
 }
 
 /* Fills in the camera's path, and moves the trend of @axis on by one frame. */
 static void
 forecast (Plan *plan, GstClPathAxis *axis)
 {
-  gdouble camera = 0, trend = axis->trend, speed = axis->trend_speed;
+  GstClPathAxis ahead = *axis;
+  gdouble camera = 0;
 
   for (guint i = 0; i < plan->n_known; i++) {
-    if (isnan (plan->steps[i]))
-      camera += plan->is_anchored ? 0 : speed;
-    else
-      camera += plan->steps[i];
-    plan->camera[i] = camera;
-    follow_trend (plan, &trend, &speed, camera);
-    if (i == 0) {
-      axis->trend = trend;
-      axis->trend_speed = speed;
-    }
+    gdouble guess = plan->is_anchored ? 0 : ahead.trend_speed;
+    gdouble step = isnan (plan->steps[i]) ? guess : plan->steps[i];
+
+    plan->camera[i] = camera += step;
+    plan->haste = follow_trend (plan, &ahead, camera, step, plan->age + i);
+    if (i == 0)
+      *axis = ahead;
   }
   for (guint i = plan->n_known; i < plan->count; i++)
-    plan->camera[i] = trend += plan->is_anchored ? 0 : speed;
+    plan->camera[i] = ahead.trend += plan->is_anchored ? 0 : ahead.trend_speed;
+}
+
+/* A view that sees little ahead must hurry too, or it would meet the border. */
+static gdouble
+find_stiffness (const Plan *plan)
+{
+  gdouble haste = plan->is_anchored
+      ? 1
+      : pow (plan->haste, SIGHT / (SIGHT + plan->n_known - 1));
+
+  return pow (MAX (plan->pace / haste, 1), 4);
 }
 
 /* Sets the @views that are best for these @pulls towards the camera. The
@@ -85,7 +115,7 @@ static void
 solve (const Plan *plan, const GstClPathAxis *axis, const gdouble *pulls,
     gdouble *views)
 {
-  gdouble stiffness = pow (plan->pace, 4),
+  gdouble stiffness = find_stiffness (plan),
           anchoring = plan->is_anchored && !isnan (plan->steps[0]);
   gdouble near[MAX_POINTS], far[MAX_POINTS];
   gdouble pivots[2] = { 0 }, sides[2] = { 0 };
@@ -219,11 +249,13 @@ gst_cl_path_advance (GstClPath *path, const GstClPathSettings *settings,
   GstClPathAxis *axes = path->axes;
   Plan plans[N_AXES] = { 0 };
 
+  path->age = is_cut ? 0 : path->age + 1;
   read_steps (plans, is_cut ? 0 : CMPLX (axes[X].view, axes[Y].view), steps,
       MIN (count, GST_CL_MAX_LOOKAHEAD + 1));
   for (Plan *plan = plans; plan < plans + N_AXES; plan++) {
     plan->pace = CLAMP (settings->pace, 1, MOST_PACE);
     plan->count = plan->n_known + (guint) (FORECAST_PACES * plan->pace);
+    plan->age = path->age;
     plan->is_anchored = settings->is_tripod;
   }
 

@@ -22,6 +22,8 @@ typedef struct {
   gdouble view, view_speed;
   /* The camera's path without its shake. */
   gdouble trend, trend_speed;
+  /* Its last step, and the mean square by which its steps change. */
+  gdouble step, shake;
   /* The view that a tripod holds. */
   gdouble anchor;
 } GstClPathAxis;
@@ -31,6 +33,8 @@ typedef struct {
   GstClPathAxis axes[3];
   /* The frames for which a tripod's camera has pointed elsewhere. */
   guint away;
+  /* The frames since the scene began. */
+  gdouble age;
 } GstClPath;
 
 /* Decides the frame of the first of @count @steps. Returns the move from its

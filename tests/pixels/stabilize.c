@@ -1,0 +1,372 @@
+/* clstabilize on a made-up scene, filmed along a known path.
+ *
+ * TRIPOD_FRAMES makes the tripod's test a long one.
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "scenes.h"
+
+#include <complex.h>
+
+#define GRAY8 GST_VIDEO_FORMAT_GRAY8
+#define WIDTH 160
+#define HEIGHT 112
+#define WORLD 512
+#define WAVES 24
+
+typedef double complex Place;
+
+typedef struct {
+  GstVideoFormat format;
+  gint width, height;
+  /* Where the camera points, from the middle of the world. */
+  Place at;
+  gdouble roll;
+  /* Each number is another world, and 0 a blank wall. */
+  guint world;
+  /* 0 is plain daylight. */
+  gdouble dimming, noise;
+  /* Something close by covers the picture between these columns. */
+  gdouble passer_left, passer_right;
+} Shot;
+
+/* A world repeats, and has values from 0 to 1. */
+static const gfloat *
+get_world (guint number)
+{
+  static gfloat worlds[3][WORLD * WORLD];
+  gfloat *world = worlds[number];
+  g_autoptr (GRand) rand = NULL;
+
+  if (world[0] != 0)
+    return world;
+
+  rand = g_rand_new_with_seed (number);
+  for (gint i = 0; i < WORLD * WORLD; i++)
+    world[i] = 0.5f;
+  for (gint wave = 0; number > 0 && wave < WAVES; wave++) {
+    gint reach = 6 + 3 * wave, across = draw_int (rand, -reach, reach),
+         down = draw_int (rand, -reach, reach),
+         phase = draw_int (rand, 0, WORLD);
+    gfloat sines[WORLD];
+
+    for (gint i = 0; i < WORLD; i++)
+      sines[i] = (gfloat) (0.035 * sin (2 * G_PI * i / WORLD));
+    for (gint i = 0; i < WORLD * WORLD; i++)
+      world[i] += sines[(across * (i % WORLD) + down * (i / WORLD) + phase) &
+          (WORLD - 1)];
+  }
+  return world;
+}
+
+static gdouble
+look_at (const gfloat *world, Place at)
+{
+  gint x = (gint) floor (creal (at)), y = (gint) floor (cimag (at));
+  gdouble across = creal (at) - x, down = cimag (at) - y, sum = 0;
+
+  for (gint i = 0; i < 4; i++) {
+    sum += (i & 1 ? across : 1 - across) * (i & 2 ? down : 1 - down) *
+        world[((y + i / 2) & (WORLD - 1)) * WORLD +
+            ((x + i % 2) & (WORLD - 1))];
+  }
+  return sum;
+}
+
+static Place
+from_centre (const Shot *shot, Place pixel)
+{
+  return pixel - CMPLX (shot->width - 1, shot->height - 1) / 2;
+}
+
+static Picture *
+film (const Shot *shot, GRand *rand)
+{
+  Picture *picture = picture_new (shot->format, shot->width, shot->height);
+  const gfloat *world = get_world (shot->world), *passer = get_world (2);
+  Place turn = cexp (I * shot->roll);
+
+  for (gint c = 0; c < picture->n_components; c++) {
+    const Component *component = &picture->components[c];
+
+    picture_fill_component (picture, c,
+        component->kind == COMPONENT_CHROMA ? component->max / 2 + 1
+                                            : component->max);
+    for (gint y = 0; component->kind == COMPONENT_LUMA && y < shot->height;
+         y++) {
+      for (gint x = 0; x < shot->width; x++) {
+        Place at = shot->at + turn * from_centre (shot, CMPLX (x, y));
+        gdouble value = x >= shot->passer_left && x < shot->passer_right
+            ? look_at (passer, at - shot->passer_left)
+            : look_at (world, at);
+
+        value = value * (1 - shot->dimming) +
+            (shot->noise > 0 ? shot->noise / 255 *
+                        g_rand_double_range (rand, -1.73, 1.73)
+                             : 0);
+        PICTURE_AT (picture, c, x, y) =
+            (guint16) (CLAMP (value, 0, 1) * component->max + 0.5);
+      }
+    }
+  }
+  return picture;
+}
+
+static void
+shake (Shot *shot, gint frame, gdouble reach)
+{
+  shot->at = reach *
+      CMPLX (sin (1.1 * frame) + 0.5 * sin (2.3 * frame),
+          sin (0.8 * frame) - 0.5 * sin (1.9 * frame));
+  shot->roll = reach * 0.003 * sin (1.4 * frame);
+}
+
+/* The input's pixel that the last output has at @pixel. */
+static Place
+find_source (Rig *rig, Place pixel)
+{
+  Position source = scene_send_pointer (
+      rig, (Position){ creal (pixel) + 0.5, cimag (pixel) + 0.5 });
+
+  return CMPLX (source.x - 0.5, source.y - 0.5);
+}
+
+/* The point of the world in the output's first corner, if it is of @shot. */
+static Place
+find_view (Rig *rig, const Shot *shot)
+{
+  return shot->at +
+      cexp (I * shot->roll) * from_centre (shot, find_source (rig, 0));
+}
+
+static Place
+play (Rig *rig, const Shot *shot, GRand *rand)
+{
+  g_autoptr (Picture) input = film (shot, rand);
+
+  gst_buffer_unref (rig_process (rig, rig_pack (rig, input)));
+  return find_view (rig, shot);
+}
+
+static void
+assert_still (Rig *rig, Place view, Place first, gdouble tolerance)
+{
+  if (!(cabs (view - first) <= tolerance))
+    rig_fail (rig, "the view has moved by %.3f", cabs (view - first));
+}
+
+/* Here the pixels are the judge, and not what the element says of them. */
+static void
+check_held_picture (GstVideoFormat format, gint width, gint height)
+{
+  g_autoptr (Rig) rig = rig_new ("clstabilize mode=tripod lookahead=0");
+  Shot shot = { format, width, height, .world = 1 };
+  g_autoptr (Picture) first = NULL;
+
+  for (gint i = 0; i < 3; i++) {
+    shake (&shot, i, 1.5);
+    g_autoptr (Picture) input = film (&shot, NULL);
+    g_autoptr (Picture) output = rig_filter (rig, input);
+
+    first = first ? first : picture_ref (output);
+    /* A pixel's shift would change some samples by a tenth of their range. */
+    g_autofree gchar *change =
+        picture_compare (output, first, output->components[0].max / 50);
+    if (change)
+      rig_fail (rig, "%s", change);
+  }
+}
+
+GST_START_TEST (a_tripod_holds_the_picture_in_every_format)
+{
+  for (gint i = 0; i < PICTURE_N_FORMATS; i++) {
+    if (picture_format_is_tested (picture_formats[i]))
+      check_held_picture (picture_formats[i], 97, 79);
+  }
+  check_held_picture (GST_VIDEO_FORMAT_NV12, 603, 801);
+}
+GST_END_TEST;
+
+GST_START_TEST (a_tripod_does_not_drift_under_changing_light_and_passers_by)
+{
+  const gchar *asked = g_getenv ("TRIPOD_FRAMES");
+  gint count = asked ? (gint) g_ascii_strtoll (asked, NULL, 10) : 300;
+  g_autoptr (Rig) rig = rig_new ("clstabilize mode=tripod lookahead=0");
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  Shot shot = { GRAY8, WIDTH, HEIGHT, .world = 1, .noise = 2 };
+  Place first = play (rig, &shot, rand);
+
+  for (gint i = 1; i < count; i++) {
+    shake (&shot, i, 2);
+    shot.dimming = 0.3 - 0.3 * cos (i / 37.0) + (i % 131 > 120 ? 0.2 : 0);
+    shot.passer_left = fmod (i * 2.3, 2 * WIDTH) - 60;
+    shot.passer_right = shot.passer_left + 60;
+    assert_still (rig, play (rig, &shot, rand), first, 0.5);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (a_tripod_takes_a_new_view_when_the_camera_is_moved)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("clstabilize mode=tripod lookahead=0 smoothing=0.2");
+  Shot shot = { GRAY8, WIDTH, HEIGHT, .world = 1 };
+  Place view = 0, centred = play (rig, &shot, NULL);
+
+  for (gint i = 0; i < 70; i++) {
+    shot.at = 6 * MIN (i, 10);
+    view = play (rig, &shot, NULL);
+  }
+  assert_still (rig, view, centred + shot.at, 2);
+  for (gint i = 0; i < 5; i++) {
+    shake (&shot, i, 1);
+    shot.at += 60;
+    assert_still (rig, play (rig, &shot, NULL), view, 0.1);
+  }
+}
+GST_END_TEST;
+
+/* At its widest, the passer has most of the picture. */
+GST_START_TEST (a_steady_camera_stays_still_while_something_large_crosses)
+{
+  g_autoptr (Rig) rig = rig_new ("clstabilize lookahead=0");
+  Shot shot = { GRAY8, WIDTH, HEIGHT, .world = 1 };
+  Place first = play (rig, &shot, NULL);
+
+  for (gint i = 0; i < 64; i++) {
+    shot.passer_right = 4 * i;
+    shot.passer_left = shot.passer_right - 0.6 * WIDTH;
+    assert_still (rig, play (rig, &shot, NULL), first, 0.15);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (shake_goes_and_a_pan_stays)
+{
+  enum {
+    COUNT = 60,
+    AHEAD = 10
+  };
+  g_autoptr (Rig) rig = rig_new ("clstabilize");
+  Shot shots[COUNT];
+  Place views[COUNT - AHEAD];
+  gdouble before = 0, after = 0;
+
+  for (gint i = 0; i < COUNT; i++) {
+    shots[i] = (Shot){ GRAY8, WIDTH, HEIGHT, .world = 1 };
+    shake (&shots[i], i, 2);
+    shots[i].at += 1.5 * i;
+
+    g_autoptr (Picture) input = film (&shots[i], NULL);
+    assert_equals_int (
+        gst_harness_push (rig->harness, rig_pack (rig, input)), GST_FLOW_OK);
+    if (i >= AHEAD)
+      views[i - AHEAD] = find_view (rig, &shots[i - AHEAD]);
+  }
+
+  for (gint i = 2; i < COUNT - AHEAD; i++) {
+    before += cabs (shots[i].at - 2 * shots[i - 1].at + shots[i - 2].at);
+    after += cabs (views[i] - 2 * views[i - 1] + views[i - 2]);
+  }
+  fail_unless (after < before / 20, "%.2f of %.2f is left", after, before);
+  assert_still (rig, views[49] - views[29], 1.5 * 20, 3);
+}
+GST_END_TEST;
+
+/* Leaves the view well off the centre. */
+static void
+jolt (Rig *rig, Shot *shot)
+{
+  for (gint i = 0; i < 30; i++) {
+    shake (shot, i, 0.5);
+    play (rig, shot, NULL);
+  }
+  shot->at += 5;
+  play (rig, shot, NULL);
+}
+
+static gdouble
+measure_offset (Rig *rig, const Shot *shot)
+{
+  return cabs (from_centre (
+      shot, find_source (rig, CMPLX (shot->width - 1, shot->height - 1) / 2)));
+}
+
+GST_START_TEST (a_cut_starts_afresh)
+{
+  g_autoptr (Rig) rig = rig_new ("clstabilize lookahead=0");
+  Shot shot = { GRAY8, WIDTH, HEIGHT, .world = 1 };
+
+  jolt (rig, &shot);
+  fail_unless (measure_offset (rig, &shot) > 2);
+  shot.world = 2;
+  play (rig, &shot, NULL);
+  fail_unless (measure_offset (rig, &shot) < 1e-6);
+}
+GST_END_TEST;
+
+GST_START_TEST (a_blank_wall_eases_the_view_to_the_centre)
+{
+  g_autoptr (Rig) rig = rig_new ("clstabilize lookahead=0");
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  Shot shot = { GRAY8, WIDTH, HEIGHT, .world = 1 };
+
+  jolt (rig, &shot);
+  shot.world = 0;
+  shot.noise = 3;
+  for (gint i = 0; i < 70; i++) {
+    gdouble before = measure_offset (rig, &shot);
+
+    play (rig, &shot, rand);
+    fail_unless (fabs (measure_offset (rig, &shot) - before) < 1);
+  }
+  fail_unless (measure_offset (rig, &shot) < 0.3);
+}
+GST_END_TEST;
+
+GST_START_TEST (a_region_stays_on_its_object)
+{
+  g_autoptr (Rig) rig = rig_new ("clstabilize mode=tripod lookahead=2");
+  Shot shot = { GRAY8, WIDTH, HEIGHT, .world = 1 };
+
+  for (gint i = 0; i < 6; i++) {
+    shot.at = i % 3 * 2 + i % 2 * 3 * I;
+    g_autoptr (Picture) input = film (&shot, NULL);
+    GstBuffer *buffer = rig_pack (rig, input);
+
+    gst_buffer_add_video_region_of_interest_meta (
+        buffer, "face", 63 - i % 3 * 2, 39 - i % 2 * 3, 34, 34);
+    gst_harness_push (rig->harness, buffer);
+  }
+  gst_harness_push_event (rig->harness, gst_event_new_eos ());
+
+  for (gint i = 0; i < 6; i++) {
+    g_autoptr (GstBuffer) output = gst_harness_try_pull (rig->harness);
+    const GstVideoRegionOfInterestMeta *box =
+        gst_buffer_get_video_region_of_interest_meta (output);
+
+    fail_unless (
+        box && box->x == 60 && box->y == 36 && box->w == 40 && box->h == 40);
+  }
+}
+GST_END_TEST;
+
+static Suite *
+stabilize_suite (void)
+{
+  Suite *suite = suite_create ("stabilize");
+  TCase *tcase = suite_add_case_with_device (suite, "stabilize");
+
+  tcase_add_test (tcase, a_tripod_holds_the_picture_in_every_format);
+  tcase_add_test (
+      tcase, a_tripod_does_not_drift_under_changing_light_and_passers_by);
+  tcase_add_test (tcase, a_tripod_takes_a_new_view_when_the_camera_is_moved);
+  tcase_add_test (
+      tcase, a_steady_camera_stays_still_while_something_large_crosses);
+  tcase_add_test (tcase, shake_goes_and_a_pan_stays);
+  tcase_add_test (tcase, a_cut_starts_afresh);
+  tcase_add_test (tcase, a_blank_wall_eases_the_view_to_the_centre);
+  tcase_add_test (tcase, a_region_stays_on_its_object);
+  return suite;
+}
+
+GST_CHECK_MAIN (stabilize);
