@@ -11,8 +11,9 @@
 #endif
 
 /* The parameters for it. @source.x is its lane in @alpha, or -1 if it does
- * not weigh, as in its own plane. With @source.y, @alpha has two pixels each way to each weighted one,
- * whose weight is their sum. Their rows are that far apart: 2 among fields. */
+ * not weigh, as in its own plane. With @source.y, @alpha has two pixels each
+ * way to each weighted one, whose weight is their sum. Their rows are that far
+ * apart: 2 among fields. */
 #define ALPHA INPUT (alpha), int2 source
 #define PASS_ALPHA PASS (alpha), source
 #define ALPHA_OF(picture) \

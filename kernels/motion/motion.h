@@ -36,4 +36,6 @@ typedef struct {
   float xx, xy, yy;
   /* Of its squared deviations, and of those that the match leaves. */
   float contrast, mismatch;
+  /* By how much its mean has risen. */
+  float brightening;
 } GstClTrack;

@@ -8,6 +8,15 @@
 
 #define TRACK_STEPS 5
 #define TRACKED 0.04f
+/* The near search tries so many places each way, so far apart. Each pixel of
+ * the way counts as this share of a mismatch. */
+#define NEAR_PLACES 5
+#define NEAR_SPACING 3
+#define NEAR_COST 0.1f
+/* A near match that leaves less of the contrast is taken. Else a far one must
+ * leave less than this share of what it does. */
+#define GOOD_MISMATCH 0.1f
+#define FAR_SHARE 0.7f
 #define TILE_SAMPLES (TILE * TILE)
 /* The squared deviations of a tile that has nothing but its rounding. */
 #define FLAT (TILE_SAMPLES * CODE_VALUE * CODE_VALUE / 32)
@@ -43,10 +52,64 @@ fit_tile (local float (*rows)[RUN_LENGTH], GstClTrack *track)
   float gain = 1 + ed / ee;
 
   *track = (GstClTrack){ 0, 0, xx * to_code, xy * to_code, yy * to_code,
-    (ee + 2 * ed + dd) * to_code, (left + FLAT) * to_code };
+    (ee + 2 * ed + dd) * to_code, (left + FLAT) * to_code,
+    d / (TILE_SAMPLES * CODE_VALUE) };
   step /= GREATER (gain, 0.7f);
   step = GREATER (step, -LONGEST_STEP);
   return LESSER (step, LONGEST_STEP);
+}
+
+INLINE float2
+search_near (Tile tile, float2 expected, local float (*rows)[RUN_LENGTH])
+{
+  int2 middle = round_down (expected + 0.5f), best = middle;
+  float least = INFINITY;
+
+#pragma unroll 1
+  for (int y = -NEAR_PLACES / 2; y <= NEAR_PLACES / 2; y++) {
+    int2 first = middle + NEAR_SPACING * (int2) (-NEAR_PLACES / 2, y);
+
+    team_barrier ();
+#pragma unroll 1
+    for (int i = 0; i < NEAR_PLACES; i++)
+      compare_tile (tile, first + (int2) (NEAR_SPACING * i, 0), rows + 2 * i);
+    team_barrier ();
+
+    for (int i = 0; i < NEAR_PLACES; i++) {
+      int x = i - NEAR_PLACES / 2, way = GREATER (x, -x) + GREATER (y, -y);
+      float d = team_sum (rows[2 * i + D]);
+      float cost = (centred (rows + 2 * i, DD, d, d) + FLAT) *
+          (1 + NEAR_COST * NEAR_SPACING * way);
+
+      best = cost < least ? first + (int2) (NEAR_SPACING * i, 0) : best;
+      least = LESSER (cost, least);
+    }
+  }
+  return CONVERT_VECTOR (float, 2, best);
+}
+
+/* All of a group must call this, even if it is not @wanted. */
+INLINE GstClTrack
+settle (Tile tile, float2 vector, bool wanted, local float (*rows)[RUN_LENGTH])
+{
+  GstClTrack track = { 0 };
+
+#pragma unroll 1
+  for (int i = 0; i < TRACK_STEPS; i++) {
+    team_barrier ();
+    if (wanted)
+      sum_gradients (tile, vector, rows, N_SUMS);
+    team_barrier ();
+    if (wanted) {
+      float2 step = fit_tile (rows, &track);
+
+      vector += step;
+      wanted = step.x * step.x + step.y * step.y >= TRACKED * TRACKED;
+    }
+  }
+  track.x = vector.x;
+  track.y = vector.y;
+  return track;
 }
 
 /* Fills the @index-th set of @tracks. The picture is @expected to have moved by
@@ -66,29 +129,24 @@ track_tiles (PICTURE_IN (current), SHEET_IN (previous),
     Tile tile = { SHEET_AT (current, luma, at.x, at.y), previous_bytes, luma,
       at };
     float2 middle = CONVERT_VECTOR (float, 2, at) + 0.5f * (TILE - 1), unused;
-    float2 vector = choose_candidate (tile, cell,
+    float2 near =
         expected.xy + middle.x * expected.zw +
-            middle.y * (float2) (-expected.w, expected.z),
-        CONTENTS (float2, guesses), rows, &unused);
+        middle.y * (float2) (-expected.w, expected.z);
+    float2 far = choose_candidate (
+        tile, cell, near, CONTENTS (float2, guesses), rows, &unused);
     GstClTrack track = { 0 };
-    bool is_settled = false;
 
+    /* Near goes first, since bricks and blinds match as well far off. */
+    near = search_near (tile, near, rows);
 #pragma unroll 1
-    for (int i = 0; i < TRACK_STEPS; i++) {
-      team_barrier ();
-      if (!is_settled)
-        sum_gradients (tile, vector, rows, N_SUMS);
-      team_barrier ();
-      if (!is_settled) {
-        float2 step = fit_tile (rows, &track);
+    for (int i = 0; i < 2; i++) {
+      bool wanted = i == 0 || track.mismatch > GOOD_MISMATCH * track.contrast;
+      GstClTrack next = settle (tile, i == 0 ? near : far, wanted, rows);
 
-        vector += step;
-        is_settled = step.x * step.x + step.y * step.y < TRACKED * TRACKED;
-      }
+      if (i == 0 || (wanted && next.mismatch < FAR_SHARE * track.mismatch))
+        track = next;
     }
 
-    track.x = vector.x;
-    track.y = vector.y;
     if (leads_team (tiles)) {
       CONTENTS (GstClTrack, tracks)
       [(index * tiles.y + cell.y) * tiles.x + cell.x] = track;

@@ -28,7 +28,8 @@ WIDE_STAGE void
 sum_slices (INPUT (in), Layout layout, global uint4 *sums, int first, int end)
 {
   for (int i = first; i < end; i++)
-    sums[i] = sum_slice (PASS (in), ARRAY (GstClRedactSlice, layout, slices)[i]);
+    sums[i] =
+        sum_slice (PASS (in), ARRAY (GstClRedactSlice, layout, slices)[i]);
 }
 
 INLINE void
@@ -52,7 +53,8 @@ INLINE void
 make_line (float *line, global const float4 *means, GstClRedactBox box,
     int left, int right, int method, float4 color)
 {
-  bool blurs = method == GST_CL_REDACT_BLUR, fills = method == GST_CL_REDACT_FILL;
+  bool blurs = method == GST_CL_REDACT_BLUR;
+  bool fills = method == GST_CL_REDACT_FILL;
   int stretch = stretch_at (left, box.width, box.columns, blurs);
 
   for (int first = left, end; first < right; first = end, stretch++) {
@@ -96,7 +98,8 @@ paint_row (global Sample *row, Plane out, float lines[][LINE_FLOATS], Taps down,
 
     Samples samples = samples_of (out, values);
     if (!filters_all_lanes (out))
-      samples = blend (samples, load_clipped (row, at, length), pack_lanes (out));
+      samples =
+          blend (samples, load_clipped (row, at, length), pack_lanes (out));
     store_samples (samples, row, at, length);
   }
 }
@@ -112,7 +115,8 @@ paint_rows (OUTPUT (out), global const float4 *means, GstClRedactBox box,
   float lines[4][LINE_FLOATS];
 
   for (int y = clamp_index (corner.y, box.height); y < bottom; y++) {
-    Taps down = find_taps (y, box.height, box.rows, method == GST_CL_REDACT_BLUR);
+    Taps down =
+        find_taps (y, box.height, box.rows, method == GST_CL_REDACT_BLUR);
 
     for (next = next > down.cells.x ? next : down.cells.x; next <= down.cells.w;
          next++) {

@@ -90,7 +90,8 @@ paint_box (OUTPUT (out), global const float4 *means, GstClRedactBox box,
         int sample = LANE (values, lane) + 0.5f;
 
         if (filters_all_lanes (out) || filters_lane (out, lane))
-          pixel[lane] = clamp_index (sample, MAX_VALUE (out) + 1) << SHIFT (out);
+          pixel[lane] =
+              clamp_index (sample, MAX_VALUE (out) + 1) << SHIFT (out);
       }
     }
   }

@@ -21,8 +21,8 @@ typedef global const GstClRedactLayout *Layout;
 #define ARRAY(type, layout, name) \
   ((global const type *) ((global const int *) (layout) + (layout)->name))
 
-/* A band takes a run of them, since neighbours share their cache lines. On a GPU
- * it is only the @own one. */
+/* A band takes a run of them, since neighbours share their cache lines. On a
+ * GPU it is only the @own one. */
 #if CPU_SHAPE
 #define FOR_MY_SHARE(i, count, own) \
   for (int i = band_rows (count).x, end_ = band_rows (count).y; i < end_; i++)
@@ -33,7 +33,8 @@ typedef global const GstClRedactLayout *Layout;
 #define FOR_EACH_LANE(lane) \
   _Pragma ("unroll") for (int lane = 0; lane < STEP; lane++)
 #define LANE(four, lane) \
-  (lane == 0 ? (four).x : lane == 1 ? (four).y : lane == 2 ? (four).z : (four).w)
+  (lane == 0 ? (four).x : lane == 1 ? (four).y \
+      : lane == 2 ? (four).z : (four).w)
 
 /* Each shape has its own. The second paints the part of a box in the tile whose
  * @corner lies there, counted from the box's. */
@@ -54,7 +55,8 @@ redact_sum (PICTURE_IN (in), TABLE, global uchar *restrict sums)
 INLINE void
 average_plane (Layout layout, global const uint4 *sums, global float4 *means)
 {
-  FOR_MY_SHARE (i, layout->n_cells, get_group_id (0) * GROUP_ITEMS + group_index ()) {
+  FOR_MY_SHARE (i, layout->n_cells,
+      get_group_id (0) * GROUP_ITEMS + group_index ()) {
     GstClRedactCell cell = ARRAY (GstClRedactCell, layout, cells)[i];
     ulong4 sum = cell.pixels / 2;
     float mean[4] = { 0 };

@@ -22,7 +22,8 @@ binary_log (Floats x, const bool rough)
 
   if (rough) {
     return TO_FLOATS (exponent) +
-        d * (1.4417606f + d * (d * (0.51750915f - d * 0.32962751f) - 0.7249044f));
+        d * (1.4417606f +
+            d * (d * (0.51750915f - d * 0.32962751f) - 0.7249044f));
   }
   return TO_FLOATS (exponent) +
       s * (2.88539008f + q * (0.96179669f + q * (0.57707802f + q * 0.4215f)));
@@ -55,12 +56,14 @@ raise (Floats base, const float exponent, const bool rough)
 INLINE Floats
 pq_to_nits (Floats signal)
 {
-  Floats x = binary_log (AT_LEAST (signal, 0x1p-24f), PRECISE) * (-M_LN2_F / PQ_M2);
+  Floats x =
+      binary_log (AT_LEAST (signal, 0x1p-24f), PRECISE) * (-M_LN2_F / PQ_M2);
   Floats gap = x *
       (1 - x * (0.5f - x * (1.0f / 6 - x * (1.0f / 24 - x * (1.0f / 120)))));
 
   return PQ_NITS *
-      raise ((1 - PQ_C1 - gap) / (PQ_C2 - PQ_C3 + PQ_C3 * gap), 1 / PQ_M1, PRECISE);
+      raise ((1 - PQ_C1 - gap) / (PQ_C2 - PQ_C3 + PQ_C3 * gap),
+          1 / PQ_M1, PRECISE);
 }
 
 INLINE Floats
@@ -80,7 +83,8 @@ nits_to_pq (Floats nits)
 INLINE Floats
 hlg_to_scene (Floats signal)
 {
-  Floats high = binary_exp ((signal - HLG_C) * (M_LOG2E_F / HLG_A), PRECISE) + HLG_B;
+  Floats high =
+      binary_exp ((signal - HLG_C) * (M_LOG2E_F / HLG_A), PRECISE) + HLG_B;
 
   return signal <= 0.5f ? signal * signal * (1.0f / 3) : high * (1.0f / 12);
 }
@@ -136,7 +140,8 @@ INLINE void
 roll_off (Floats *rgb, global const GstClColourPlan *plan)
 {
   Floats largest = AT_LEAST (AT_LEAST (rgb[0], rgb[1]), rgb[2]);
-  Floats t = AT_MOST (binary_log (largest, ROUGH) * plan->slope + plan->offset, 1.0f);
+  Floats t =
+      AT_MOST (binary_log (largest, ROUGH) * plan->slope + plan->offset, 1.0f);
   Floats rolled = plan->curve[0];
 
 #pragma unroll

@@ -104,7 +104,8 @@ sum_across (local const Floats *columns, Tile tile, GstClTaps taps, Plane plane,
     int lane, int x)
 {
   global const float *weights = WEIGHTS (tile.plan, taps, 0) + x;
-  local const Floats *from = columns + FIRSTS (tile.plan, taps)[x] * plane.step +
+  local const Floats *from = columns +
+      FIRSTS (tile.plan, taps)[x] * plane.step +
       lane - (first_word (tile, taps, plane) << (plane.depth > 8 ? 1 : 2));
   Floats sum = 0;
 

@@ -17,8 +17,8 @@
 static GstClMove
 draw_move (GRand *rand, gdouble reach)
 {
-  return (GstClMove){ CMPLX (DRAW (reach), DRAW (reach)),
-    cexp (CMPLX (DRAW (reach / 2000), DRAW (reach / 1000))) };
+  return (GstClMove){ GST_CL_PLACE (DRAW (reach), DRAW (reach)),
+    cexp (GST_CL_PLACE (DRAW (reach / 2000), DRAW (reach / 1000))) };
 }
 
 /* A third of the votes are for a passer, a tenth are wild, and every other one
@@ -32,10 +32,10 @@ GST_START_TEST (the_fit_finds_the_background)
 
     for (gint i = 0; i < VOTES; i++) {
       gint row = i / COLUMNS;
-      GstClPlace at = 16 * CMPLX (i % COLUMNS - 9.5, row - 5.5),
+      GstClPlace at = 16 * GST_CL_PLACE (i % COLUMNS - 9.5, row - 5.5),
                  edge = cexp (I * DRAW (G_PI));
-      GstClPlace shift =
-          truth.shift + (truth.turn - 1) * at + CMPLX (DRAW (0.1), DRAW (0.1));
+      GstClPlace shift = truth.shift + (truth.turn - 1) * at +
+          GST_CL_PLACE (DRAW (0.1), DRAW (0.1));
       gdouble x = creal (edge), y = cimag (edge);
 
       shift += (i % COLUMNS < COLUMNS / 3 ? 4 : 0) +
@@ -60,7 +60,7 @@ GST_START_TEST (no_path_shows_a_border)
 {
   for (guint32 seed = 1; seed <= CASES; seed++) {
     g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
-    GstClPathSettings settings = { CMPLX (
+    GstClPathSettings settings = { GST_CL_PLACE (
         exp (3 + DRAW (4)), exp (3 + DRAW (4))) };
     guint ahead = g_rand_int_range (rand, 0, GST_CL_MAX_LOOKAHEAD + 1);
     GstClStep steps[FRAMES];
@@ -104,7 +104,7 @@ GST_END_TEST;
 GST_START_TEST (a_smooth_pan_gets_no_jerk)
 {
   static const guint lookaheads[] = { 0, 3, 10, 60 };
-  GstClPathSettings settings = { CMPLX (240, 136), 0.15, 10 };
+  GstClPathSettings settings = { GST_CL_PLACE (240, 136), 0.15, 10 };
   GstClStep steps[2 * FRAMES] = { { GST_CL_STEP_CUT, GST_CL_NO_MOVE } };
   gdouble views[3] = { 0 }, camera = 0;
   GstClPath path = { 0 };

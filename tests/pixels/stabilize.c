@@ -14,6 +14,7 @@
 #define WAVES 24
 
 typedef double complex Place;
+#define PLACE(x, y) ((gdouble) (x) + I * (gdouble) (y))
 
 typedef struct {
   GstVideoFormat format;
@@ -75,7 +76,7 @@ look_at (const gfloat *world, Place at)
 static Place
 from_centre (const Shot *shot, Place pixel)
 {
-  return pixel - CMPLX (shot->width - 1, shot->height - 1) / 2;
+  return pixel - PLACE (shot->width - 1, shot->height - 1) / 2;
 }
 
 static Picture *
@@ -94,7 +95,7 @@ film (const Shot *shot, GRand *rand)
     for (gint y = 0; component->kind == COMPONENT_LUMA && y < shot->height;
          y++) {
       for (gint x = 0; x < shot->width; x++) {
-        Place at = shot->at + turn * from_centre (shot, CMPLX (x, y));
+        Place at = shot->at + turn * from_centre (shot, PLACE (x, y));
         gdouble value = x >= shot->passer_left && x < shot->passer_right
             ? look_at (passer, at - shot->passer_left)
             : look_at (world, at);
@@ -115,7 +116,7 @@ static void
 shake (Shot *shot, gint frame, gdouble reach)
 {
   shot->at = reach *
-      CMPLX (sin (1.1 * frame) + 0.5 * sin (2.3 * frame),
+      PLACE (sin (1.1 * frame) + 0.5 * sin (2.3 * frame),
           sin (0.8 * frame) - 0.5 * sin (1.9 * frame));
   shot->roll = reach * 0.003 * sin (1.4 * frame);
 }
@@ -127,7 +128,7 @@ find_source (Rig *rig, Place pixel)
   Position source = scene_send_pointer (
       rig, (Position){ creal (pixel) + 0.5, cimag (pixel) + 0.5 });
 
-  return CMPLX (source.x - 0.5, source.y - 0.5);
+  return PLACE (source.x - 0.5, source.y - 0.5);
 }
 
 /* The point of the world in the output's first corner, if it is of @shot. */
@@ -240,6 +241,61 @@ GST_START_TEST (a_steady_camera_stays_still_while_something_large_crosses)
 }
 GST_END_TEST;
 
+/* Bricks match as well one brick off, and the edges of bars never move. */
+static void
+check_held_through (void (*paint) (Picture *picture, const Shot *shot))
+{
+  g_autoptr (Rig) rig = rig_new ("clstabilize mode=tripod lookahead=0");
+  Shot shot = { GRAY8, 2 * WIDTH, 2 * HEIGHT, .world = 1 };
+  Place first = 0;
+
+  for (gint i = 0; i < 12; i++) {
+    shake (&shot, i, 2);
+    g_autoptr (Picture) input = film (&shot, NULL);
+
+    paint (input, &shot);
+    gst_buffer_unref (rig_process (rig, rig_pack (rig, input)));
+    first = i == 0 ? find_view (rig, &shot) : first;
+    assert_still (rig, find_view (rig, &shot), first, 0.3);
+  }
+}
+
+static void
+paint_bricks (Picture *picture, const Shot *shot)
+{
+  for (gint y = 0; y < shot->height; y++) {
+    for (gint x = 0; x < shot->width; x++) {
+      Place at = 2 * G_PI / 13 *
+          (shot->at + cexp (I * shot->roll) * from_centre (shot, PLACE (x, y)));
+
+      PICTURE_AT (picture, 0, x, y) =
+          (guint16) (128 + 50 * sin (creal (at)) + 50 * sin (cimag (at)));
+    }
+  }
+}
+
+/* The captions have more tiles than the picture, most of which is blank. */
+static void
+paint_bars (Picture *picture, const Shot *shot)
+{
+  for (gint y = 0; y < shot->height; y++) {
+    for (gint x = 0; x < shot->width; x++) {
+      gboolean is_bar = x < 88 || x >= shot->width - 88;
+
+      PICTURE_AT (picture, 0, x, y) = is_bar
+          ? 16 + (y < 72) * (x * y % 7) * 30
+          : (y < 64 ? PICTURE_AT (picture, 0, x, y) : 128);
+    }
+  }
+}
+
+GST_START_TEST (bricks_and_bars_with_captions_do_not_mislead)
+{
+  check_held_through (paint_bricks);
+  check_held_through (paint_bars);
+}
+GST_END_TEST;
+
 GST_START_TEST (shake_goes_and_a_pan_stays)
 {
   enum {
@@ -288,7 +344,7 @@ static gdouble
 measure_offset (Rig *rig, const Shot *shot)
 {
   return cabs (from_centre (
-      shot, find_source (rig, CMPLX (shot->width - 1, shot->height - 1) / 2)));
+      shot, find_source (rig, PLACE (shot->width - 1, shot->height - 1) / 2)));
 }
 
 GST_START_TEST (a_cut_starts_afresh)
@@ -362,6 +418,7 @@ stabilize_suite (void)
   tcase_add_test (tcase, a_tripod_takes_a_new_view_when_the_camera_is_moved);
   tcase_add_test (
       tcase, a_steady_camera_stays_still_while_something_large_crosses);
+  tcase_add_test (tcase, bricks_and_bars_with_captions_do_not_mislead);
   tcase_add_test (tcase, shake_goes_and_a_pan_stays);
   tcase_add_test (tcase, a_cut_starts_afresh);
   tcase_add_test (tcase, a_blank_wall_eases_the_view_to_the_centre);

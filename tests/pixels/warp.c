@@ -218,10 +218,11 @@ GST_START_TEST (wild_numbers_give_a_frame)
     "distortion=1e9,-1e9,1e9,-1e9,1e9,-1e9,1e9,-1e9", "distortion=0,0,0,0,0,-4",
     "camera-matrix=2e9,2,-2e9,2e9 pan=1", "pan=1e300 tilt=-1e300 roll=1e300",
     "lens-fov=179.999 fov=179.999 pan=90", "lens-fov=0.01 fov=179",
-    FISHEYE "lens-fov=360 pan=180",
+    "lens=fisheye lens-fov=360 pan=180",
     "corners=-2e9,-2e9,2e9,-2e9,2e9,2e9,-2e9,2e9",
     "corners=5,5,5.001,5,5.001,5.001,5,5.001",
-    PANORAMA "corners=0,0,1e6,0,9,9,0,9 output-width=1 output-height=1", NULL
+    "view=panorama corners=0,0,1e6,0,9,9,0,9 output-width=1 output-height=1",
+    NULL
   };
   g_autoptr (Picture) input = scene_grey (64, 48, 200);
 

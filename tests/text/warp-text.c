@@ -9,6 +9,7 @@
 
 #define CASES 3000
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 static const gchar *const matrices[] = {
   "536,530,342.5,236",
   "536 530 342.5 236",
@@ -31,6 +32,7 @@ static const gchar *const matrices[] = {
   "536,\u00a0530,\u00a0342.5,\u00a0236",
 };
 
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 static const gchar *const distortions[] = {
   "-0.27,0.04",
   "distortion_model: \"plumb_bob\"\nD: [-0.27, 0.04, 0.0]",

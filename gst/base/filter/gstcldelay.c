@@ -115,6 +115,9 @@ release_oldest (GstClFilter *filter)
   g_clear_pointer (&held->pixels.block, gst_cl_block_unref);
   gst_cl_deferral_end (TRUE);
 
+  if (trans->segment.format == GST_FORMAT_TIME &&
+      GST_BUFFER_PTS_IS_VALID (held->shell))
+    trans->segment.position = GST_BUFFER_PTS (held->shell);
   if (flow == GST_FLOW_OK)
     flow = gst_pad_push (trans->srcpad, g_steal_pointer (&outbuf));
   gst_clear_buffer (&outbuf);
@@ -147,7 +150,9 @@ is_due (GstClFilter *filter)
 
   if (queue->length > priv->frames)
     return TRUE;
-  if (queue->length < 2 || GST_VIDEO_FILTER (filter)->in_info.fps_n == 0)
+  if (queue->length < 2 ||
+      (GST_VIDEO_FILTER (filter)->in_info.fps_n == 0 &&
+          !gst_cl_filter_get_private (filter)->is_live))
     return FALSE;
 
   GstClockTime first = GST_BUFFER_PTS (((Held *) queue->head->data)->shell);
@@ -172,10 +177,12 @@ hold (GstClFilter *filter, GstBuffer *inbuf)
   if (priv->has_dropped)
     GST_BUFFER_FLAG_SET (held->shell, GST_BUFFER_FLAG_DISCONT);
   priv->has_dropped = FALSE;
-  if (flow == GST_FLOW_OK)
+  if (flow == GST_FLOW_OK) {
     g_queue_push_tail (get_held (filter), held);
-  else
+    gst_cl_filter_build_spares (filter);
+  } else {
     held_free (held);
+  }
   return flow;
 }
 
@@ -190,6 +197,16 @@ gst_cl_delay_submit_input_buffer (
 
   priv->has_dropped |= flow == GST_BASE_TRANSFORM_FLOW_DROPPED;
   return flow;
+}
+
+/* A controller goes by the time of the frame that is drawn next. */
+static void
+gst_cl_delay_before_transform (GstBaseTransform *trans, GstBuffer *buffer)
+{
+  const Held *oldest = g_queue_peek_head (get_held (trans));
+
+  GST_BASE_TRANSFORM_CLASS (parent_class)
+      ->before_transform (trans, oldest ? oldest->shell : buffer);
 }
 
 static GstFlowReturn
@@ -252,9 +269,16 @@ gst_cl_delay_sink_event (GstBaseTransform *trans, GstEvent *event)
     case GST_EVENT_GAP:
     case GST_EVENT_SEGMENT_DONE:
     case GST_EVENT_STREAM_GROUP_DONE:
-    case GST_EVENT_EOS:
       drain (GST_CL_FILTER (trans));
       break;
+    case GST_EVENT_EOS: {
+      GstFlowReturn flow = drain (GST_CL_FILTER (trans));
+
+      /* No source hears of these any more. */
+      if (flow == GST_FLOW_NOT_LINKED || flow == GST_FLOW_NOT_NEGOTIATED)
+        GST_ELEMENT_FLOW_ERROR (trans, flow);
+      break;
+    }
     default:
       if (GST_EVENT_IS_SERIALIZED (event) && queue->length > 0) {
         g_queue_push_tail (&((Held *) queue->tail->data)->events, event);
@@ -325,6 +349,7 @@ gst_cl_delay_class_init (GstClDelayClass *klass)
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
 
   trans_class->submit_input_buffer = gst_cl_delay_submit_input_buffer;
+  trans_class->before_transform = gst_cl_delay_before_transform;
   trans_class->generate_output = gst_cl_delay_generate_output;
   trans_class->sink_event = gst_cl_delay_sink_event;
   trans_class->src_event = gst_cl_delay_src_event;

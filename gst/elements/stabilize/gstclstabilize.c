@@ -90,7 +90,7 @@ gst_cl_stabilize_configure (
       &self->interpolation, NULL);
   gst_cl_tracker_configure (&self->tracker, launcher, info);
   self->settings =
-      (GstClPathSettings){ CMPLX (info->width * self->tracker.across,
+      (GstClPathSettings){ GST_CL_PLACE (info->width * self->tracker.across,
                                info->height * self->tracker.down) /
             2,
         crop, smoothing * rate / PACES_PER_SMOOTHING, mode == MODE_TRIPOD };

@@ -72,10 +72,11 @@ judge (const GstClVote *votes, guint count, Model model)
 static Model
 propose (const GstClVote *a, const GstClVote *b)
 {
-  GstClPlace at = CMPLX (a->x, a->y), apart = CMPLX (b->x, b->y) - at,
-             shift = CMPLX (a->shift_x, a->shift_y);
+  GstClPlace at = GST_CL_PLACE (a->x, a->y),
+             apart = GST_CL_PLACE (b->x, b->y) - at,
+             shift = GST_CL_PLACE (a->shift_x, a->shift_y);
   GstClPlace gain =
-      a == b ? 0 : (CMPLX (b->shift_x, b->shift_y) - shift) / apart;
+      a == b ? 0 : (GST_CL_PLACE (b->shift_x, b->shift_y) - shift) / apart;
 
   gain = cabs (gain) < MOST_TURN ? gain : 0;
   shift -= gain * at;
@@ -196,7 +197,7 @@ gst_cl_fit_move (GstClVote *votes, guint count, GstClMove *move)
   for (const GstClVote *vote = votes; vote < votes + count; vote++)
     support += vote->quality *
         measure_agreement (measure_squared_miss (vote, model), FIRST_TOLERANCE);
-  *move = (GstClMove){ CMPLX (model.x, model.y),
-    CMPLX (1 + (gdouble) model.stretch, model.twist) };
+  *move = (GstClMove){ GST_CL_PLACE (model.x, model.y),
+    GST_CL_PLACE (1 + (gdouble) model.stretch, model.twist) };
   return cabs (move->turn - 1) < MOST_TURN ? support : 0;
 }

@@ -8,6 +8,7 @@
 
 /* x + iy from the picture's centre, in units that are as wide as high. */
 typedef double complex GstClPlace;
+#define GST_CL_PLACE(x, y) ((gdouble) (x) + I * (gdouble) (y))
 
 /* What is at z in a frame was at @shift + @turn * z in the earlier one. */
 typedef struct {

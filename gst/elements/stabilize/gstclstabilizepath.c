@@ -33,9 +33,13 @@ enum {
 #define SHAKE_SPAN 8
 #define LEAST_SPAN 0.1
 #define MOST_HASTE 4
+/* A new trend may miss by this share of the room before it has caught up. */
+#define FIRST_ROOM 0.25
 /* With so many frames in sight, the view takes the root of the trend's haste.
  */
 #define SIGHT 3.0
+#define COAST_DAMPING 0.6
+#define COAST_PULL 0.03
 /* In radians. */
 #define MOST_ROLL 0.2
 /* A tripod takes a new view after so many paces at this share of its room. */
@@ -71,7 +75,9 @@ follow_trend (const Plan *plan, GstClPathAxis *axis, gdouble camera,
       SHAKE_SPAN * sqrt (axis->shake), LEAST_SPAN * plan->room, plan->room);
   gdouble haste =
       MIN (sqrt (sqrt (1 + PULL * pow (miss / explained, 4))), MOST_HASTE);
-  gdouble pace = MAX (MIN (TREND_PACES * plan->pace / haste, age), 1);
+  /* A new scene may be in mid-pan, which must not use up the room. */
+  gdouble at_first = MAX (age, FIRST_ROOM * plan->room / fabs (miss));
+  gdouble pace = MAX (MIN (TREND_PACES * plan->pace / haste, at_first), 1);
 
   axis->trend += axis->trend_speed + MIN (G_SQRT2 / pace, 1) * miss;
   axis->trend_speed += miss / (pace * pace);
@@ -186,12 +192,37 @@ start_axis (const Plan *plan, GstClPathAxis *axis)
   *axis = (GstClPathAxis){ .view_speed = speed, .trend_speed = speed };
 }
 
+/* With the camera's steps unknown and large, only the view's offset can be kept
+ * smooth. It goes to the centre as on a damped spring. */
+static void
+coast (const Plan *plan, GstClPathAxis *axis)
+{
+  gdouble speed =
+      COAST_DAMPING * (axis->view_speed - axis->step) - COAST_PULL * axis->view;
+  gdouble view = CLAMP (axis->view + speed, -plan->room, plan->room);
+
+  axis->view_speed = axis->step + view - axis->view;
+  axis->view = view;
+  axis->is_coasting = TRUE;
+}
+
 static void
 advance_axis (Plan *plan, GstClPathAxis *axis, gboolean is_cut)
 {
   if (is_cut || plan->room <= 0) {
     start_axis (plan, axis);
     return;
+  }
+
+  if (isnan (plan->steps[0]) &&
+      (axis->is_coasting || fabs (axis->step) > plan->room / 2)) {
+    coast (plan, axis);
+    return;
+  }
+  if (axis->is_coasting) {
+    *axis = (GstClPathAxis){ axis->view,
+      axis->view_speed - axis->step + plan->steps[0], 0, plan->steps[0],
+      plan->steps[0] };
   }
 
   forecast (plan, axis);
@@ -250,8 +281,8 @@ gst_cl_path_advance (GstClPath *path, const GstClPathSettings *settings,
   Plan plans[N_AXES] = { 0 };
 
   path->age = is_cut ? 0 : path->age + 1;
-  read_steps (plans, is_cut ? 0 : CMPLX (axes[X].view, axes[Y].view), steps,
-      MIN (count, GST_CL_MAX_LOOKAHEAD + 1));
+  read_steps (plans, is_cut ? 0 : GST_CL_PLACE (axes[X].view, axes[Y].view),
+      steps, MIN (count, GST_CL_MAX_LOOKAHEAD + 1));
   for (Plan *plan = plans; plan < plans + N_AXES; plan++) {
     plan->pace = CLAMP (settings->pace, 1, MOST_PACE);
     plan->count = plan->n_known + (guint) (FORECAST_PACES * plan->pace);
@@ -272,5 +303,5 @@ gst_cl_path_advance (GstClPath *path, const GstClPathSettings *settings,
   advance_axis (&plans[X], &axes[X], is_cut);
   advance_axis (&plans[Y], &axes[Y], is_cut);
   watch_anchor (path, plans);
-  return (GstClMove){ CMPLX (axes[X].view, axes[Y].view), turn };
+  return (GstClMove){ GST_CL_PLACE (axes[X].view, axes[Y].view), turn };
 }

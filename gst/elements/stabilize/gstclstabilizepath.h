@@ -26,6 +26,8 @@ typedef struct {
   gdouble step, shake;
   /* The view that a tripod holds. */
   gdouble anchor;
+  /* Whether the camera has become too fast to follow. */
+  gboolean is_coasting;
 } GstClPathAxis;
 
 /* Starts as all zeros. */

@@ -90,7 +90,9 @@ launch_comparison (const GstClTracker *self, GstClLauncher *launcher,
   const GstClPlane *luma = sheet->planes;
   GstClPlace gain = expected.turn - 1;
   GstClPlace corner = expected.shift -
-      gain * CMPLX (luma->width * watch->across, luma->height * watch->down) /
+      gain *
+          GST_CL_PLACE (
+              luma->width * watch->across, luma->height * watch->down) /
           2;
   GstClBlock *guesses = gst_cl_motion_search (launcher, sheet, earlier);
 
@@ -125,8 +127,7 @@ gst_cl_tracker_launch (GstClTracker *self, GstClLauncher *launcher,
         gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_DATA,
             sizeof (GstClTrack) * watch->columns * watch->rows *
                 (1 + self->has_key_tracks)));
-    launch_comparison (
-        self, launcher, &sheet, self->last, watch->with_last.move, 0);
+    launch_comparison (self, launcher, &sheet, self->last, watch->drift, 0);
   } else {
     gst_cl_watch_start (&self->watch);
   }

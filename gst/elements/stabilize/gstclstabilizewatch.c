@@ -29,6 +29,15 @@
 #define SURE_SHARE 0.15
 #define BLURRING_SPEED 12
 #define LEAST_CONTRAST 0.1
+/* After a flash, the tiles' contrasts still have this correlation. */
+#define SAME_LAYOUT 0.6
+/* In code values: a flash changes the mean by more. */
+#define FLASH 25
+#define DRIFT_RATE 0.25
+/* The most contrast that a tile in a bar has, with two code values of noise. */
+#define BAR_CONTRAST (TILE * TILE)
+/* A caption leaves this share of a line flat. */
+#define BAR_SHARE 0.5
 
 /* The key takes this share of each small difference, and all of a larger one.
  */
@@ -64,7 +73,9 @@ gst_cl_watch_start (GstClWatch *watch)
   gst_cl_watch_clear (watch);
   watch->with_last.trust = g_new (gfloat, count_tiles (watch));
   watch->with_key.trust = g_new (gfloat, count_tiles (watch));
+  watch->contrasts = g_new0 (gfloat, count_tiles (watch));
   watch->last_support = 0;
+  watch->drift = GST_CL_NO_MOVE;
   forget (watch, &watch->with_last);
   gst_cl_watch_take_key (watch);
 }
@@ -74,6 +85,7 @@ gst_cl_watch_clear (GstClWatch *watch)
 {
   g_clear_pointer (&watch->with_last.trust, g_free);
   g_clear_pointer (&watch->with_key.trust, g_free);
+  g_clear_pointer (&watch->contrasts, g_free);
 }
 
 void
@@ -113,6 +125,32 @@ make_vote (const GstClWatch *watch, const GstClTrack *track, gint column,
   return TRUE;
 }
 
+/* The lines of tiles that a bar takes, with the one that has its edge. They
+ * start at @tracks and lie @apart. Each has @length tiles, @along from one to
+ * the next. */
+static gint
+measure_bar (const GstClTrack *tracks, gssize apart, gint lines, gssize along,
+    gint length)
+{
+  gint count = 0;
+
+  for (gint flat = length; count <= lines / 3 && flat > BAR_SHARE * length;
+       count++) {
+    flat = 0;
+    for (gint i = 0; i < length; i++)
+      flat += tracks[count * apart + i * along].contrast < BAR_CONTRAST;
+  }
+  return count > 1 ? count : 0;
+}
+
+/* Bars and their captions stand still, whatever the camera does. */
+static gboolean
+is_in_bars (const gint bars[4], const GstClWatch *watch, gint column, gint row)
+{
+  return column < bars[0] || row < bars[1] ||
+      column >= watch->columns - bars[2] || row >= watch->rows - bars[3];
+}
+
 /* Sets the move of @comparison and returns its support, or else returns 0. */
 static gdouble
 compare (const GstClWatch *watch, GstClComparison *comparison,
@@ -123,11 +161,18 @@ compare (const GstClWatch *watch, GstClComparison *comparison,
   GstClMove move = comparison->move;
   gdouble quality = 0;
   guint count = 0;
-  gint source;
+  gint source, columns = watch->columns, rows = watch->rows;
+  const gint bars[] = { measure_bar (tracks, 1, columns, columns, rows),
+    measure_bar (tracks, columns, rows, 1, columns),
+    measure_bar (tracks + columns - 1, -1, columns, columns, rows),
+    measure_bar (
+        tracks + (gssize) (rows - 1) * columns, -columns, rows, 1, columns) };
 
   for (guint i = 0; i < count_tiles (watch); i++) {
-    if (make_vote (watch, &tracks[i], (gint) i % watch->columns,
-            (gint) i / watch->columns, &votes[count], &source)) {
+    gint column = (gint) i % watch->columns, row = (gint) i / watch->columns;
+
+    if (!is_in_bars (bars, watch, column, row) &&
+        make_vote (watch, &tracks[i], column, row, &votes[count], &source)) {
       /* So distrust travels with what moves. */
       votes[count].trust =
           comparison
@@ -152,23 +197,49 @@ compare (const GstClWatch *watch, GstClComparison *comparison,
   return support;
 }
 
+/* Keeps the contrasts of @tracks, and says whether they look like another
+ * scene's. */
+static gboolean
+update_contrasts (GstClWatch *watch, const GstClTrack *tracks)
+{
+  gdouble n = count_tiles (watch), old = 0, fresh = 0, olds = 0, freshes = 0,
+          both = 0, brightening = 0;
+
+  for (guint i = 0; i < count_tiles (watch); i++) {
+    gdouble before = watch->contrasts[i],
+            now = sqrt (MAX (tracks[i].contrast, 0));
+
+    old += before;
+    fresh += now;
+    olds += before * before;
+    freshes += now * now;
+    both += before * now;
+    brightening += tracks[i].brightening / n;
+    watch->contrasts[i] = (gfloat) now;
+  }
+  return fabs (brightening) < FLASH && fresh > LEAST_CONTRAST * old &&
+      n * both - old * fresh < SAME_LAYOUT *
+          sqrt ((n * olds - old * old) * (n * freshes - fresh * fresh));
+}
+
 GstClStep
 gst_cl_watch_follow (GstClWatch *watch, const GstClTrack *tracks)
 {
   gboolean was_sure = watch->last_support > SURE_SHARE * count_tiles (watch) &&
       cabs (watch->with_last.move.shift) < BLURRING_SPEED;
-  gdouble contrast = 0, before = watch->last_contrast;
+  gboolean is_new = update_contrasts (watch, tracks);
 
-  for (guint i = 0; i < count_tiles (watch); i++)
-    contrast += sqrt (MAX (tracks[i].contrast, 0));
-  watch->last_contrast = contrast;
   watch->last_support = compare (watch, &watch->with_last, tracks);
-  if (watch->last_support > 0)
+  if (watch->last_support > 0) {
+    watch->drift.shift +=
+        DRIFT_RATE * (watch->with_last.move.shift - watch->drift.shift);
     return (GstClStep){ GST_CL_STEP_FOLLOWED, watch->with_last.move };
-  if (!was_sure || !(contrast > LEAST_CONTRAST * before))
+  }
+  if (!was_sure || !is_new)
     return (GstClStep){ GST_CL_STEP_LOST, GST_CL_NO_MOVE };
 
   forget (watch, &watch->with_last);
+  watch->drift = GST_CL_NO_MOVE;
   return (GstClStep){ GST_CL_STEP_CUT, GST_CL_NO_MOVE };
 }
 
@@ -177,18 +248,20 @@ gst_cl_watch_anchor (GstClWatch *watch, const GstClTrack *tracks,
     guint patience, GstClStep *step)
 {
   GstClComparison *key = &watch->with_key;
-  GstClMove before = step->kind == GST_CL_STEP_CUT ? GST_CL_NO_MOVE : key->move;
+  GstClMove before = key->move;
   GstClMove reckoned = key->move = gst_cl_move_join (before, step->move);
   gdouble support = compare (watch, key, tracks);
-  gdouble rate =
-      cabs (key->move.shift - reckoned.shift) < SMALL_DIFFERENCE ? KEY_RATE : 1;
+  gboolean is_near = step->kind == GST_CL_STEP_FOLLOWED &&
+      cabs (key->move.shift - reckoned.shift) < SMALL_DIFFERENCE;
+  gdouble rate = is_near ? KEY_RATE : 1;
 
   /* A few tiles of the key must not overrule many of the frame before. */
   if (rate == 1 && support < USEFUL_SHARE / 2 * watch->last_support)
     rate = 0;
   key->move.shift = reckoned.shift + rate * (key->move.shift - reckoned.shift);
   key->move.turn = reckoned.turn + rate * (key->move.turn - reckoned.turn);
-  if (support > 0 && step->kind != GST_CL_STEP_CUT)
+  /* Where the key still matches, there was no cut. */
+  if (support > 0)
     *step = (GstClStep){ GST_CL_STEP_FOLLOWED,
       gst_cl_move_join (gst_cl_move_invert (before), key->move) };
   else if (step->kind == GST_CL_STEP_CUT)

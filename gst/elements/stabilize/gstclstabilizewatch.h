@@ -20,7 +20,11 @@ typedef struct {
 
   /* With the frame before, and with the key frame that a tripod keeps. */
   GstClComparison with_last, with_key;
-  gdouble last_support, last_contrast;
+  /* The latest steps without their shake. */
+  GstClMove drift;
+  gdouble last_support;
+  /* Of each tile in the frame before, as a root. */
+  gfloat *contrasts;
   /* The frames for which the key has been of little use. */
   guint stale;
 } GstClWatch;
