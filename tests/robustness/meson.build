@@ -6,15 +6,19 @@ robustness_dep = declare_dependency(
     dependencies: robustness_deps),
   dependencies: robustness_deps)
 
+# What a thread keeps for its next allocations would count as a leak.
+exact_heap = {'G_SLICE': 'always-malloc', 'GLIBC_TUNABLES': 'glibc.malloc.tcache_count=0'}
+
 programs = {}
 foreach name : ['buffers', 'compiling', 'delay', 'faults', 'formats', 'handlers',
     'launches', 'memory', 'negotiating', 'neighbours', 'playing', 'process', 'sharing', 'soak',
     'stress', 'uploads']
   programs += {name: executable(name, name + '.c', dependencies: robustness_dep)}
   process = name in ['buffers', 'delay', 'formats', 'negotiating', 'neighbours'] ? one_process : {}
+  heap = name == 'process' ? exact_heap : {}
   foreach kind, force : name in ['launches', 'memory', 'soak', 'uploads'] ? forces : usual_forces
     test(name + '-' + kind, programs[name],
-      env: test_env + process + {'GST_CL_FORCE': force},
+      env: test_env + process + heap + {'GST_CL_FORCE': force},
       priority: turns[name in ['compiling', 'faults'] ? 'apart' : kind],
       suite: 'robustness', timeout: test_timeout, depends: gstopencl)
   endforeach

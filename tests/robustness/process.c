@@ -248,7 +248,7 @@ GST_START_TEST (a_hundred_restarts_leak_nothing)
   restart (app, 20);
   Usage warm = usage_measure ();
   restart (app, 100);
-  assert_level (warm, usage_measure (), 128 << 10, 0);
+  assert_level (warm, usage_measure (), 32 << 10, 0);
 }
 GST_END_TEST;
 
