@@ -34,7 +34,8 @@ static const struct {
       " ! cldilate operation=close kernel-width=7" },
   { "Smooth, and keep edges", "clbilateral", "clean",
       "clbilateral sigma-spatial=3 sigma-range=20" },
-  { "Remove thin lines", "cldilate", "clean", "cldilate operation=close" },
+  { "Remove thin lines", "cldilate", "clean",
+      "cldilate operation=close kernel-width=5" },
   { "Run your own kernel", "clkernel", "clean",
       KERNEL ("docs/examples/sobel.cl") },
 };
