@@ -218,9 +218,10 @@ def list_builds(names: list[str]) -> list[Build]:
         for gpu in gpus or GPUS
         for sample_type in types or GPUS[gpu]
     ]
-    # The plugin builds cldenoise's programs for sheets alone.
-    sheets = {it._replace(sample_type="GRAY16") for it in builds if "denoise/" in it[0]}
-    others = [it for it in builds if "denoise/" not in it.program and it.is_possible()]
+    # The plugin builds these programs for sheets alone.
+    on_sheets = [it for it in builds if it.program.startswith(("denoise/", "motion/"))]
+    sheets = {it._replace(sample_type="GRAY16") for it in on_sheets}
+    others = [it for it in builds if it not in on_sheets and it.is_possible()]
     return others + sorted(sheets)
 
 
