@@ -137,7 +137,7 @@ draw_rows (const Gather *gather, int top, int bottom)
 }
 
 INLINE void
-draw_plane (const Gather *gather, Part part)
+draw_plane (const Gather *gather, int rows, Part part)
 {
   int height = gather->out.height;
   int2 band = part_of (band_rows (div_up (height, STRIP_ROWS)), part);

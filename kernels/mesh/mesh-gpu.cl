@@ -1,4 +1,4 @@
-/* A mesh on a GPU: a work-item draws a few rows of one column.
+/* A mesh on a GPU: a work-item draws a few @rows of one column.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "mesh.cl"
@@ -69,10 +69,10 @@ find_facet (const Gather *gather, int x, int y)
 }
 
 INLINE void
-draw_plane (const Gather *gather, Part part)
+draw_plane (const Gather *gather, int rows, Part part)
 {
-  Strip strip = { 0, get_global_id (0), 1, part_row (part) * GST_CL_MESH_ROWS };
-  int end = min (strip.top + GST_CL_MESH_ROWS, gather->out.height);
+  Strip strip = { 0, get_global_id (0), 1, part_row (part) * rows };
+  int end = min (strip.top + rows, gather->out.height);
 
   for (; strip.left < gather->out.width && strip.top < end;
        strip.top = strip.bottom) {

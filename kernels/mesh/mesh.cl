@@ -10,7 +10,7 @@
 #include "any-taps.cl"
 
 /* Each shape has its own of these two. */
-INLINE void draw_plane (const Gather *gather, Part part);
+INLINE void draw_plane (const Gather *gather, int rows, Part part);
 
 /* For the usual case: a fixed number of taps, all in the picture, without
  * alpha. Returns the first row of @strip that is no such case, or its end. */
@@ -67,24 +67,24 @@ INLINE void
 gather_plane (OUTPUT (out), INPUT (in), global const GstClFacet *facets,
     uint n_facets, float4 to_sites, float4 from_luma, ulong background,
     int taps, int edge, float curve, bool by_alpha, bool alpha_leads,
-    Plane alpha, float background_alpha, Part part)
+    Plane alpha, float background_alpha, int rows, Part part)
 {
   Gather gather = { in_bytes, out_bytes, in, out, facets, n_facets, to_sites,
     from_luma, taps, edge, curve, (Pixel) background, by_alpha, alpha_leads,
     alpha, background_alpha };
 
-  draw_plane (&gather, part);
+  draw_plane (&gather, rows, part);
 }
 
 SHAPED_KERNEL
 mesh_gather (PICTURE_OUT (out), PICTURE_IN (in), global const uchar *mesh,
     uint n_facets, EACH (float4) to_sites, EACH (float4) from_luma,
     EACH (ulong) backgrounds, int taps, float curve, int edge,
-    float background_alpha, Part part)
+    float background_alpha, int rows, Part part)
 {
   FOR_EACH_PLANE (out, gather_plane,
       (PLANE (out), PLANE (in), CONTENTS (const GstClFacet, mesh), n_facets,
           OF_PLANE (to_sites), OF_PLANE (from_luma), OF_PLANE (backgrounds),
           taps, edge, curve, in.n_components == 4 && plane_index < 3,
-          in.lane_of[3] == 0, in.planes[3], background_alpha, part));
+          in.lane_of[3] == 0, in.planes[3], background_alpha, rows, part));
 }

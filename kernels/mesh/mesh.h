@@ -8,9 +8,6 @@
 
 #define GST_CL_SITES_PER_PIXEL 2
 
-/* The rows that a GPU's work-item draws, of one column. */
-#define GST_CL_MESH_ROWS 8
-
 /* Up to this shrinking, a picture is interpolated as if it kept its size. */
 #define GST_CL_MILD_SHRINKING 1.125f
 /* An interpolation gets no wider, which bounds the time for one pixel. */

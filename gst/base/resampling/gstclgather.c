@@ -14,12 +14,17 @@
 /* In samples. A position that is meant to be whole is no further below that. */
 #define PICK_SLACK 0x1p-7f
 
-static guint64
-estimate_taps (const GArray *facets, GstClInterpolation interpolation)
+/* A GPU's work-item draws so many rows of a column, or fewer if they take
+ * more taps. Mesa's llvmpipe ends an item's loops after 65535 turns in all. */
+#define ITEM_ROWS 8
+#define ITEM_TAPS 16384
+
+static void
+estimate_work (GstClGather *self, const GArray *facets)
 {
-  gint taps = gst_cl_interpolation_get_curve (interpolation).taps;
+  gint taps = gst_cl_interpolation_get_curve (self->interpolation).taps;
   gfloat widest = taps > 1 ? GST_CL_MOST_WIDENING : 1;
-  gdouble sum = 0;
+  gdouble sum = 0, most = 1;
 
   for (guint i = 0; i < facets->len; i++) {
     const GstClFacet *facet = &g_array_index (facets, GstClFacet, i);
@@ -27,12 +32,16 @@ estimate_taps (const GArray *facets, GstClInterpolation interpolation)
     gfloat down = SITES * hypotf (facet->slopes[2], facet->slopes[3]);
 
     if (facet->kind >= GST_CL_FACET_SEEN) {
-      sum += (gdouble) (facet->right - facet->left) *
-          (facet->bottom - facet->top) * CLAMP (across, 1, widest) *
+      gdouble for_pixel = (gdouble) taps * taps * CLAMP (across, 1, widest) *
           CLAMP (down, 1, widest);
+
+      sum += for_pixel * (facet->right - facet->left) *
+          (facet->bottom - facet->top);
+      most = MAX (most, for_pixel);
     }
   }
-  return (guint64) sum * taps * taps / SITES / SITES;
+  self->taps = (guint64) sum / SITES / SITES;
+  self->item_rows = (gint) CLAMP (ITEM_TAPS / most, 1, ITEM_ROWS);
 }
 
 gboolean
@@ -51,7 +60,7 @@ gst_cl_gather_set (GstClGather *self, GstClLauncher *launcher,
   self->n_facets = facets->len;
   self->interpolation = interpolation;
   self->site = info->chroma_site;
-  self->taps = estimate_taps (facets, interpolation);
+  estimate_work (self, facets);
   /* Taps still reach past the edge of a picture that fills the output. */
   self->edge = gst_cl_bend_is_covered (bend, info->width, info->height)
       ? GST_CL_EDGE_CLAMP
@@ -119,13 +128,14 @@ launch_rows (const GstClGather *self, GstClLauncher *launcher,
   GstClSize size = gst_cl_picture_get_size (&to);
 
   gst_cl_launch_in_parts (launcher, "mesh_gather", size.width,
-      gst_cl_div_up (size.height, GST_CL_MESH_ROWS),
+      gst_cl_div_up (size.height, self->item_rows),
       self->taps * in->n_components, GST_CL_OUT (&to), GST_CL_IN (&from),
       GST_CL_BLOCK_IN (self->meshes.tables[0]), GST_CL_VALUE (self->n_facets),
       GST_CL_EACH (to_sites), GST_CL_EACH (from_luma),
       GST_CL_EACH (backgrounds), GST_CL_INT (curve.taps),
       GST_CL_FLOAT (curve.curve), GST_CL_VALUE (self->edge),
-      GST_CL_FLOAT ((gfloat) self->background[GST_VIDEO_COMP_A]));
+      GST_CL_FLOAT ((gfloat) self->background[GST_VIDEO_COMP_A]),
+      GST_CL_INT (self->item_rows));
 }
 
 void

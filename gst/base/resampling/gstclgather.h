@@ -19,6 +19,8 @@ typedef struct {
   cl_int edge;
   /* About how many a plane of luma weighs. */
   guint64 taps;
+  /* The rows that a GPU's work-item draws. */
+  gint item_rows;
 } GstClGather;
 
 /* For an input like @info. @background is ARGB. Can be called for each frame.
