@@ -132,10 +132,15 @@ def tables(report: Record) -> Iterator[str]:
         yield ""
 
 
+def speed_of(row: Record) -> float:
+    """Where the target is a most, the ratio is one of costs."""
+    return float(1 / row["ratio"] if row["bound"] == "at most" else row["ratio"])
+
+
 def headlines_of(report: Record) -> list[Record]:
     rows = {row["case"]: row for row in report["rows"] if row["ratio"]}
     return [
-        {**rows[case], "name": name}
+        {**rows[case], "name": name, "ratio": speed_of(rows[case])}
         for case, name in HEADLINES[report["kind"]].items()
         if case in rows
     ]
