@@ -10,9 +10,6 @@
 
 #define GST_CAT_DEFAULT gst_cl_filter_debug
 
-/* For the latency of a stream that states none. */
-#define USUAL_RATE 30
-
 typedef struct {
   /* Under the object lock. */
   GstClockTime latency;
@@ -88,7 +85,7 @@ gst_cl_delay_set_frames (
   GstClockTime latency = info->fps_n > 0
       ? gst_util_uint64_scale_int_ceil (
             frames * GST_SECOND, info->fps_d, info->fps_n)
-      : frames * GST_SECOND / USUAL_RATE;
+      : frames * GST_SECOND / GST_CL_USUAL_RATE;
   gboolean changes = latency != get_latency (delay);
 
   check_room (launcher, info, frames);

@@ -5,6 +5,9 @@
 
 #include "gstclfilter.h"
 
+/* The frames a second of a stream that states none. */
+#define GST_CL_USUAL_RATE 30
+
 #define GST_TYPE_CL_DELAY (gst_cl_delay_get_type ())
 G_DECLARE_DERIVABLE_TYPE (GstClDelay, gst_cl_delay, GST, CL_DELAY, GstClFilter)
 

@@ -23,7 +23,6 @@
 GST_DEBUG_CATEGORY_STATIC (gst_cl_stabilize_debug);
 #define GST_CAT_DEFAULT gst_cl_stabilize_debug
 
-#define USUAL_RATE 30.0
 /* A change takes about three paces. */
 #define PACES_PER_SMOOTHING 3
 /* In paces: how long a tripod waits for its key frame to match again. */
@@ -81,7 +80,7 @@ gst_cl_stabilize_configure (
   GstClStabilize *self = GST_CL_STABILIZE (filter);
   const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
   gdouble rate =
-      info->fps_n > 0 ? (gdouble) info->fps_n / info->fps_d : USUAL_RATE;
+      info->fps_n > 0 ? (gdouble) info->fps_n / info->fps_d : GST_CL_USUAL_RATE;
   gdouble crop, smoothing;
   gint mode, lookahead;
 
