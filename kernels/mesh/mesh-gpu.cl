@@ -21,25 +21,55 @@ resample (const Gather *gather, float x, float y, const int taps)
       find_fraction (y), gather->curve, taps);
 }
 
+/* The loads of so many rows are under way together. */
+#define BATCH_ROWS(taps) (HAS_MANY_REGISTERS ? 8 / (taps) : 1)
+
+INLINE int
+draw_batches (
+    const Gather *gather, Strip strip, const Track *track, const int taps)
+{
+  float v = find_v (gather, strip.facet, strip.top);
+  float pace = gather->to_sites.y * find_pace (strip.facet).y;
+  bool has_rim = strip.facet->kind == GST_CL_FACET_RIM;
+
+#pragma unroll 1
+  for (int top = strip.top; top < strip.bottom; top += BATCH_ROWS (taps)) {
+    Pixel pixels[BATCH_ROWS (2)];
+    bool is_direct = true;
+
+#pragma unroll
+    for (int i = 0; i < BATCH_ROWS (2); i++) {
+      if (i >= BATCH_ROWS (taps))
+        continue;
+
+      float own = v + (top + i - strip.top) * pace;
+      float x = evaluate (&track->x, own, false);
+      float y = evaluate (&track->y, own, false);
+
+      is_direct &= top + i >= strip.bottom ||
+          (find_room (gather, x, y, taps) > 0 &&
+              !(has_rim && evaluate (&track->margin, own, false) <= 0));
+      pixels[i] = resample (gather, x, y, taps);
+    }
+    if (!is_direct)
+      return top;
+#pragma unroll
+    for (int i = 0; i < BATCH_ROWS (2); i++) {
+      if (i < BATCH_ROWS (taps) && top + i < strip.bottom)
+        write_row (gather, strip, top + i, pixels[i]);
+    }
+  }
+  return strip.bottom;
+}
+
 INLINE int
 draw_directly (const Gather *gather, Strip strip)
 {
   Track track;
 
   find_track (&track, gather, strip);
-#pragma unroll 1
-  for (int row = strip.top; row < strip.bottom; row++) {
-    float v = find_v (gather, strip.facet, row);
-    float x = evaluate (&track.x, v, false), y = evaluate (&track.y, v, false);
-
-    if (find_room (gather, x, y, gather->taps) <= 0 ||
-        find_margin (&track, strip, v) <= 0)
-      return row;
-    write_row (gather, strip, row,
-        gather->taps == 2 ? resample (gather, x, y, 2)
-                          : resample (gather, x, y, 4));
-  }
-  return strip.bottom;
+  return gather->taps == 2 ? draw_batches (gather, strip, &track, 2)
+                           : draw_batches (gather, strip, &track, 4);
 }
 
 INLINE bool

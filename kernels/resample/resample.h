@@ -23,6 +23,11 @@
 #define GPU_TILE_ROWS 4
 #define GPU_TILE_SAMPLES 896
 
+/* Where a GPU only doubles chroma, it makes square patches of this side. Their
+ * taps lie within so many samples about a pixel's own. */
+#define PATCH_SIDE 4
+#define PHASE_TAPS 5
+
 /* So many taps are added up apart, which keeps long sums precise. */
 #define CHUNK_TAPS 128
 
@@ -93,4 +98,6 @@ typedef struct {
   GstClLattice lattices[2];
   int n_lattices;
   GstClColourPlan colour;
+  /* For patches, chroma's weights: across and down, for even pixels and odd. */
+  float phases[2][2][PHASE_TAPS];
 } GstClPlan;

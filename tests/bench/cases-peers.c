@@ -80,7 +80,8 @@ add_rate_case (List *list, const gchar *filter, gint height, gint rate)
   add (list,
       (Case){ text ("host/%s-%dp", filter, height), METHOD_SPEED, 1,
           host_to_host (list, filter, height), text ("%d a second", rate),
-          .rate = rate });
+          /* Each round starts with an empty look-ahead, and ends it. */
+          .stretch = filter_holds_frames (filter) ? 10 : 1, .rate = rate });
 }
 
 static void

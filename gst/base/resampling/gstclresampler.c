@@ -19,12 +19,14 @@ typedef enum {
   METHOD_PASSES,
   METHOD_TILES,
   METHOD_ROWS,
+  METHOD_PATCHES,
 } Method;
 
 static const gchar *const programs[] = {
   [METHOD_PASSES] = "resample/passes",
   [METHOD_TILES] = "resample/tiles",
   [METHOD_ROWS] = "resample/rows",
+  [METHOD_PATCHES] = "resample/patches",
 };
 
 /* A plan on the device, and what its launches need to know. */
@@ -184,6 +186,21 @@ suits_rows (const GstClResampling *resampling)
       !gst_cl_picture_is_woven (&to);
 }
 
+/* Patches make opaque RGB of three or four bytes from subsampled YUV. */
+static gboolean
+suits_patches (const GstClResampling *resampling, const GstClColourPlan *colour)
+{
+  const GstVideoInfo *in = resampling->in, *out = resampling->out;
+  gint bytes = GST_VIDEO_INFO_COMP_PSTRIDE (out, 0);
+
+  return gst_cl_resampling_keeps_geometry (resampling) && is_subsampled (in) &&
+      MIN (in->width, in->height) >= LEAST_ROW_WIDTH &&
+      gst_cl_interpolation_get_curve (resampling->interpolation).taps <
+      PHASE_TAPS &&
+      (bytes == 3 || bytes == 4) && GST_VIDEO_INFO_IS_RGB (out) &&
+      !colour->through_light && colour->alpha_factor == 0;
+}
+
 static Job
 plan_job (const GstClResampler *self, GstClLauncher *launcher,
     const GstClResampling *resampling, gboolean by_field)
@@ -206,8 +223,13 @@ plan_job (const GstClResampler *self, GstClLauncher *launcher,
     job.method = METHOD_ROWS;
   else if (on_cpu && !self->is_swapped)
     job.tile_samples = gst_cl_tiles_measure (&plan, table, &in);
+  else if (!on_cpu && !by_field && suits_patches (resampling, &plan.colour))
+    job.method = METHOD_PATCHES;
   else if (!self->is_swapped)
     job.tile_width = gst_cl_tiles_fit (&plan, table, &in);
+
+  if (job.method == METHOD_PATCHES)
+    gst_cl_tiles_find_phases (&plan, table, &in);
 
   if (job.method == METHOD_TILES && !job.tile_samples && !job.tile_width) {
     job.method = METHOD_PASSES;
@@ -233,6 +255,8 @@ gst_cl_resampler_offer (GstClLauncher *launcher, gboolean may_scale)
   } else {
     gst_cl_launcher_offer (
         launcher, programs[METHOD_PASSES], &any_format, may_scale);
+    gst_cl_launcher_offer (
+        launcher, programs[METHOD_PATCHES], &any_format, FALSE);
   }
 }
 
@@ -300,6 +324,18 @@ launch_groups (const Job *job, GstClLauncher *launcher, const GstClPicture *in,
 }
 
 static void
+launch_patches (const Job *job, GstClLauncher *launcher, const GstClPicture *in,
+    const GstClPicture *out)
+{
+  GstClGrid grid = { gst_cl_div_up (out->planes[0].width, PATCH_SIDE),
+    gst_cl_div_up (out->planes[0].height, PATCH_SIDE), 0, TRUE, &any_format };
+
+  gst_cl_launch_grid (launcher, "resample_patches", grid,
+      GST_CL_ARGS (
+          GST_CL_IN (in), GST_CL_OUT (out), GST_CL_BLOCK_IN (job->table)));
+}
+
+static void
 launch_bands (const GstClResampler *self, const Job *job,
     GstClLauncher *launcher, const GstClPicture *in, const GstClPicture *out)
 {
@@ -333,6 +369,8 @@ gst_cl_resampler_launch (const GstClResampler *self, GstClLauncher *launcher,
 
   if (job->method == METHOD_PASSES)
     launch_passes (self, job, launcher, in, &to);
+  else if (job->method == METHOD_PATCHES)
+    launch_patches (job, launcher, in, &to);
   else if (job->tile_width > 0)
     launch_groups (job, launcher, in, &to);
   else

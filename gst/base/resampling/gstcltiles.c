@@ -103,3 +103,28 @@ gst_cl_tiles_fit (GstClPlan *plan, GArray *table, const GstClPicture *in)
   }
   return wide;
 }
+
+void
+gst_cl_tiles_find_phases (
+    GstClPlan *plan, const GArray *table, const GstClPicture *in)
+{
+  const GstClLattice *lattice = plan->lattices;
+
+  for (gint axis = 0; axis < in->planes[1].sub_y; axis++) {
+    GstClTaps taps = lattice->taps[axis][1];
+    /* There the edges have no say. */
+    gint middle = (axis ? lattice->height : lattice->width) / 4 * 2;
+
+    for (gint i = middle; i < middle + 2; i++) {
+      gint first = g_array_index (table, cl_int, taps.firsts + i);
+
+      for (gint tap = 0; tap < taps.count; tap++) {
+        gint place = first + tap - middle / 2 + PHASE_TAPS / 2;
+
+        if (place < PHASE_TAPS)
+          plan->phases[axis][i % 2][place] = g_array_index (
+              table, cl_float, taps.weights + i * taps.count + tap);
+      }
+    }
+  }
+}

@@ -5,7 +5,7 @@
 
 #include "gstcltaps.h"
 
-/* In both, @table has the taps of @plan. */
+/* In all three, @table has the taps of @plan. */
 
 /* For a CPU: the most samples that a tile takes from a row of one plane. */
 gint gst_cl_tiles_measure (
@@ -14,3 +14,7 @@ gint gst_cl_tiles_measure (
 /* For a GPU: returns the width of tiles that fit in local memory, and readies
  * @plan and @table for them. Returns 0 if it needs two passes. */
 gint gst_cl_tiles_fit (GstClPlan *plan, GArray *table, const GstClPicture *in);
+
+/* Sets the phases of @plan from its taps, for patches. */
+void gst_cl_tiles_find_phases (
+    GstClPlan *plan, const GArray *table, const GstClPicture *in);

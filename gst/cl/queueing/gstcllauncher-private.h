@@ -35,6 +35,8 @@ struct _GstClLauncher {
   gboolean has_driver_lock;
   GArray *claims;
   GPtrArray *held_blocks;
+  /* One of those, or NULL. */
+  GstClBlock *read_later;
 
   /* A ring. */
   Frame unfinished[MAX_UNFINISHED];

@@ -261,6 +261,14 @@ gst_cl_launcher_new_result (GstClLauncher *launcher, gsize size, gsize *offset,
       launcher->results, size, offset, n_calls, func, user_data);
 }
 
+void
+gst_cl_launcher_read_later (GstClLauncher *launcher, GstClBlock *block)
+{
+  /* Where memory is shared, some drivers would wait for the kernels at once. */
+  if (!launcher->device->shares_memory)
+    launcher->read_later = block;
+}
+
 /* Frees a place in the ring for the current frame. */
 static void
 advance_ring (GstClLauncher *launcher)
@@ -293,8 +301,10 @@ has_written (GstClLauncher *launcher, GstClBlock *block)
 gboolean
 gst_cl_launcher_submit (GstClLauncher *launcher, GstClBlock *download)
 {
+  GstClBlock *read_later = g_steal_pointer (&launcher->read_later);
   g_autoptr (GError) error = NULL;
 
+  download = download ? download : read_later;
   if (launcher->device->uses_fences) {
     /* Mostly a download has closed it. Else the wait for that frame would, and
      * then take as long as all frames after it. */

@@ -124,6 +124,11 @@ GstClBlock *gst_cl_launcher_new_band_scratch (
 GstClBlock *gst_cl_launcher_new_result (GstClLauncher *launcher, gsize size,
     gsize *offset, guint n_calls, GstClResultFunc func, gpointer user_data);
 
+/* Has the download of @block start as this frame is submitted, so that a later
+ * map need not wait for later frames. For one new block, in a frame that is
+ * only measured. */
+void gst_cl_launcher_read_later (GstClLauncher *launcher, GstClBlock *block);
+
 /* For a filter whose programs are its user's. */
 GstClKernels *gst_cl_launcher_get_kernels (GstClLauncher *launcher);
 

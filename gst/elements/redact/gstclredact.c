@@ -34,8 +34,8 @@ struct _GstClRedact {
   /* For each plane, in the order of its lanes. */
   cl_float4 colors[GST_CL_MAX_PLANES];
 
-  /* The GstClRegions of the newest table, or NULL. */
-  GArray *regions;
+  /* Those of the newest table, or NULL. */
+  GBytes *grids;
   GstClKeptTables kept;
   GstClRedactSizes sizes;
 };
@@ -56,7 +56,7 @@ gst_cl_redact_reset (GstClFilter *filter)
 {
   GstClRedact *self = GST_CL_REDACT (filter);
 
-  g_clear_pointer (&self->regions, g_array_unref);
+  g_clear_pointer (&self->grids, g_bytes_unref);
   gst_cl_kept_tables_clear (&self->kept);
 }
 
@@ -73,7 +73,7 @@ gst_cl_redact_configure (
   GST_DEBUG_OBJECT (self, "method %d, %d cells", self->method, self->cells);
   if (self->method == GST_CL_REDACT_FILL)
     self->cells = 1;
-  g_clear_pointer (&self->regions, g_array_unref);
+  g_clear_pointer (&self->grids, g_bytes_unref);
 
   /* The padding of RGBx is opaque. */
   gst_cl_colour_from_argb (color, &GST_VIDEO_FILTER (filter)->in_info, values);
@@ -98,16 +98,15 @@ find_table (GstClRedact *self, GstClLauncher *launcher, const GstClPicture *in)
 
   gst_cl_region_init (
       &whole, (GstClEdges){ 0, 0, info->width, info->height }, 0, info);
-  if (self->regions && self->regions->len == count &&
-      memcmp (self->regions->data, first, count * sizeof whole) == 0)
+  g_autoptr (GBytes) grids =
+      gst_cl_redact_find_grids (first, count, self->cells);
+  if (self->grids && g_bytes_equal (self->grids, grids))
     return self->kept.tables[0];
 
-  g_clear_pointer (&self->regions, g_array_unref);
-  self->regions = g_array_append_vals (
-      g_array_new (FALSE, FALSE, sizeof whole), first, count);
+  g_clear_pointer (&self->grids, g_bytes_unref);
+  self->grids = g_bytes_ref (grids);
 
-  g_autoptr (GArray) table =
-      gst_cl_redact_lay_out (self->regions, self->cells, in, &self->sizes);
+  g_autoptr (GArray) table = gst_cl_redact_lay_out (grids, in, &self->sizes);
   if (table) {
     gst_cl_launcher_keep_table (
         launcher, &self->kept, table->data, table->len * sizeof (cl_int));

@@ -100,9 +100,9 @@ cell_at (gint pixel, gint length, gint cells)
 }
 
 static GstClRedactCell
-make_cell (Layout *self, GstClRedactSlice area)
+make_cell (Layout *self, GstClRedactSlice area, gboolean may_be_covered)
 {
-  const GstClRedactBox *cover = find_cover (self, area);
+  const GstClRedactBox *cover = may_be_covered ? find_cover (self, area) : NULL;
 
   if (cover) {
     gint column = cell_at (
@@ -181,7 +181,8 @@ add_box (Layout *self, const Grid *grid, const GstClPlane *plane)
       GstClRedactCell cell = make_cell (self,
           (GstClRedactSlice){ own.x + left, own.y + top,
               (column + 1) * own.w / box.columns - left,
-              (row + 1) * own.h / box.rows - top });
+              (row + 1) * own.h / box.rows - top },
+          cover != NULL);
 
       g_array_append_val (self->cells, cell);
     }
@@ -231,9 +232,25 @@ append_layout (GArray *table, const GArray *grids, const GstClPlane *plane)
   return layout;
 }
 
+GBytes *
+gst_cl_redact_find_grids (const GstClRegion *regions, guint count, gint cells)
+{
+  Grid *grids = g_new0 (Grid, count);
+
+  for (guint i = 0; i < count; i++) {
+    GstVideoRectangle box = regions[i].steady;
+
+    grids[i] = (Grid){ { box.x, box.y, box.w, box.h,
+                           .interlaced = regions[i].interlaced },
+      count_cells (box.w, regions[i].extent, cells),
+      count_cells (box.h, regions[i].extent, cells) };
+  }
+  return g_bytes_new_take (grids, count * sizeof *grids);
+}
+
 GArray *
-gst_cl_redact_lay_out (const GArray *regions, gint cells,
-    const GstClPicture *picture, GstClRedactSizes *sizes)
+gst_cl_redact_lay_out (
+    GBytes *unsorted, const GstClPicture *picture, GstClRedactSizes *sizes)
 {
   g_autoptr (GArray) table = g_array_new (FALSE, FALSE, sizeof (cl_int));
   g_autoptr (GArray) grids = g_array_new (FALSE, FALSE, sizeof (Grid));
@@ -241,16 +258,8 @@ gst_cl_redact_lay_out (const GArray *regions, gint cells,
   GstClRedactLayout layouts[2] = { 0 };
   gint starts[2] = { 0 };
 
-  for (guint i = 0; i < regions->len; i++) {
-    const GstClRegion *region = &g_array_index (regions, GstClRegion, i);
-    GstVideoRectangle box = region->steady;
-    Grid grid = { { box.x, box.y, box.w, box.h,
-                      .interlaced = region->interlaced },
-      count_cells (box.w, region->extent, cells),
-      count_cells (box.h, region->extent, cells) };
-
-    g_array_append_val (grids, grid);
-  }
+  g_array_append_vals (grids, g_bytes_get_data (unsorted, NULL),
+      g_bytes_get_size (unsorted) / sizeof (Grid));
   g_array_sort (grids, compare_coarseness);
 
   *sizes = (GstClRedactSizes){ 0 };

@@ -15,7 +15,12 @@ typedef struct {
   gint slices, cells, tiles;
 } GstClRedactSizes;
 
-/* Returns the words of the table for GstClRegions that have so many @cells
- * along their longer side, or NULL if they have too many in all. */
-GArray *gst_cl_redact_lay_out (const GArray *regions, gint cells,
-    const GstClPicture *picture, GstClRedactSizes *sizes);
+/* Returns the grids of @regions that have so many @cells along their longer
+ * side. They stay the same while a detector's boxes only jitter. */
+GBytes *gst_cl_redact_find_grids (
+    const GstClRegion *regions, guint count, gint cells);
+
+/* Returns the words of the table for those, or NULL if they have too many cells
+ * in all. */
+GArray *gst_cl_redact_lay_out (
+    GBytes *unsorted, const GstClPicture *picture, GstClRedactSizes *sizes);

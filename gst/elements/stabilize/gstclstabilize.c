@@ -27,6 +27,8 @@ GST_DEBUG_CATEGORY_STATIC (gst_cl_stabilize_debug);
 #define PACES_PER_SMOOTHING 3
 /* In paces: how long a tripod waits for its key frame to match again. */
 #define KEY_PATIENCE 9
+/* With no more frames in sight, a view cannot do without the newest. */
+#define LEAST_SIGHT 8
 
 enum {
   MODE_FOLLOW,
@@ -59,13 +61,14 @@ G_DEFINE_TYPE (GstClStabilize, gst_cl_stabilize, GST_TYPE_CL_DELAY)
 GST_ELEMENT_REGISTER_DEFINE (
     clstabilize, "clstabilize", GST_RANK_NONE, gst_cl_stabilize_get_type ())
 
+/* Reads all but the newest @left. */
 static void
-read_step (GstClStabilize *self, GstClLauncher *launcher)
+read_steps (GstClStabilize *self, GstClLauncher *launcher, guint left)
 {
-  GstClStep step;
+  while (self->tracker.n_pending > left) {
+    GstClStep step = gst_cl_tracker_read (&self->tracker, launcher,
+        (guint) (KEY_PATIENCE * self->settings.pace));
 
-  if (gst_cl_tracker_read (&self->tracker, launcher,
-          (guint) (KEY_PATIENCE * self->settings.pace), &step)) {
     GST_LOG_OBJECT (self, "step of kind %d: %.3f, %.3f, %.5f radians",
         step.kind, creal (step.move.shift), cimag (step.move.shift),
         carg (step.move.turn));
@@ -99,7 +102,7 @@ gst_cl_stabilize_configure (
     return GST_CL_EFFECT_DRAW;
 
   /* The frames that are held are still drawn. */
-  read_step (self, launcher);
+  read_steps (self, launcher, 0);
   gst_cl_tracker_reset (&self->tracker);
   return GST_CL_EFFECT_NONE;
 }
@@ -128,7 +131,11 @@ gst_cl_stabilize_process (GstClFilter *filter, GstClLauncher *launcher,
   GstClStabilize *self = GST_CL_STABILIZE (filter);
   const GstVideoInfo *info = &GST_VIDEO_FILTER (filter)->in_info;
 
-  read_step (self, launcher);
+  /* The device measures a frame while the host fits the one before it. Only a
+   * tripod's key cannot wait for that. */
+  read_steps (self, launcher,
+      !self->settings.is_tripod &&
+          (!out || self->steps->len + self->tracker.n_pending > LEAST_SIGHT));
   if (!out) {
     gst_cl_tracker_launch (
         &self->tracker, launcher, in, self->settings.is_tripod);

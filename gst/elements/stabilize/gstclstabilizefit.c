@@ -26,6 +26,8 @@
  * counts as if at this distance. */
 #define STIFFNESS 1e-3
 #define LEVER 100.0
+/* Fourteen, rounded up to whole vectors. */
+#define N_TERMS 16
 
 /* The shift at the centre, and what it gains for each unit across. */
 typedef struct {
@@ -136,36 +138,53 @@ solve (gdouble rows[4][5])
     (gfloat) (rows[3][4] / rows[3][3]) };
 }
 
-static void
-add_vote (gdouble rows[4][5], const GstClVote *vote, gdouble weight)
+/* A vote's share of the equations. They are symmetric, so a row's starts at the
+ * diagonal. */
+typedef struct {
+  gfloat terms[N_TERMS];
+} Share;
+
+static Share
+find_share (const GstClVote *vote)
 {
-  const gdouble along_x[] = { 1, 0, vote->x, -vote->y, vote->shift_x };
-  const gdouble along_y[] = { 0, 1, vote->y, vote->x, vote->shift_y };
+  const gfloat along_x[] = { 1, 0, vote->x, -vote->y, vote->shift_x };
+  const gfloat along_y[] = { 0, 1, vote->y, vote->x, vote->shift_y };
+  Share share = { 0 };
+  gfloat *term = share.terms;
 
   for (gint i = 0; i < 4; i++) {
-    gdouble x = weight * (vote->xx * along_x[i] + vote->xy * along_y[i]);
-    gdouble y = weight * (vote->xy * along_x[i] + vote->yy * along_y[i]);
+    gfloat x = vote->xx * along_x[i] + vote->xy * along_y[i];
+    gfloat y = vote->xy * along_x[i] + vote->yy * along_y[i];
 
-    for (gint j = 0; j < 5; j++)
-      rows[i][j] += x * along_x[j] + y * along_y[j];
+    for (gint j = i; j < 5; j++)
+      *term++ = x * along_x[j] + y * along_y[j];
   }
+  return share;
 }
 
 /* One round, which also sets the next *@tolerance. */
 static Model
-refine (GstClVote *votes, guint count, Model model, gfloat *tolerance)
+refine (GstClVote *votes, const Share *shares, guint count, Model model,
+    gfloat *tolerance)
 {
-  gdouble rows[4][5] = { 0 }, total = 1e-9, scatter = 0;
+  gdouble rows[4][5], total = 1e-9, scatter = 0;
+  Share sum = { 0 };
+  const gfloat *term = sum.terms;
 
-  for (GstClVote *vote = votes; vote < votes + count; vote++) {
-    gfloat squared_miss = measure_squared_miss (vote, model);
+  for (guint i = 0; i < count; i++) {
+    gfloat squared_miss = measure_squared_miss (&votes[i], model);
 
-    vote->agreement = measure_agreement (squared_miss, *tolerance);
-    gdouble weight = get_weight (vote) * vote->agreement;
+    votes[i].agreement = measure_agreement (squared_miss, *tolerance);
+    gfloat weight = get_weight (&votes[i]) * votes[i].agreement;
 
-    add_vote (rows, vote, weight);
+    for (gint j = 0; j < N_TERMS; j++)
+      sum.terms[j] += weight * shares[i].terms[j];
     total += weight;
     scatter += weight * sqrtf (MAX (squared_miss, 0));
+  }
+  for (gint i = 0; i < 4; i++) {
+    for (gint j = 0; j < 5; j++)
+      rows[i][j] = j < i ? rows[j][i] : *term++;
   }
 
   /* The shift is held to where it was, and the rest to 0. */
@@ -189,9 +208,13 @@ gst_cl_fit_move (GstClVote *votes, guint count, GstClMove *move)
   if (count == 0)
     return 0;
 
+  g_autofree Share *shares = g_new (Share, count);
+
+  for (guint i = 0; i < count; i++)
+    shares[i] = find_share (&votes[i]);
   model = choose_proposal (votes, count, model);
   for (gint i = 0; i < ROUNDS; i++)
-    model = refine (votes, count, model, &tolerance);
+    model = refine (votes, shares, count, model, &tolerance);
 
   /* A wide tolerance must not make chance look like agreement. */
   for (const GstClVote *vote = votes; vote < votes + count; vote++)

@@ -17,8 +17,8 @@ gst_cl_tracker_reset (GstClTracker *self)
 {
   gst_cl_block_replace (&self->last, NULL);
   gst_cl_block_replace (&self->key, NULL);
-  gst_cl_block_replace (&self->tracks, NULL);
-  self->is_pending = FALSE;
+  while (self->n_pending > 0)
+    gst_cl_block_replace (&self->pending[--self->n_pending].tracks, NULL);
 }
 
 void
@@ -80,11 +80,11 @@ gst_cl_tracker_configure (
   gst_cl_launcher_load (launcher, GST_CL_MOTION_PROGRAM, &gst_cl_any_sheet);
 }
 
-/* Fills the @index-th set of the tracks. */
+/* Fills the @index-th set of the @tracks. */
 static void
 launch_comparison (const GstClTracker *self, GstClLauncher *launcher,
     const GstClPicture *sheet, GstClBlock *earlier, GstClMove expected,
-    gint index)
+    GstClBlock *tracks, gint index)
 {
   const GstClWatch *watch = &self->watch;
   const GstClPlane *luma = sheet->planes;
@@ -102,7 +102,7 @@ launch_comparison (const GstClTracker *self, GstClLauncher *launcher,
       GST_CL_FLOAT ((gfloat) (creal (corner) / watch->across),
           (gfloat) (cimag (corner) / watch->down), (gfloat) creal (gain),
           (gfloat) cimag (gain)),
-      GST_CL_BLOCK_OUT (self->tracks), GST_CL_INT (index));
+      GST_CL_BLOCK_OUT (tracks), GST_CL_INT (index));
 }
 
 void
@@ -111,6 +111,7 @@ gst_cl_tracker_launch (GstClTracker *self, GstClLauncher *launcher,
 {
   const GstClWatch *watch = &self->watch;
   GstClPicture whole = *in, sheet = self->sheet;
+  GstClBlock *tracks = NULL;
 
   whole.is_interlaced = FALSE;
   sheet.block = gst_cl_launcher_new_block (
@@ -120,21 +121,24 @@ gst_cl_tracker_launch (GstClTracker *self, GstClLauncher *launcher,
 
   if (!is_tripod)
     gst_cl_block_replace (&self->key, NULL);
-  self->is_pending = TRUE;
-  self->has_key_tracks = self->key != NULL;
   if (self->last) {
-    gst_cl_block_replace (&self->tracks,
-        gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_DATA,
-            sizeof (GstClTrack) * watch->columns * watch->rows *
-                (1 + self->has_key_tracks)));
-    launch_comparison (self, launcher, &sheet, self->last, watch->drift, 0);
+    tracks = gst_cl_launcher_new_block (launcher, GST_CL_BLOCK_DATA,
+        sizeof (GstClTrack) * watch->columns * watch->rows *
+            (self->key ? 2 : 1));
+    launch_comparison (
+        self, launcher, &sheet, self->last, watch->drift, tracks, 0);
+    gst_cl_launcher_read_later (launcher, tracks);
   } else {
     gst_cl_watch_start (&self->watch);
   }
 
+  g_assert (self->n_pending < G_N_ELEMENTS (self->pending));
+  self->pending[self->n_pending++] = (GstClMeasurement){
+    tracks ? gst_cl_block_ref (tracks) : NULL, self->key != NULL };
+
   if (self->key) {
     launch_comparison (
-        self, launcher, &sheet, self->key, watch->with_key.move, 1);
+        self, launcher, &sheet, self->key, watch->with_key.move, tracks, 1);
   } else if (is_tripod) {
     gst_cl_block_replace (&self->key, sheet.block);
     gst_cl_watch_take_key (&self->watch);
@@ -142,31 +146,29 @@ gst_cl_tracker_launch (GstClTracker *self, GstClLauncher *launcher,
   gst_cl_block_replace (&self->last, sheet.block);
 }
 
-gboolean
-gst_cl_tracker_read (GstClTracker *self, GstClLauncher *launcher,
-    guint patience, GstClStep *step)
+GstClStep
+gst_cl_tracker_read (
+    GstClTracker *self, GstClLauncher *launcher, guint patience)
 {
   GstClWatch *watch = &self->watch;
-
-  if (!self->is_pending)
-    return FALSE;
-
-  const GstClTrack *tracks = self->tracks
-      ? (gconstpointer) gst_cl_launcher_map (
-            launcher, self->tracks, GST_CL_READ)
+  GstClMeasurement oldest = self->pending[0];
+  g_autoptr (GstClBlock) block = oldest.tracks;
+  const GstClTrack *tracks = block
+      ? (gconstpointer) gst_cl_launcher_map (launcher, block, GST_CL_READ)
       : NULL;
 
-  *step = tracks ? gst_cl_watch_follow (watch, tracks)
-                 : (GstClStep){ GST_CL_STEP_CUT, GST_CL_NO_MOVE };
-  if (tracks && self->has_key_tracks &&
+  self->pending[0] = self->pending[--self->n_pending];
+  if (!tracks)
+    return (GstClStep){ GST_CL_STEP_CUT, GST_CL_NO_MOVE };
+
+  GstClStep step = gst_cl_watch_follow (watch, tracks);
+
+  if (oldest.has_key_tracks &&
       gst_cl_watch_anchor (watch, tracks + (gsize) watch->columns * watch->rows,
-          patience, step)) {
+          patience, &step)) {
     gst_cl_block_replace (&self->key, self->last);
     gst_cl_watch_take_key (watch);
   }
-  if (tracks)
-    gst_cl_block_unmap (self->tracks, GST_CL_READ);
-  gst_cl_block_replace (&self->tracks, NULL);
-  self->is_pending = FALSE;
-  return TRUE;
+  gst_cl_block_unmap (block, GST_CL_READ);
+  return step;
 }

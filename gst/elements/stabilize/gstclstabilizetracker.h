@@ -6,6 +6,12 @@
 #include "base/resampling/gstclresampler.h"
 #include "gstclstabilizewatch.h"
 
+/* A frame whose step is still to be read. A first one has no @tracks. */
+typedef struct {
+  GstClBlock *tracks;
+  gboolean has_key_tracks;
+} GstClMeasurement;
+
 /* Starts as all zeros. */
 typedef struct {
   /* A pixel's width and height, in the units of the steps. */
@@ -18,9 +24,9 @@ typedef struct {
   GstClBlock *last, *key;
   GstClWatch watch;
 
-  /* Whether the latest frame's step is still to be read, and from what. */
-  gboolean is_pending, has_key_tracks;
-  GstClBlock *tracks;
+  /* Oldest first. */
+  GstClMeasurement pending[2];
+  guint n_pending;
 } GstClTracker;
 
 /* For configuring. It starts afresh if @info has another size. */
@@ -30,10 +36,10 @@ void gst_cl_tracker_configure (
 void gst_cl_tracker_reset (GstClTracker *self);
 void gst_cl_tracker_clear (GstClTracker *self);
 
-/* The step of the frame before must have been read. */
+/* One step may still be pending, unless it @is_tripod. */
 void gst_cl_tracker_launch (GstClTracker *self, GstClLauncher *launcher,
     const GstClPicture *in, gboolean is_tripod);
-/* Once that frame is submitted, waits for its *@step. FALSE if that is read
- * already. See gst_cl_watch_anchor () for @patience. */
-gboolean gst_cl_tracker_read (GstClTracker *self, GstClLauncher *launcher,
-    guint patience, GstClStep *step);
+/* Waits for the oldest pending step, whose frame must be submitted. See
+ * gst_cl_watch_anchor () for @patience. */
+GstClStep gst_cl_tracker_read (
+    GstClTracker *self, GstClLauncher *launcher, guint patience);
