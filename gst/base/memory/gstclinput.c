@@ -366,10 +366,6 @@ gst_cl_input_open (GstClInput *input, GstClLauncher *launcher,
   gboolean copied = copy_buffer (&copy, buffer);
   gst_cl_block_unmap (input->block, GST_CL_WRITE);
 
-  /* The next copy then need not wait for this upload. */
-  if (!device->shares_memory)
-    gst_cl_launcher_hold (launcher, input->block);
-
   if (!copied && !is_spoilt (launcher, buffer)) {
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_FRAME,
         "A buffer of %" G_GSIZE_FORMAT " bytes cannot be read as the %s %dx%d "

@@ -187,31 +187,19 @@ mask_suits (const GstClRegionMask *mask, const GstVideoInfo *info,
           regions->len * sizeof (GstClRegion)) == 0;
 }
 
-static const GstClRegionMask *
-find_mask (GstClRegions *regions, GstClLauncher *launcher,
-    const GstVideoInfo *info, const GstClPicture *picture)
-{
-  for (guint i = 0; i < GST_CL_KEPT_TABLES; i++) {
-    if (mask_suits (&regions->masks[i], info, regions->current))
-      return &regions->masks[i];
-  }
-
-  GstClRegionMask *mask = &regions->masks[regions->oldest_mask];
-  regions->oldest_mask = (regions->oldest_mask + 1) % GST_CL_KEPT_TABLES;
-  gst_cl_region_mask_clear (mask);
-  fill_mask (mask, launcher, info, picture, regions->current);
-  return mask;
-}
-
 void
 gst_cl_regions_restore (GstClRegions *regions, GstClLauncher *launcher,
     const GstVideoInfo *info, const GstClPicture *in, const GstClPicture *out)
 {
-  const GstClRegionMask *mask = find_mask (regions, launcher, info, in);
+  GstClRegionMask *mask = &regions->mask;
   GstClPicture from = gst_cl_picture_as_bytes (in);
   GstClPicture to = gst_cl_picture_as_bytes (out);
   GstClSize size = gst_cl_picture_get_size (&from);
 
+  if (!mask_suits (mask, info, regions->current)) {
+    gst_cl_region_mask_clear (mask);
+    fill_mask (mask, launcher, info, in, regions->current);
+  }
   gst_cl_launch (launcher, "restore", gst_cl_div_up (size.row_words, 4),
       size.height, GST_CL_IN (&from), GST_CL_OUT (&to),
       GST_CL_BLOCK_IN (mask->table), GST_CL_EACH (mask->starts),

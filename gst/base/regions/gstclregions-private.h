@@ -38,9 +38,7 @@ typedef struct {
   /* The GstClRegions of the frame in hand. */
   GArray *current;
 
-  /* A ring. */
-  GstClRegionMask masks[GST_CL_KEPT_TABLES];
-  guint oldest_mask;
+  GstClRegionMask mask;
 } GstClRegions;
 
 /* gstclregions.c */

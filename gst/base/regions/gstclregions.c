@@ -72,18 +72,11 @@ gst_cl_filter_class_install_regions (GstClFilterClass *klass)
           "Filter everything but the regions", FALSE, GST_CL_PARAM_FLAGS));
 }
 
-static void
-clear_masks (GstClRegions *regions)
-{
-  for (guint i = 0; i < GST_CL_KEPT_TABLES; i++)
-    gst_cl_region_mask_clear (&regions->masks[i]);
-}
-
 /* A camera often changes its size while it is stopped. */
 void
 gst_cl_regions_stop (GstClRegions *regions)
 {
-  clear_masks (regions);
+  gst_cl_region_mask_clear (&regions->mask);
   regions->shows_only_places = FALSE;
   if (regions->rectangles.missing || regions->polygons.missing ||
       !regions->hides)
@@ -93,7 +86,7 @@ gst_cl_regions_stop (GstClRegions *regions)
 void
 gst_cl_regions_clear (GstClRegions *regions)
 {
-  clear_masks (regions);
+  gst_cl_region_mask_clear (&regions->mask);
   gst_cl_fixed_regions_clear (&regions->rectangles);
   gst_cl_fixed_regions_clear (&regions->polygons);
   gst_cl_meta_regions_forget (&regions->metas);
@@ -204,7 +197,7 @@ gst_cl_regions_advance (
   /* A mask knows its polygons by their addresses, which new ones may reuse. */
   if (gst_cl_fixed_regions_update (
           &regions->polygons, TRUE, regions->margin, regions->hides, info))
-    clear_masks (regions);
+    gst_cl_region_mask_clear (&regions->mask);
 }
 
 static void

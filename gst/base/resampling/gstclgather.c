@@ -55,7 +55,7 @@ gst_cl_gather_set (GstClGather *self, GstClLauncher *launcher,
     return FALSE;
 
   gst_cl_launcher_keep_table (
-      launcher, &self->meshes, facets->data, facets->len * sizeof (GstClFacet));
+      launcher, &self->mesh, facets->data, facets->len * sizeof (GstClFacet));
   gst_cl_colour_from_argb (background, info, self->background);
   self->n_facets = facets->len;
   self->interpolation = interpolation;
@@ -71,7 +71,7 @@ gst_cl_gather_set (GstClGather *self, GstClLauncher *launcher,
 void
 gst_cl_gather_clear (GstClGather *self)
 {
-  gst_cl_kept_tables_clear (&self->meshes);
+  gst_cl_block_replace (&self->mesh, NULL);
 }
 
 /* How far apart the samples of @plane lie among the luma, and where the first
@@ -130,7 +130,7 @@ launch_rows (const GstClGather *self, GstClLauncher *launcher,
   gst_cl_launch_in_parts (launcher, "mesh_gather", size.width,
       gst_cl_div_up (size.height, self->item_rows),
       self->taps * in->n_components, GST_CL_OUT (&to), GST_CL_IN (&from),
-      GST_CL_BLOCK_IN (self->meshes.tables[0]), GST_CL_VALUE (self->n_facets),
+      GST_CL_BLOCK_IN (self->mesh), GST_CL_VALUE (self->n_facets),
       GST_CL_EACH (to_sites), GST_CL_EACH (from_luma),
       GST_CL_EACH (backgrounds), GST_CL_INT (curve.taps),
       GST_CL_FLOAT (curve.curve), GST_CL_VALUE (self->edge),

@@ -11,7 +11,7 @@
 
 /* Starts as all zeros. */
 typedef struct {
-  GstClKeptTables meshes;
+  GstClBlock *mesh;
   cl_uint n_facets;
   GstClInterpolation interpolation;
   GstVideoChromaSite site;

@@ -21,6 +21,8 @@ struct _GstClBlock {
   /* The command that last wrote or moved the contents. */
   GstClCommand *source;
   guint maps, write_maps, claims;
+  /* Of @unclaimed. Waking none would still be a system call. */
+  guint waiters;
   gint *watcher;
 };
 
@@ -186,8 +188,10 @@ move_to_host (GstClBlock *block, GstClReporter *reporter)
 {
   gboolean shared = block->device->shares_memory;
 
+  block->waiters++;
   while (block->claims > 0)
     g_cond_wait (&block->unclaimed, &block->lock);
+  block->waiters--;
 
   gboolean needed =
       shared ? !block->storage->host : block->on_device && !block->on_host;
@@ -231,6 +235,25 @@ gst_cl_block_prefetch (GstClBlock *block, GstClReporter *reporter)
   return ready;
 }
 
+/* A pool gets a frame back while kernels still read it. The next frame's upload
+ * would wait for them, and so overlap with nothing. */
+static void
+leave_busy_storage (GstClBlock *block)
+{
+  GstClIdle *idle = block->device->idle;
+
+  if (block->device->shares_memory || block->on_host || block->on_device ||
+      block->claims > 0 || !gst_cl_storage_is_busy (block->storage))
+    return;
+
+  GstClStorage *other =
+      gst_cl_idle_take (idle, block->size, GST_CL_BLOCK_NEW_FRAME, NULL);
+  if (other) {
+    gst_cl_idle_add (idle, block->storage);
+    block->storage = other;
+  }
+}
+
 guint8 *
 gst_cl_block_map (
     GstClBlock *block, GstClAccess access, GstClReporter *reporter)
@@ -238,14 +261,15 @@ gst_cl_block_map (
   GST_CL_DEFER_REPORTS;
   g_autoptr (GstClCommand) source = NULL;
   g_auto (GstClWaitList) transfers = { 0 };
-  GstClStorage *storage = block->storage;
 
   g_mutex_lock (&block->lock);
+  leave_busy_storage (block);
   if (!move_to_host (block, reporter)) {
     g_mutex_unlock (&block->lock);
     return NULL;
   }
 
+  GstClStorage *storage = block->storage;
   guint8 *data = storage->host + GST_CL_GUARD;
   gst_cl_command_replace (&source, block->source);
   for (guint i = 0; i < storage->uses->len; i++) {
@@ -326,7 +350,7 @@ void
 gst_cl_block_unclaim (GstClBlock *block)
 {
   g_mutex_lock (&block->lock);
-  if (--block->claims == 0)
+  if (--block->claims == 0 && block->waiters > 0)
     g_cond_broadcast (&block->unclaimed);
   g_mutex_unlock (&block->lock);
 }

@@ -128,6 +128,10 @@ take_fitting (
       g_mutex_locker_new (&self->device->lock);
   gboolean on_host = kind == GST_CL_BLOCK_NEW_FRAME;
   gboolean counted = kind != GST_CL_BLOCK_DATA;
+  /* Else filling it would wait for the frames before. Only for a frame in
+   * shared memory do the caches count for more. */
+  gboolean must_rest =
+      kind == GST_CL_BLOCK_DATA || (on_host && !self->device->shares_memory);
   GstClStorage *best = NULL;
 
   for (GList *link = self->storages.head; link; link = link->next) {
@@ -135,7 +139,8 @@ take_fitting (
 
     if (storage->capacity != capacity || (storage->pinned != NULL) != pinned ||
         storage->counted != counted ||
-        !gst_cl_storage_is_free_for_caller (storage))
+        (must_rest ? gst_cl_storage_is_busy (storage)
+                   : !gst_cl_storage_is_free_for_caller (storage)))
       continue;
 
     gboolean ideal =

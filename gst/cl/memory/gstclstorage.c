@@ -213,6 +213,16 @@ gst_cl_storage_record (
 }
 
 gboolean
+gst_cl_storage_is_busy (GstClStorage *storage)
+{
+  for (guint i = 0; i < storage->uses->len; i++) {
+    if (!gst_cl_command_has_ended (storage->uses->pdata[i]))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+gboolean
 gst_cl_storage_is_free_for_caller (GstClStorage *storage)
 {
   for (guint i = 0; i < storage->uses->len; i++) {

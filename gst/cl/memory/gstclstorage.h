@@ -67,6 +67,8 @@ void gst_cl_storage_add_waits (
 void gst_cl_storage_record (
     GstClStorage *storage, GstClAccess access, GstClCommand *command);
 
+/* Whether a command that uses it is not known to have ended. */
+gboolean gst_cl_storage_is_busy (GstClStorage *storage);
 /* Whether the calling thread can use it without waiting for another stream. */
 gboolean gst_cl_storage_is_free_for_caller (GstClStorage *storage);
 /* For such storage. Moves its next transfer to queues where that holds up no

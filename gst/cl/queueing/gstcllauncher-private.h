@@ -7,7 +7,6 @@
 
 /* One frame each for upload, compute and download. */
 #define MAX_UNFINISHED 3
-G_STATIC_ASSERT (GST_CL_KEPT_TABLES > MAX_UNFINISHED);
 
 typedef struct {
   GstClBlock *block;
@@ -16,7 +15,6 @@ typedef struct {
 
 typedef struct {
   GstClCommand *last_kernel, *download;
-  GstClBlock *held;
 } Frame;
 
 struct _GstClLauncher {

@@ -195,22 +195,10 @@ gst_cl_launcher_new_table (
 }
 
 void
-gst_cl_launcher_keep_table (GstClLauncher *launcher, GstClKeptTables *kept,
-    gconstpointer data, gsize size)
+gst_cl_launcher_keep_table (
+    GstClLauncher *launcher, GstClBlock **kept, gconstpointer data, gsize size)
 {
-  g_clear_pointer (&kept->tables[GST_CL_KEPT_TABLES - 1], gst_cl_block_unref);
-  for (guint i = GST_CL_KEPT_TABLES - 1; i > 0; i--)
-    kept->tables[i] = kept->tables[i - 1];
-
-  GstClBlock *block = gst_cl_launcher_new_data (launcher, data, size);
-  kept->tables[0] = block ? gst_cl_block_ref (block) : NULL;
-}
-
-void
-gst_cl_kept_tables_clear (GstClKeptTables *kept)
-{
-  for (guint i = 0; i < GST_CL_KEPT_TABLES; i++)
-    g_clear_pointer (&kept->tables[i], gst_cl_block_unref);
+  gst_cl_block_replace (kept, gst_cl_launcher_new_data (launcher, data, size));
 }
 
 GstClPicture
@@ -245,13 +233,6 @@ gst_cl_launcher_new_band_scratch (GstClLauncher *launcher, guint64 size)
       : NULL;
 }
 
-void
-gst_cl_launcher_hold (GstClLauncher *launcher, GstClBlock *block)
-{
-  g_assert (launcher->current.held == NULL);
-  launcher->current.held = gst_cl_block_ref (block);
-}
-
 GstClBlock *
 gst_cl_launcher_new_result (GstClLauncher *launcher, gsize size, gsize *offset,
     guint n_calls, GstClResultFunc func, gpointer user_data)
@@ -279,7 +260,6 @@ advance_ring (GstClLauncher *launcher)
   launcher->failed |= !gst_cl_command_wait (oldest->last_kernel);
   g_clear_pointer (&oldest->download, gst_cl_command_unref);
   g_clear_pointer (&oldest->last_kernel, gst_cl_command_unref);
-  g_clear_pointer (&oldest->held, gst_cl_block_unref);
 
   *oldest = launcher->current;
   launcher->current = (Frame){ 0 };

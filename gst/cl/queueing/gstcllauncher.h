@@ -95,20 +95,9 @@ GstClBlock *gst_cl_launcher_new_block (
 /* A block that holds a copy of @data. */
 GstClBlock *gst_cl_launcher_new_data (
     GstClLauncher *launcher, gconstpointer data, gsize size);
-/* Of a table that can change with each frame, keep so many of the latest. That
- * is one more than frames in flight can read, so a new table gets storage that
- * it need not wait for. */
-#define GST_CL_KEPT_TABLES 4
-
-/* Those, newest first. Starts as all zeros. */
-typedef struct {
-  GstClBlock *tables[GST_CL_KEPT_TABLES];
-} GstClKeptTables;
-
-/* The newest is NULL if this fails. */
-void gst_cl_launcher_keep_table (GstClLauncher *launcher, GstClKeptTables *kept,
-    gconstpointer data, gsize size);
-void gst_cl_kept_tables_clear (GstClKeptTables *kept);
+/* Makes *@kept such a block, or NULL on failure. */
+void gst_cl_launcher_keep_table (
+    GstClLauncher *launcher, GstClBlock **kept, gconstpointer data, gsize size);
 
 /* Scratch of the size and type of @model, with no room for a skipped plane. */
 GstClPicture gst_cl_launcher_new_picture (
@@ -157,9 +146,6 @@ gboolean gst_cl_launcher_claim (GstClLauncher *launcher, GstClBlock *block);
 /* As gst_cl_block_map (); @block may be NULL after a failure. */
 guint8 *gst_cl_launcher_map (
     GstClLauncher *launcher, GstClBlock *block, GstClAccess access);
-
-/* Keeps @block out of recycling until this frame has finished. */
-void gst_cl_launcher_hold (GstClLauncher *launcher, GstClBlock *block);
 
 /* Ends the frame and starts the download of @download, unless that is NULL.
  * Waits only if too many frames are unfinished. Returns FALSE on failure. */

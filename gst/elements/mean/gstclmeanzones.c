@@ -22,7 +22,7 @@
 void
 gst_cl_mean_zones_forget (GstClMeanZones *zones)
 {
-  gst_cl_kept_tables_clear (&zones->kept);
+  gst_cl_block_replace (&zones->table, NULL);
   g_clear_pointer (&zones->results, g_array_unref);
 }
 
@@ -177,7 +177,7 @@ create_table (
         "The means of this frame's %u regions need more than 2 GB. Choose "
         "fewer with \"region-meta\".",
         count);
-    gst_cl_kept_tables_clear (&zones->kept);
+    gst_cl_block_replace (&zones->table, NULL);
     return;
   }
 
@@ -196,7 +196,7 @@ create_table (
     }
   }
   memcpy (table, placed, all * sizeof *placed);
-  gst_cl_launcher_keep_table (launcher, &zones->kept, table, size);
+  gst_cl_launcher_keep_table (launcher, &zones->table, table, size);
 }
 
 gboolean
@@ -226,14 +226,13 @@ gst_cl_mean_zones_lay_out (GstClMeanZones *zones, GstClLauncher *launcher,
         (first->step != 3 || gst_cl_launcher_has_cpu_shape (launcher));
     create_table (zones, launcher, in);
   }
-  return zones->kept.tables[0] != NULL;
+  return zones->table != NULL;
 }
 
 /* The arguments for ZONES. */
 #define ZONES(access) \
-  GST_CL_BLOCK_IN (zones->kept.tables[0]), GST_CL_INT (count), \
-      GST_CL_EACH (firsts), access (block), \
-      GST_CL_INT ((cl_int) (offset / sizeof (cl_float)))
+  GST_CL_BLOCK_IN (zones->table), GST_CL_INT (count), GST_CL_EACH (firsts), \
+      access (block), GST_CL_INT ((cl_int) (offset / sizeof (cl_float)))
 
 void
 gst_cl_mean_zones_launch (const GstClMeanZones *zones, GstClLauncher *launcher,

@@ -36,7 +36,7 @@ typedef struct {
   gboolean as_bytes;
 
   /* See ZONES in kernels/mean/lines.cl. */
-  GstClKeptTables kept;
+  GstClBlock *table;
 } GstClMeanZones;
 
 /* Lets go of the layout, and of the device's memory. */

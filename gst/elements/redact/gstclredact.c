@@ -36,7 +36,7 @@ struct _GstClRedact {
 
   /* Those of the newest table, or NULL. */
   GBytes *grids;
-  GstClKeptTables kept;
+  GstClBlock *table;
   GstClRedactSizes sizes;
 };
 
@@ -57,7 +57,7 @@ gst_cl_redact_reset (GstClFilter *filter)
   GstClRedact *self = GST_CL_REDACT (filter);
 
   g_clear_pointer (&self->grids, g_bytes_unref);
-  gst_cl_kept_tables_clear (&self->kept);
+  gst_cl_block_replace (&self->table, NULL);
 }
 
 static GstClEffect
@@ -101,7 +101,7 @@ find_table (GstClRedact *self, GstClLauncher *launcher, const GstClPicture *in)
   g_autoptr (GBytes) grids =
       gst_cl_redact_find_grids (first, count, self->cells);
   if (self->grids && g_bytes_equal (self->grids, grids))
-    return self->kept.tables[0];
+    return self->table;
 
   g_clear_pointer (&self->grids, g_bytes_unref);
   self->grids = g_bytes_ref (grids);
@@ -109,13 +109,13 @@ find_table (GstClRedact *self, GstClLauncher *launcher, const GstClPicture *in)
   g_autoptr (GArray) table = gst_cl_redact_lay_out (grids, in, &self->sizes);
   if (table) {
     gst_cl_launcher_keep_table (
-        launcher, &self->kept, table->data, table->len * sizeof (cl_int));
+        launcher, &self->table, table->data, table->len * sizeof (cl_int));
   } else {
-    gst_cl_kept_tables_clear (&self->kept);
+    gst_cl_block_replace (&self->table, NULL);
     gst_cl_launcher_fail (launcher, GST_CL_ERROR_NO_MEMORY,
         "This frame's %u regions have too many cells. Lower \"cells\".", count);
   }
-  return self->kept.tables[0];
+  return self->table;
 }
 
 /* The arguments for TABLE. */
