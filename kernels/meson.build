@@ -106,6 +106,7 @@ kernel_files = [
   'resample/tiles-gpu.cl',
   'resample/values.cl',
   'rotate/bars.cl',
+  'rotate/curves.cl',
   'rotate/framing.cl',
   'rotate/gather.cl',
   'rotate/interpolate.cl',

@@ -52,19 +52,7 @@ rotate_cubic_by_alpha (TURN_PARAMETERS)
   TURN_PLANES (4, OF_PLANE (curves));
 }
 
-#else
-
-SHAPED_KERNEL
-rotate_pick (TURN_PARAMETERS)
-{
-  TURN_PLANES (1, 0);
-}
-
-SHAPED_KERNEL
-rotate_linear (TURN_PARAMETERS)
-{
-  TURN_PLANES (2, 0);
-}
+#elif CURVES
 
 /* On a GPU, a test for it would cost the bilinear turn a tenth of its time. */
 SHAPED_KERNEL
@@ -77,6 +65,20 @@ SHAPED_KERNEL
 rotate_cubic (TURN_PARAMETERS)
 {
   TURN_PLANES (4, OF_PLANE (curves));
+}
+
+#else
+
+SHAPED_KERNEL
+rotate_pick (TURN_PARAMETERS)
+{
+  TURN_PLANES (1, 0);
+}
+
+SHAPED_KERNEL
+rotate_linear (TURN_PARAMETERS)
+{
+  TURN_PLANES (2, 0);
 }
 
 #endif

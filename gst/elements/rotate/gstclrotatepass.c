@@ -58,6 +58,7 @@ gst_cl_turn_pass_offer (GstClLauncher *launcher, const GstClPicture *picture,
       needed && sampling->interpolation == GST_CL_INTERPOLATION_LANCZOS;
 
   gst_cl_launcher_offer (launcher, "rotate/rotate", picture, needed);
+  gst_cl_launcher_offer (launcher, "rotate/curves", picture, needed);
   gst_cl_launcher_offer (launcher, "rotate/lanczos", picture, needs_lanczos);
   if (find_alpha (picture, 0, sampling)) {
     gst_cl_launcher_offer (launcher, "rotate/rotate-by-alpha", picture, needed);
