@@ -36,6 +36,8 @@ typedef struct {
   float xx, xy, yy;
   /* Of its squared deviations, and of those that the match leaves. */
   float contrast, mismatch;
-  /* By how much its mean has risen. */
-  float brightening;
+  /* By how much its mean has risen, and its darkest sample. */
+  float brightening, darkest;
+  /* Whether it matches as well on the other side of where it was expected. */
+  int has_rival;
 } GstClTrack;

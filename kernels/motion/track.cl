@@ -13,10 +13,21 @@
 #define NEAR_PLACES 5
 #define NEAR_SPACING 3
 #define NEAR_COST 0.1f
-/* A near match that leaves less of the contrast is taken. Else a far one must
+/* A match that leaves less of the contrast is taken. Else a further one must
  * leave less than this share of what it does. */
 #define GOOD_MISMATCH 0.1f
 #define FAR_SHARE 0.7f
+/* As shares of the contrast too: the most that a match worth a vote leaves, and
+ * what a true one can leave in fine detail. */
+#define SOUND_MISMATCH 0.5f
+#define ROUGH_MISMATCH 0.08f
+/* A rival is sought so many times as far off as the match, on the other side.
+ * It is at least so many pixels from the match, and what was expected lies at
+ * least this share of the way to it. It may leave so many times the mismatch. */
+#define RIVAL_REACH 1.2f
+#define RIVAL_DISTANCE 3
+#define RIVAL_SHARE 0.36f
+#define RIVAL_MISMATCH 2
 #define TILE_SAMPLES (TILE * TILE)
 /* The squared deviations of a tile that has nothing but its rounding. */
 #define FLAT (TILE_SAMPLES * CODE_VALUE * CODE_VALUE / 32)
@@ -59,8 +70,10 @@ fit_tile (local float (*rows)[RUN_LENGTH], GstClTrack *track)
   return LESSER (step, LONGEST_STEP);
 }
 
+/* All of a group must call this and the next, even if it is not @wanted. */
 INLINE float2
-search_near (Tile tile, float2 expected, local float (*rows)[RUN_LENGTH])
+search_near (
+    Tile tile, float2 expected, bool wanted, local float (*rows)[RUN_LENGTH])
 {
   int2 middle = round_down (expected + 0.5f), best = middle;
   float least = INFINITY;
@@ -71,11 +84,11 @@ search_near (Tile tile, float2 expected, local float (*rows)[RUN_LENGTH])
 
     team_barrier ();
 #pragma unroll 1
-    for (int i = 0; i < NEAR_PLACES; i++)
+    for (int i = 0; wanted && i < NEAR_PLACES; i++)
       compare_tile (tile, first + (int2) (NEAR_SPACING * i, 0), rows + 2 * i);
     team_barrier ();
 
-    for (int i = 0; i < NEAR_PLACES; i++) {
+    for (int i = 0; wanted && i < NEAR_PLACES; i++) {
       int x = i - NEAR_PLACES / 2, way = GREATER (x, -x) + GREATER (y, -y);
       float d = team_sum (rows[2 * i + D]);
       float cost = (centred (rows + 2 * i, DD, d, d) + FLAT) *
@@ -88,7 +101,6 @@ search_near (Tile tile, float2 expected, local float (*rows)[RUN_LENGTH])
   return CONVERT_VECTOR (float, 2, best);
 }
 
-/* All of a group must call this, even if it is not @wanted. */
 INLINE GstClTrack
 settle (Tile tile, float2 vector, bool wanted, local float (*rows)[RUN_LENGTH])
 {
@@ -110,6 +122,55 @@ settle (Tile tile, float2 vector, bool wanted, local float (*rows)[RUN_LENGTH])
   track.x = vector.x;
   track.y = vector.y;
   return track;
+}
+
+/* The product of two vectors, as far as they cross the edges of @track. */
+INLINE float
+multiply_across (GstClTrack track, float2 a, float2 b)
+{
+  return (track.xx * a.x * b.x + track.xy * (a.x * b.y + a.y * b.x) +
+             track.yy * a.y * b.y) /
+      (track.xx + track.yy);
+}
+
+/* Blinds and grids match again at each of their spacings. Once a step nears
+ * half of that, the nearest match may be the wrong one. */
+INLINE bool
+has_rival (Tile tile, GstClTrack track, float2 expected,
+    local float (*rows)[RUN_LENGTH])
+{
+  const float least = RIVAL_SHARE * RIVAL_DISTANCE;
+  float2 match = (float2) (track.x, track.y), back = expected - match;
+  bool wanted = track.mismatch < SOUND_MISMATCH * track.contrast &&
+      multiply_across (track, back, back) > least * least;
+  GstClTrack rival = settle (tile, expected + RIVAL_REACH * back, wanted, rows);
+  float2 way = (float2) (rival.x, rival.y) - match;
+  float squared = multiply_across (track, way, way);
+
+  return wanted && squared > RIVAL_DISTANCE * RIVAL_DISTANCE &&
+      multiply_across (track, back, way) > RIVAL_SHARE * squared &&
+      rival.mismatch <
+      RIVAL_MISMATCH * track.mismatch + ROUGH_MISMATCH * track.contrast;
+}
+
+/* In code values. All of a group must call this. */
+INLINE float
+find_darkest (Tile tile, local float (*rows)[RUN_LENGTH])
+{
+  Run columns = load_run (tile.samples);
+  float darkest = INFINITY;
+
+  for (int y = 1; y < TILE; y++) {
+    Run row = load_run (tile.samples + y * (tile.luma.stride >> 1));
+
+    columns = LESSER (columns, row);
+  }
+  team_barrier ();
+  team_put (columns, rows[0]);
+  team_barrier ();
+  for (int x = 0; x < RUN_LENGTH; x++)
+    darkest = LESSER (darkest, rows[0][x]);
+  return darkest / CODE_VALUE;
 }
 
 /* Fills the @index-th set of @tracks. The picture is @expected to have moved by
@@ -136,17 +197,27 @@ track_tiles (PICTURE_IN (current), SHEET_IN (previous),
         tile, cell, near, CONTENTS (float2, guesses), rows, &unused);
     GstClTrack track = { 0 };
 
-    /* Near goes first, since bricks and blinds match as well far off. */
-    near = search_near (tile, near, rows);
+    /* The nearer goes first, since bricks and blinds match as well far off. */
 #pragma unroll 1
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 3; i++) {
       bool wanted = i == 0 || track.mismatch > GOOD_MISMATCH * track.contrast;
-      GstClTrack next = settle (tile, i == 0 ? near : far, wanted, rows);
+      float2 start = i == 0 ? near : far;
 
+      if (i == 1)
+        start = search_near (tile, near, wanted, rows);
+
+      GstClTrack next = settle (tile, start, wanted, rows);
+      float2 way = (float2) (next.x, next.y) - near;
+
+      /* After a long way it has not settled yet. */
+      if (i == 0 && way.x * way.x + way.y * way.y > NEAR_SPACING * NEAR_SPACING)
+        next.mismatch = INFINITY;
       if (i == 0 || (wanted && next.mismatch < FAR_SHARE * track.mismatch))
         track = next;
     }
 
+    track.has_rival = has_rival (tile, track, near, rows);
+    track.darkest = find_darkest (tile, rows);
     if (leads_team (tiles)) {
       CONTENTS (GstClTrack, tracks)
       [(index * tiles.y + cell.y) * tiles.x + cell.x] = track;

@@ -25,7 +25,7 @@ typedef struct {
   /* Each number is another world, and 0 a blank wall. */
   guint world;
   /* 0 is plain daylight. */
-  gdouble dimming, noise;
+  gdouble dimming, glare, noise;
   /* Something close by covers the picture between these columns. */
   gdouble passer_left, passer_right;
 } Shot;
@@ -100,7 +100,7 @@ film (const Shot *shot, GRand *rand)
             ? look_at (passer, at - shot->passer_left)
             : look_at (world, at);
 
-        value = value * (1 - shot->dimming) +
+        value = value * (1 - shot->dimming) + shot->glare +
             (shot->noise > 0 ? shot->noise / 255 *
                         g_rand_double_range (rand, -1.73, 1.73)
                              : 0);
@@ -153,6 +153,16 @@ assert_still (Rig *rig, Place view, Place first, gdouble tolerance)
 {
   if (!(cabs (view - first) <= tolerance))
     rig_fail (rig, "the view has moved by %.3f", cabs (view - first));
+}
+
+static gdouble
+measure_jitter (const Place *path, guint count)
+{
+  gdouble sum = 0;
+
+  for (guint i = 2; i < count; i++)
+    sum += cabs (path[i] - 2 * path[i - 1] + path[i - 2]);
+  return sum;
 }
 
 /* Here the pixels are the judge, and not what the element says of them. */
@@ -289,10 +299,45 @@ paint_bars (Picture *picture, const Shot *shot)
   }
 }
 
+/* Here they fill the bars, but for the gaps between their lines. */
+static void
+paint_full_bars (Picture *picture, const Shot *shot)
+{
+  for (gint y = 0; y < shot->height; y++) {
+    for (gint x = 0; x < shot->width; x++) {
+      if (x < 88 || x >= shot->width - 88)
+        PICTURE_AT (picture, 0, x, y) = (y % 16 > 6) * (x * y % 7) * 40;
+    }
+  }
+}
+
 GST_START_TEST (bricks_and_bars_with_captions_do_not_mislead)
 {
   check_held_through (paint_bricks);
   check_held_through (paint_bars);
+  check_held_through (paint_full_bars);
+}
+GST_END_TEST;
+
+/* A step of more than half a brick looks like a smaller one the other way. */
+GST_START_TEST (bricks_that_cannot_be_followed_get_no_shakier)
+{
+  g_autoptr (Rig) rig = rig_new ("clstabilize lookahead=0");
+  Shot shot = { GRAY8, WIDTH, HEIGHT, .world = 0 };
+  Place cameras[40], views[40];
+
+  for (guint i = 0; i < G_N_ELEMENTS (views); i++) {
+    shake (&shot, (gint) i, 5);
+    shot.roll = 0;
+    g_autoptr (Picture) input = film (&shot, NULL);
+
+    paint_bricks (input, &shot);
+    gst_buffer_unref (rig_process (rig, rig_pack (rig, input)));
+    cameras[i] = shot.at;
+    views[i] = find_view (rig, &shot);
+  }
+  fail_unless (measure_jitter (views, G_N_ELEMENTS (views)) <
+      1.03 * measure_jitter (cameras, G_N_ELEMENTS (views)));
 }
 GST_END_TEST;
 
@@ -304,13 +349,12 @@ GST_START_TEST (shake_goes_and_a_pan_stays)
   };
   g_autoptr (Rig) rig = rig_new ("clstabilize");
   Shot shots[COUNT];
-  Place views[COUNT - AHEAD];
-  gdouble before = 0, after = 0;
+  Place cameras[COUNT], views[COUNT - AHEAD];
 
   for (gint i = 0; i < COUNT; i++) {
     shots[i] = (Shot){ GRAY8, WIDTH, HEIGHT, .world = 1 };
     shake (&shots[i], i, 2);
-    shots[i].at += 1.5 * i;
+    cameras[i] = shots[i].at += 1.5 * i;
 
     g_autoptr (Picture) input = film (&shots[i], NULL);
     assert_equals_int (
@@ -319,10 +363,8 @@ GST_START_TEST (shake_goes_and_a_pan_stays)
       views[i - AHEAD] = find_view (rig, &shots[i - AHEAD]);
   }
 
-  for (gint i = 2; i < COUNT - AHEAD; i++) {
-    before += cabs (shots[i].at - 2 * shots[i - 1].at + shots[i - 2].at);
-    after += cabs (views[i] - 2 * views[i - 1] + views[i - 2]);
-  }
+  gdouble before = measure_jitter (cameras, COUNT - AHEAD);
+  gdouble after = measure_jitter (views, COUNT - AHEAD);
   fail_unless (after < before / 20, "%.2f of %.2f is left", after, before);
   assert_still (rig, views[49] - views[29], 1.5 * 20, 3);
 }
@@ -357,6 +399,26 @@ GST_START_TEST (a_cut_starts_afresh)
   shot.world = 2;
   play (rig, &shot, NULL);
   fail_unless (measure_offset (rig, &shot) < 1e-6);
+}
+GST_END_TEST;
+
+/* On a bright scene it clips, and so hardly raises the mean. */
+GST_START_TEST (a_flash_is_no_cut)
+{
+  static const Shot scenes[] = { { .glare = 0 },
+    { .dimming = 0.8, .glare = 0.8 } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (scenes); i++) {
+    g_autoptr (Rig) rig = rig_new ("clstabilize lookahead=0");
+    Shot shot = { GRAY8, WIDTH, HEIGHT, .world = 1,
+      .dimming = scenes[i].dimming, .glare = scenes[i].glare };
+
+    jolt (rig, &shot);
+    shot.at += 8 * I;
+    shot.glare += 0.65 * (1 - shot.dimming);
+    play (rig, &shot, NULL);
+    fail_unless (measure_offset (rig, &shot) > 2, "scene %u", i);
+  }
 }
 GST_END_TEST;
 
@@ -419,8 +481,10 @@ stabilize_suite (void)
   tcase_add_test (
       tcase, a_steady_camera_stays_still_while_something_large_crosses);
   tcase_add_test (tcase, bricks_and_bars_with_captions_do_not_mislead);
+  tcase_add_test (tcase, bricks_that_cannot_be_followed_get_no_shakier);
   tcase_add_test (tcase, shake_goes_and_a_pan_stays);
   tcase_add_test (tcase, a_cut_starts_afresh);
+  tcase_add_test (tcase, a_flash_is_no_cut);
   tcase_add_test (tcase, a_blank_wall_eases_the_view_to_the_centre);
   tcase_add_test (tcase, a_region_stays_on_its_object);
   return suite;

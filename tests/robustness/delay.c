@@ -205,11 +205,11 @@ GST_START_TEST (the_look_ahead_can_change_and_the_latency_follows)
 {
   g_auto (Trial) trial = start ();
 
-  push (&trial, "123");
+  push (&trial, "1!23");
   expect_latency (&trial, AHEAD);
   element_set (trial.rig->element, "lookahead=1");
   push (&trial, "4");
-  expect (&trial, "123");
+  expect (&trial, "1!23");
   expect_latency (&trial, 1);
   element_set (trial.rig->element, "lookahead=2");
   push (&trial, "56");

@@ -98,6 +98,17 @@ gst_cl_delay_set_frames (
         GST_ELEMENT (delay), gst_message_new_latency (GST_OBJECT (delay)));
 }
 
+static GstFlowReturn
+push (GstClFilter *filter, GstBuffer *buffer)
+{
+  GstBaseTransform *trans = GST_BASE_TRANSFORM (filter);
+
+  if (trans->segment.format == GST_FORMAT_TIME &&
+      GST_BUFFER_PTS_IS_VALID (buffer))
+    trans->segment.position = GST_BUFFER_PTS (buffer);
+  return gst_pad_push (trans->srcpad, buffer);
+}
+
 /* Any call that leaves the element may stop it, and so empty the queue. */
 static GstFlowReturn
 release_oldest (GstClFilter *filter)
@@ -112,11 +123,8 @@ release_oldest (GstClFilter *filter)
   g_clear_pointer (&held->pixels.block, gst_cl_block_unref);
   gst_cl_deferral_end (TRUE);
 
-  if (trans->segment.format == GST_FORMAT_TIME &&
-      GST_BUFFER_PTS_IS_VALID (held->shell))
-    trans->segment.position = GST_BUFFER_PTS (held->shell);
   if (flow == GST_FLOW_OK)
-    flow = gst_pad_push (trans->srcpad, g_steal_pointer (&outbuf));
+    flow = push (filter, g_steal_pointer (&outbuf));
   gst_clear_buffer (&outbuf);
   while (held->events.length > 0)
     gst_pad_push_event (trans->srcpad, g_queue_pop_head (&held->events));
@@ -160,20 +168,30 @@ is_due (GstClFilter *filter)
       priv->latency - priv->latency / priv->frames / 2;
 }
 
-static GstFlowReturn
-hold (GstClFilter *filter, GstBuffer *inbuf)
+static GstBuffer *
+mark_drops (GstClFilter *filter, GstBuffer *buffer)
 {
   GstClDelayPrivate *priv =
       gst_cl_delay_get_instance_private (GST_CL_DELAY (filter));
+
+  if (priv->has_dropped) {
+    buffer = gst_buffer_make_writable (buffer);
+    GST_BUFFER_FLAG_SET (buffer, GST_BUFFER_FLAG_DISCONT);
+  }
+  priv->has_dropped = FALSE;
+  return buffer;
+}
+
+static GstFlowReturn
+hold (GstClFilter *filter, GstBuffer *inbuf)
+{
   Held *held = g_new0 (Held, 1);
 
   held->shell = gst_buffer_new ();
   GstFlowReturn flow =
       gst_cl_filter_look (filter, inbuf, &held->pixels, held->shell);
 
-  if (priv->has_dropped)
-    GST_BUFFER_FLAG_SET (held->shell, GST_BUFFER_FLAG_DISCONT);
-  priv->has_dropped = FALSE;
+  held->shell = mark_drops (filter, held->shell);
   if (flow == GST_FLOW_OK) {
     g_queue_push_tail (get_held (filter), held);
     gst_cl_filter_build_spares (filter);
@@ -226,8 +244,10 @@ gst_cl_delay_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
   } else if ((flow = drain (filter)) == GST_FLOW_OK) {
     gst_cl_deferral_begin ();
     trans->queued_buf = g_steal_pointer (&inbuf);
-    return GST_BASE_TRANSFORM_CLASS (parent_class)
-        ->generate_output (trans, outbuf);
+    flow = GST_BASE_TRANSFORM_CLASS (parent_class)
+               ->generate_output (trans, outbuf);
+    if (flow == GST_FLOW_OK)
+      return push (filter, mark_drops (filter, g_steal_pointer (outbuf)));
   }
   return flow == GST_FLOW_ERROR && gst_cl_filter_is_flushing (filter)
       ? GST_FLOW_FLUSHING

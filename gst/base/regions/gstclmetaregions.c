@@ -16,8 +16,10 @@ GST_DEBUG_CATEGORY_EXTERN (gst_cl_filter_debug);
 
 /* In pixels. Arithmetic takes a whole number no further from itself. */
 #define SLACK 1e-6
-/* Rows of the picture to each list of the regions that cross them. */
-#define STRIPE_ROWS 32
+/* A stripe has a list of the regions that cross it: about so many, unless it
+ * would then have too few rows. */
+#define STRIPE_REGIONS 32
+#define LEAST_STRIPE_ROWS 32
 /* A detector's edges move by less than this part of a box's side. */
 #define JITTER_DIVISOR 8
 
@@ -136,18 +138,18 @@ follow_size (
 
 /* Returns for each stripe a GPtrArray of the GstClRegions that cross it. */
 static GPtrArray *
-sort_into_stripes (const GArray *sightings, gint height)
+sort_into_stripes (const GArray *sightings, gint height, gint rows)
 {
   GPtrArray *stripes =
       g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
 
-  for (gint y = 0; y < height; y += STRIPE_ROWS)
-    g_ptr_array_add (stripes, g_ptr_array_new ());
+  for (gint y = 0; y < height; y += rows)
+    g_ptr_array_add (stripes, g_ptr_array_sized_new (STRIPE_REGIONS));
   for (guint i = 0; i < sightings->len; i++) {
     GstClRegion *region = &g_array_index (sightings, GstClSighting, i).region;
 
-    for (gint stripe = region->y / STRIPE_ROWS;
-         stripe * STRIPE_ROWS < region->y + region->height; stripe++)
+    for (gint stripe = region->y / rows;
+         stripe * rows < region->y + region->height; stripe++)
       g_ptr_array_add (stripes->pdata[stripe], region);
   }
   return stripes;
@@ -167,10 +169,9 @@ measure_overlap (const GstClRegion *region, GstVideoRectangle other)
 /* Returns the first new region that covers two thirds of @old, and so crosses
  * its middle row. One that is far larger is of something else that passes. */
 static GstClRegion *
-find_successor (const GstClRegion *old, const GPtrArray *stripes)
+find_successor (const GstClRegion *old, const GPtrArray *stripes, gint rows)
 {
-  const GPtrArray *near =
-      stripes->pdata[(old->y + old->height / 2) / STRIPE_ROWS];
+  const GPtrArray *near = stripes->pdata[(old->y + old->height / 2) / rows];
   GstVideoRectangle box = { old->x, old->y, old->width, old->height };
 
   for (guint i = 0; i < near->len; i++) {
@@ -211,16 +212,19 @@ stay_steady (
 static void
 hold (GstClMetaRegions *self, GArray *earlier, const GstVideoInfo *info)
 {
+  gint rows = LEAST_STRIPE_ROWS +
+      info->height / (gint) (self->sightings->len / STRIPE_REGIONS + 1);
   g_autoptr (GPtrArray) stripes =
-      sort_into_stripes (self->sightings, info->height);
+      sort_into_stripes (self->sightings, info->height, rows);
   g_autoptr (GHashTable) successors = g_hash_table_new (NULL, NULL);
   guint kept = 0;
 
   for (guint i = 0; i < earlier->len; i++) {
     GstClSighting old = g_array_index (earlier, GstClSighting, i);
 
-    follow_size (&old.region, self, info);
-    GstClRegion *next = find_successor (&old.region, stripes);
+    if (info->width != self->width || info->height != self->height)
+      follow_size (&old.region, self, info);
+    GstClRegion *next = find_successor (&old.region, stripes, rows);
     if (next && g_hash_table_add (successors, next))
       stay_steady (next, &old.region, info);
     if (!next && ++old.age <= self->hold)

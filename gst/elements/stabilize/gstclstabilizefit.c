@@ -26,13 +26,26 @@
  * counts as if at this distance. */
 #define STIFFNESS 1e-3
 #define LEVER 100.0
-/* Fourteen, rounded up to whole vectors. */
-#define N_TERMS 16
 
 /* The shift at the centre, and what it gains for each unit across. */
 typedef struct {
   gfloat x, y, stretch, twist;
 } Model;
+
+#define AT_ONCE 4
+typedef gfloat Floats __attribute__ ((
+    vector_size (AT_ONCE * sizeof (gfloat)), aligned (sizeof (gfloat))));
+
+/* So many votes, side by side. Those past the last have no weight. */
+typedef struct {
+  Floats x, y, shift_x, shift_y, xx, xy, yy, weight, agreement;
+} Bench;
+
+typedef struct {
+  const GstClVote *votes;
+  guint count;
+  Bench *benches, *end;
+} Poll;
 
 static gfloat
 get_weight (const GstClVote *vote)
@@ -40,35 +53,61 @@ get_weight (const GstClVote *vote)
   return vote->quality * (LEAST_TRUST + vote->trust * vote->trust);
 }
 
-static inline gfloat
-measure_squared_miss (const GstClVote *vote, Model model)
+static void
+seat_votes (const Poll *poll)
 {
-  gfloat x =
-      vote->shift_x - model.x - model.stretch * vote->x + model.twist * vote->y;
-  gfloat y =
-      vote->shift_y - model.y - model.twist * vote->x - model.stretch * vote->y;
+  for (guint i = 0; i < poll->count; i++) {
+    const GstClVote *vote = &poll->votes[i];
+    Bench *bench = &poll->benches[i / AT_ONCE];
+    guint seat = i % AT_ONCE;
 
-  return vote->xx * x * x + 2 * vote->xy * x * y + vote->yy * y * y;
+    bench->x[seat] = vote->x;
+    bench->y[seat] = vote->y;
+    bench->shift_x[seat] = vote->shift_x;
+    bench->shift_y[seat] = vote->shift_y;
+    bench->xx[seat] = vote->xx;
+    bench->xy[seat] = vote->xy;
+    bench->yy[seat] = vote->yy;
+    bench->weight[seat] = get_weight (vote);
+  }
 }
 
 static inline gfloat
-measure_agreement (gfloat squared_miss, gfloat tolerance)
+add_up (Floats values)
 {
-  gfloat share = tolerance * tolerance / (tolerance * tolerance + squared_miss);
+  return values[0] + values[1] + values[2] + values[3];
+}
+
+static inline Floats
+measure_squared_miss (const Bench *bench, Model model)
+{
+  Floats x = bench->shift_x - model.x - model.stretch * bench->x +
+      model.twist * bench->y;
+  Floats y = bench->shift_y - model.y - model.twist * bench->x -
+      model.stretch * bench->y;
+
+  return bench->xx * x * x + 2 * bench->xy * x * y + bench->yy * y * y;
+}
+
+static inline Floats
+measure_agreement (Floats squared_miss, gfloat tolerance)
+{
+  Floats share = tolerance * tolerance / (tolerance * tolerance + squared_miss);
 
   return share * share;
 }
 
 static gfloat
-judge (const GstClVote *votes, guint count, Model model)
+judge (const Poll *poll, Model model)
 {
-  gfloat score = 0;
+  Floats score = { 0 };
 
-  for (guint i = 0; i < count; i += count / JUDGES + 1)
-    score += get_weight (&votes[i]) *
+  for (guint i = 0; i * AT_ONCE < poll->count; i += poll->count / JUDGES + 1) {
+    score += poll->benches[i].weight *
         measure_agreement (
-            measure_squared_miss (&votes[i], model), FIRST_TOLERANCE);
-  return score;
+            measure_squared_miss (&poll->benches[i], model), FIRST_TOLERANCE);
+  }
+  return add_up (score);
 }
 
 static Model
@@ -89,29 +128,28 @@ propose (const GstClVote *a, const GstClVote *b)
 /* The better of two votes, which *@seed picks. The same input must give the
  * same picture, so no other chance comes in. */
 static const GstClVote *
-draw_vote (const GstClVote *votes, guint count, guint32 *seed)
+draw_vote (const Poll *poll, guint32 *seed)
 {
   const GstClVote *two[2];
 
   for (gint i = 0; i < 2; i++) {
     *seed = *seed * 1664525 + 1013904223;
-    two[i] = &votes[(guint64) *seed * count >> 32];
+    two[i] = &poll->votes[(guint64) *seed * poll->count >> 32];
   }
   return two[get_weight (two[1]) * (two[1]->xx + two[1]->yy) >
       get_weight (two[0]) * (two[0]->xx + two[0]->yy)];
 }
 
 static Model
-choose_proposal (const GstClVote *votes, guint count, Model best)
+choose_proposal (const Poll *poll, Model best)
 {
-  gfloat best_score = judge (votes, count, best);
+  gfloat best_score = judge (poll, best);
   guint32 seed = 1;
 
   for (gint i = 0; i < PROPOSALS; i++) {
-    const GstClVote *first = draw_vote (votes, count, &seed);
-    Model model =
-        propose (first, i % 4 ? draw_vote (votes, count, &seed) : first);
-    gfloat score = judge (votes, count, model);
+    const GstClVote *first = draw_vote (poll, &seed);
+    Model model = propose (first, i % 4 ? draw_vote (poll, &seed) : first);
+    gfloat score = judge (poll, model);
 
     if (score > best_score) {
       best_score = score;
@@ -138,53 +176,45 @@ solve (gdouble rows[4][5])
     (gfloat) (rows[3][4] / rows[3][3]) };
 }
 
-/* A vote's share of the equations. They are symmetric, so a row's starts at the
- * diagonal. */
-typedef struct {
-  gfloat terms[N_TERMS];
-} Share;
-
-static Share
-find_share (const GstClVote *vote)
+/* The equations are symmetric, so this leaves out the lower left. */
+static inline void
+add_votes (Floats rows[4][5], const Bench *bench, Floats weight)
 {
-  const gfloat along_x[] = { 1, 0, vote->x, -vote->y, vote->shift_x };
-  const gfloat along_y[] = { 0, 1, vote->y, vote->x, vote->shift_y };
-  Share share = { 0 };
-  gfloat *term = share.terms;
+  const Floats zero = { 0 }, one = zero + 1;
+  const Floats along_x[] = { one, zero, bench->x, -bench->y, bench->shift_x };
+  const Floats along_y[] = { zero, one, bench->y, bench->x, bench->shift_y };
 
   for (gint i = 0; i < 4; i++) {
-    gfloat x = vote->xx * along_x[i] + vote->xy * along_y[i];
-    gfloat y = vote->xy * along_x[i] + vote->yy * along_y[i];
+    Floats x = weight * (bench->xx * along_x[i] + bench->xy * along_y[i]);
+    Floats y = weight * (bench->xy * along_x[i] + bench->yy * along_y[i]);
 
     for (gint j = i; j < 5; j++)
-      *term++ = x * along_x[j] + y * along_y[j];
+      rows[i][j] += x * along_x[j] + y * along_y[j];
   }
-  return share;
 }
 
 /* One round, which also sets the next *@tolerance. */
 static Model
-refine (GstClVote *votes, const Share *shares, guint count, Model model,
-    gfloat *tolerance)
+refine (const Poll *poll, Model model, gfloat *tolerance)
 {
   gdouble rows[4][5], total = 1e-9, scatter = 0;
-  Share sum = { 0 };
-  const gfloat *term = sum.terms;
+  Floats sums[4][5] = { 0 };
 
-  for (guint i = 0; i < count; i++) {
-    gfloat squared_miss = measure_squared_miss (&votes[i], model);
+  for (Bench *bench = poll->benches; bench < poll->end; bench++) {
+    Floats squared_miss = measure_squared_miss (bench, model), miss;
 
-    votes[i].agreement = measure_agreement (squared_miss, *tolerance);
-    gfloat weight = get_weight (&votes[i]) * votes[i].agreement;
+    bench->agreement = measure_agreement (squared_miss, *tolerance);
+    Floats weight = bench->weight * bench->agreement;
 
-    for (gint j = 0; j < N_TERMS; j++)
-      sum.terms[j] += weight * shares[i].terms[j];
-    total += weight;
-    scatter += weight * sqrtf (MAX (squared_miss, 0));
+    add_votes (sums, bench, weight);
+    for (gint i = 0; i < AT_ONCE; i++)
+      miss[i] = sqrtf (fabsf (squared_miss[i]));
+    total += add_up (weight);
+    scatter += add_up (weight * miss);
   }
   for (gint i = 0; i < 4; i++) {
     for (gint j = 0; j < 5; j++)
-      rows[i][j] = j < i ? rows[j][i] : *term++;
+      rows[i][j] = add_up (j < i ? sums[j][i] : sums[i][j]);
   }
 
   /* The shift is held to where it was, and the rest to 0. */
@@ -208,18 +238,24 @@ gst_cl_fit_move (GstClVote *votes, guint count, GstClMove *move)
   if (count == 0)
     return 0;
 
-  g_autofree Share *shares = g_new (Share, count);
+  guint n_benches = (count + AT_ONCE - 1) / AT_ONCE;
+  g_autofree Bench *benches = g_new0 (Bench, n_benches);
+  Poll poll = { votes, count, benches, benches + n_benches };
 
-  for (guint i = 0; i < count; i++)
-    shares[i] = find_share (&votes[i]);
-  model = choose_proposal (votes, count, model);
+  seat_votes (&poll);
+  model = choose_proposal (&poll, model);
   for (gint i = 0; i < ROUNDS; i++)
-    model = refine (votes, shares, count, model, &tolerance);
+    model = refine (&poll, model, &tolerance);
 
-  /* A wide tolerance must not make chance look like agreement. */
-  for (const GstClVote *vote = votes; vote < votes + count; vote++)
-    support += vote->quality *
-        measure_agreement (measure_squared_miss (vote, model), FIRST_TOLERANCE);
+  for (guint i = 0; i < count; i++) {
+    const Bench *bench = &benches[i / AT_ONCE];
+    /* A wide tolerance must not make chance look like agreement. */
+    Floats strictly = measure_agreement (
+        measure_squared_miss (bench, model), FIRST_TOLERANCE);
+
+    votes[i].agreement = bench->agreement[i % AT_ONCE];
+    support += votes[i].quality * strictly[i % AT_ONCE];
+  }
   *move = (GstClMove){ GST_CL_PLACE (model.x, model.y),
     GST_CL_PLACE (1 + (gdouble) model.stretch, model.twist) };
   return cabs (move->turn - 1) < MOST_TURN ? support : 0;

@@ -6,6 +6,7 @@
 #include "gstclstabilizefit.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Of a tile's contrast, the share that a match explains: by chance, and where
  * it can be relied on. */
@@ -17,6 +18,9 @@
 #define LEAST_SURENESS 0.01f
 /* The share of a tile's trust that each frame decides anew. */
 #define TRUST_RATE 0.3f
+/* A tile that has had a rival match has no vote for so many frames. A step of a
+ * whole spacing would show none. */
+#define DOUBT_FRAMES 45
 
 /* Less support is no answer: in votes, and as a share of all tiles and of the
  * tiles that matched. */
@@ -31,12 +35,17 @@
 #define LEAST_CONTRAST 0.1
 /* After a flash, the tiles' contrasts still have this correlation. */
 #define SAME_LAYOUT 0.6
-/* In code values: a flash changes the mean by more. */
+/* In code values: a flash changes the mean by more, or by this share of the
+ * way from the shadows to white. */
 #define FLASH 25
+#define FLASH_SHARE 0.25
 #define DRIFT_RATE 0.25
 /* The most contrast that a tile in a bar has, with two code values of noise. */
 #define BAR_CONTRAST (TILE * TILE)
-/* A caption leaves this share of a line flat. */
+/* One with a caption has a sample as dark, and moves no further. */
+#define BAR_BLACK 4
+#define BAR_STEP 0.1f
+/* Of the tiles of a line. */
 #define BAR_SHARE 0.5
 
 /* The key takes this share of each small difference, and all of a larger one.
@@ -74,6 +83,7 @@ gst_cl_watch_start (GstClWatch *watch)
   watch->with_last.trust = g_new (gfloat, count_tiles (watch));
   watch->with_key.trust = g_new (gfloat, count_tiles (watch));
   watch->contrasts = g_new0 (gfloat, count_tiles (watch));
+  watch->doubts = g_new0 (guint8, count_tiles (watch));
   watch->last_support = 0;
   watch->drift = GST_CL_NO_MOVE;
   forget (watch, &watch->with_last);
@@ -86,6 +96,7 @@ gst_cl_watch_clear (GstClWatch *watch)
   g_clear_pointer (&watch->with_last.trust, g_free);
   g_clear_pointer (&watch->with_key.trust, g_free);
   g_clear_pointer (&watch->contrasts, g_free);
+  g_clear_pointer (&watch->doubts, g_free);
 }
 
 void
@@ -125,6 +136,14 @@ make_vote (const GstClWatch *watch, const GstClTrack *track, gint column,
   return TRUE;
 }
 
+static gboolean
+looks_like_bar (const GstClTrack *track)
+{
+  return track->contrast < BAR_CONTRAST ||
+      (track->darkest < BAR_BLACK && fabsf (track->x) < BAR_STEP &&
+          fabsf (track->y) < BAR_STEP);
+}
+
 /* The lines of tiles that a bar takes, with the one that has its edge. They
  * start at @tracks and lie @apart. Each has @length tiles, @along from one to
  * the next. */
@@ -138,7 +157,7 @@ measure_bar (const GstClTrack *tracks, gssize apart, gint lines, gssize along,
        count++) {
     flat = 0;
     for (gint i = 0; i < length; i++)
-      flat += tracks[count * apart + i * along].contrast < BAR_CONTRAST;
+      flat += looks_like_bar (&tracks[count * apart + i * along]);
   }
   return count > 1 ? count : 0;
 }
@@ -178,7 +197,8 @@ compare (const GstClWatch *watch, GstClComparison *comparison,
           comparison
               ->trust[comparison == &watch->with_last ? (guint) source : i];
       quality += votes[count].quality;
-      tiles[count++] = i;
+      tiles[count] = i;
+      count += watch->doubts[i] == 0;
     }
   }
 
@@ -203,7 +223,7 @@ static gboolean
 update_contrasts (GstClWatch *watch, const GstClTrack *tracks)
 {
   gdouble n = count_tiles (watch), old = 0, fresh = 0, olds = 0, freshes = 0,
-          both = 0, brightening = 0;
+          both = 0, brightening = 0, headroom = 255;
 
   for (guint i = 0; i < count_tiles (watch); i++) {
     gdouble before = watch->contrasts[i],
@@ -215,11 +235,27 @@ update_contrasts (GstClWatch *watch, const GstClTrack *tracks)
     freshes += now * now;
     both += before * now;
     brightening += tracks[i].brightening / n;
+    headroom -= tracks[i].darkest / n;
     watch->contrasts[i] = (gfloat) now;
   }
-  return fabs (brightening) < FLASH && fresh > LEAST_CONTRAST * old &&
+  return fabs (brightening) < MIN (FLASH, FLASH_SHARE * headroom) &&
+      fresh > LEAST_CONTRAST * old &&
       n * both - old * fresh < SAME_LAYOUT *
           sqrt ((n * olds - old * old) * (n * freshes - fresh * fresh));
+}
+
+/* Returns the tiles that are in doubt. */
+static guint
+update_doubts (GstClWatch *watch, const GstClTrack *tracks)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < count_tiles (watch); i++) {
+    watch->doubts[i] =
+        tracks[i].has_rival ? DOUBT_FRAMES : MAX (watch->doubts[i] - 1, 0);
+    count += watch->doubts[i] > 0;
+  }
+  return count;
 }
 
 GstClStep
@@ -228,6 +264,7 @@ gst_cl_watch_follow (GstClWatch *watch, const GstClTrack *tracks)
   gboolean was_sure = watch->last_support > SURE_SHARE * count_tiles (watch) &&
       cabs (watch->with_last.move.shift) < BLURRING_SPEED;
   gboolean is_new = update_contrasts (watch, tracks);
+  gboolean is_unclear = 2 * update_doubts (watch, tracks) > count_tiles (watch);
 
   watch->last_support = compare (watch, &watch->with_last, tracks);
   if (watch->last_support > 0) {
@@ -235,10 +272,11 @@ gst_cl_watch_follow (GstClWatch *watch, const GstClTrack *tracks)
         DRIFT_RATE * (watch->with_last.move.shift - watch->drift.shift);
     return (GstClStep){ GST_CL_STEP_FOLLOWED, watch->with_last.move };
   }
-  if (!was_sure || !is_new)
+  if (!was_sure || !is_new || is_unclear)
     return (GstClStep){ GST_CL_STEP_LOST, GST_CL_NO_MOVE };
 
   forget (watch, &watch->with_last);
+  memset (watch->doubts, 0, count_tiles (watch));
   watch->drift = GST_CL_NO_MOVE;
   return (GstClStep){ GST_CL_STEP_CUT, GST_CL_NO_MOVE };
 }

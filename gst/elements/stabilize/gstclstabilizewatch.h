@@ -25,6 +25,8 @@ typedef struct {
   gdouble last_support;
   /* Of each tile in the frame before, as a root. */
   gfloat *contrasts;
+  /* For each tile, the frames for which its matches are still in doubt. */
+  guint8 *doubts;
   /* The frames for which the key has been of little use. */
   guint stale;
 } GstClWatch;
