@@ -18,9 +18,11 @@
 #define LEAST_SURENESS 0.01f
 /* The share of a tile's trust that each frame decides anew. */
 #define TRUST_RATE 0.3f
-/* A tile that has had a rival match has no vote for so many frames. A step of a
- * whole spacing would show none. */
+/* A tile that has had a rival match has no vote for so many frames, since a
+ * step of a whole spacing would show none. Rivals are chance unless this share
+ * of the matches has one. */
 #define DOUBT_FRAMES 45
+#define RIVALS_SHARE 0.35
 
 /* Less support is no answer: in votes, and as a share of all tiles and of the
  * tiles that matched. */
@@ -248,11 +250,16 @@ update_contrasts (GstClWatch *watch, const GstClTrack *tracks)
 static guint
 update_doubts (GstClWatch *watch, const GstClTrack *tracks)
 {
-  guint count = 0;
+  guint count = 0, matches = 0, rivals = 0;
 
   for (guint i = 0; i < count_tiles (watch); i++) {
-    watch->doubts[i] =
-        tracks[i].has_rival ? DOUBT_FRAMES : MAX (watch->doubts[i] - 1, 0);
+    matches += tracks[i].mismatch < (1 - CHANCE_MATCH) * tracks[i].contrast;
+    rivals += tracks[i].has_rival != 0;
+  }
+  for (guint i = 0; i < count_tiles (watch); i++) {
+    watch->doubts[i] = tracks[i].has_rival && rivals > RIVALS_SHARE * matches
+        ? DOUBT_FRAMES
+        : MAX (watch->doubts[i] - 1, 0);
     count += watch->doubts[i] > 0;
   }
   return count;
