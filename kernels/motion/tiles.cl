@@ -10,6 +10,14 @@
 /* The share of a difference in mean brightness that a match ignores. */
 #define MEAN_IGNORED 0.8f
 
+/* With the registers for it, the loads of all rows are under way together. */
+#define PRAGMA(text) _Pragma (#text)
+#if HAS_MANY_REGISTERS
+#define UNROLL_OR(count) PRAGMA (unroll)
+#else
+#define UNROLL_OR(count) PRAGMA (unroll count)
+#endif
+
 typedef struct {
   global const ushort *samples;
   global const uchar *previous_bytes;
@@ -44,7 +52,7 @@ compare_tile (Tile tile, int2 shift, local float (*rows)[RUN_LENGTH])
   int stride = tile.luma.stride >> 1;
   Run sum = 0, squares = 0;
 
-#pragma unroll 4
+  UNROLL_OR (4)
   for (int y = 0; y < TILE; y++) {
     Run difference =
         load_run (tile.samples + y * stride) - load_run (previous + y * stride);
@@ -84,7 +92,7 @@ sum_gradients (Tile tile, float2 vector, local float (*rows)[RUN_LENGTH],
   Run sums[N_SUMS] = { 0 };
   Run last_value = 0, last_slope = 0, above = 0, here = 0, across = 0;
 
-#pragma unroll 1
+  UNROLL_OR (1)
   for (int y = -3; y < TILE; y++) {
     Run four[4];
 

@@ -9,11 +9,6 @@
 
 #include "pixels.cl"
 
-/* The elements of @array at four @places, one for each row. */
-#define FOR_ROWS(type, array, places) \
-  (type) ((array)[(places).x], (array)[(places).y], (array)[(places).z], \
-      (array)[(places).w])
-
 typedef struct {
   Plan plan;
   Lattice lattice;
@@ -29,45 +24,53 @@ first_word (Tile tile, GstClTaps across, Plane plane)
       (plane.depth > 8 ? 1 : 2);
 }
 
-/* A work-item takes one word of all of the tile's rows at a time. */
+/* Returns the samples of a @word of the output's row @y: two, or four. */
+INLINE float4
+sum_down (
+    INPUT (in), Plan plan, GstClTaps taps, int word, int y, const bool is_deep)
+{
+  global const float *weights = WEIGHTS (plan, taps, y);
+  int first = FIRSTS (plan, taps)[y], apart = taps.spacing * in.stride;
+  global const uchar *from = COMPONENT_ROW (in, in, first) + 4 * word;
+  float4 sums = 0;
+
+  /* The shorter of two fields can lack the last tap. */
+  taps.count -= first + (taps.count - 1) * taps.spacing >= in.height;
+#pragma unroll 4
+  for (int tap = 0; tap < taps.count; tap++, from += apart) {
+    uint bits = *(global const uint *) from;
+    uint4 values = is_deep
+        ? (uint4) (bits & 0xffff, bits >> 16, 0, 0) >> in.shift
+        : CONVERT_VECTOR (uint, 4, as_uchar4 (bits));
+
+    sums += weights[tap] * scale_to_floats (values, 1);
+  }
+  return sums;
+}
+
+/* A work-item takes one word of one row at a time. */
 INLINE void
-make_columns (local Floats *columns, INPUT (in), Tile tile, bool of_chroma,
+make_columns (local float *columns, INPUT (in), Tile tile, bool of_chroma,
     const bool is_deep)
 {
   const int samples = is_deep ? 2 : 4;
   GstClTaps across = tile.lattice->taps[0][of_chroma];
-  GstClTaps down = tile.lattice->taps[1][of_chroma];
   int first = first_word (tile, across, in);
   int last = FIRSTS (tile.plan, across)[tile.x + tile.width - 1];
   int words = div_up ((last + across.count) * in.step, samples) - first;
-  Ints rows = min (tile.y + PLACES, tile.lattice->height - 1);
+  uint index = group_index (), row = index % AT_ONCE;
+  int y = clamp_index (tile.y + row, tile.lattice->height);
 
-  for (int i = group_index (); i < words; i += GROUP_ITEMS) {
-    global const uint *top = (global const uint *) COMPONENT_ROW (in, in, 0);
-    Ints y = FOR_ROWS (Ints, FIRSTS (tile.plan, down), rows);
-    Floats sums[4] = { 0 };
+  for (int i = index / AT_ONCE; i < words; i += GROUP_ITEMS / AT_ONCE) {
+    local float *to = columns + i * samples * AT_ONCE + row;
+    float4 sums = sum_down (PASS (in), tile.plan,
+        tile.lattice->taps[1][of_chroma], first + i, y, is_deep);
 
-#pragma unroll 2
-    for (int tap = 0; tap < down.count; tap++, y += down.spacing) {
-      /* The shorter of two fields can lack the last tap. */
-      Ints at = min (y, in.height - 1) * (in.stride / 4) + first + i;
-      uint4 bits = FOR_ROWS (uint4, top, at);
-      Floats weights = FOR_ROWS (
-          Floats, WEIGHTS (tile.plan, down, 0) + tap, rows * down.count);
-
-#pragma unroll
-      for (int j = 0; j < 4; j++) {
-        uint4 values =
-            is_deep ? (bits >> 16 * j & 0xffff) >> in.shift : bits >> 8 * j & 0xff;
-
-        if (j < samples)
-          sums[j] += weights * scale_to_floats (values, 1);
-      }
-    }
-#pragma unroll
-    for (int j = 0; j < 4; j++) {
-      if (j < samples)
-        columns[i * samples + j] = sums[j];
+    to[0] = sums.x;
+    to[AT_ONCE] = sums.y;
+    if (!is_deep) {
+      to[2 * AT_ONCE] = sums.z;
+      to[3 * AT_ONCE] = sums.w;
     }
   }
 }
@@ -81,6 +84,7 @@ make_all_columns (local Floats *columns, PICTURE_IN (in), Tile tile)
 #pragma unroll 1
   for (int c = 0; c < 4; c++) {
     int start = tile.lattice->starts[c];
+    local float *own = (local float *) (columns + start);
     Plane plane = PICK (in.planes, c);
 
     if (!(tile.lattice->channels >> c & 1) || start == made)
@@ -88,9 +92,9 @@ make_all_columns (local Floats *columns, PICTURE_IN (in), Tile tile)
 
     made = start;
     if (plane.depth > 8)
-      make_columns (columns + start, in_bytes, plane, tile, is_chroma (c), true);
+      make_columns (own, in_bytes, plane, tile, is_chroma (c), true);
     else
-      make_columns (columns + start, in_bytes, plane, tile, is_chroma (c), false);
+      make_columns (own, in_bytes, plane, tile, is_chroma (c), false);
   }
 }
 

@@ -16,7 +16,7 @@
 
 /* A GPU's work-item draws so many rows of a column, or fewer if they take
  * more taps. Mesa's llvmpipe ends an item's loops after 65535 turns in all. */
-#define ITEM_ROWS 8
+#define ITEM_ROWS 16
 #define ITEM_TAPS 16384
 
 static void

@@ -3,9 +3,14 @@
 
 #include "gstcltiles.h"
 
+#include <math.h>
+
 /* A GPU's work-item has one column, so a narrower tile leaves too many idle. */
 #define WIDEST 128
 #define NARROWEST 32
+#define WIDTH_STEP 8
+/* The samples that a group resamples down at once, if they are bytes. */
+#define ROUND_SAMPLES (4 * WIDEST / GPU_TILE_ROWS)
 
 /* The most samples of @component's plane in a row of a tile that is so @wide.
  */
@@ -42,12 +47,13 @@ gst_cl_tiles_measure (
   return most;
 }
 
-/* Gives each plane its columns in a tile, and returns whether they fit. */
-static gboolean
+/* Gives each plane its columns in a tile. Returns the rounds in which a group
+ * makes such a tile, which are infinite if it does not fit. */
+static gdouble
 place_planes (GstClLattice *lattice, const GArray *table,
     const GstClPicture *in, gint wide)
 {
-  gint start = 0, end = 0;
+  gint start = 0, end = 0, rounds = 1;
   guint placed = G_MAXUINT;
 
   for (guint i = 0; i <= ALPHA_CHANNEL; i++) {
@@ -58,15 +64,16 @@ place_planes (GstClLattice *lattice, const GArray *table,
     if (gst_cl_picture_plane_of (in, i) != placed) {
       start = end;
       end += GST_ROUND_UP_4 (count_samples (lattice, table, in, i, wide) + 3);
+      rounds += gst_cl_div_up (end - start, ROUND_SAMPLES);
     }
     placed = gst_cl_picture_plane_of (in, i);
     lattice->starts[i] = start;
   }
   for (gint i = 0; i < 4; i++) {
     if (lattice->taps[i / 2][i % 2].count > CHUNK_TAPS)
-      return FALSE;
+      return INFINITY;
   }
-  return end <= GPU_TILE_SAMPLES;
+  return end <= GPU_TILE_SAMPLES ? rounds : INFINITY;
 }
 
 /* Puts the same tap of all samples side by side, where a GPU loads it at once.
@@ -85,23 +92,30 @@ transpose_weights (GArray *table, GstClTaps taps, gint width)
 gint
 gst_cl_tiles_fit (GstClPlan *plan, GArray *table, const GstClPicture *in)
 {
-  gint wide = WIDEST;
+  gdouble least = INFINITY;
+  gint best = 0;
 
-  while (wide >= NARROWEST &&
-      !(place_planes (&plan->lattices[0], table, in, wide) &&
-          place_planes (&plan->lattices[1], table, in, wide)))
-    wide /= 2;
-  if (wide < NARROWEST || plan->colour.weighs_by_alpha)
+  /* A last round with few samples takes as long as a full one. */
+  for (gint wide = WIDEST; wide >= NARROWEST; wide -= WIDTH_STEP) {
+    gdouble cost = (place_planes (&plan->lattices[0], table, in, wide) +
+                       place_planes (&plan->lattices[1], table, in, wide) / 4) /
+        wide;
+
+    best = cost < least ? wide : best;
+    least = MIN (cost, least);
+  }
+  if (best == 0 || plan->colour.weighs_by_alpha)
     return 0;
 
   for (gint i = 0; i < plan->n_lattices; i++) {
     const GstClTaps *across = plan->lattices[i].taps[0];
 
+    place_planes (&plan->lattices[i], table, in, best);
     transpose_weights (table, across[0], plan->lattices[i].width);
     if (across[1].weights != across[0].weights)
       transpose_weights (table, across[1], plan->lattices[i].width);
   }
-  return wide;
+  return best;
 }
 
 void
