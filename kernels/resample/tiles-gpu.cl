@@ -24,53 +24,43 @@ first_word (Tile tile, GstClTaps across, Plane plane)
       (plane.depth > 8 ? 1 : 2);
 }
 
-/* Returns the samples of a @word of the output's row @y: two, or four. */
-INLINE float4
-sum_down (
-    INPUT (in), Plan plan, GstClTaps taps, int word, int y, const bool is_deep)
-{
-  global const float *weights = WEIGHTS (plan, taps, y);
-  int first = FIRSTS (plan, taps)[y], apart = taps.spacing * in.stride;
-  global const uchar *from = COMPONENT_ROW (in, in, first) + 4 * word;
-  float4 sums = 0;
-
-  /* The shorter of two fields can lack the last tap. */
-  taps.count -= first + (taps.count - 1) * taps.spacing >= in.height;
-#pragma unroll 4
-  for (int tap = 0; tap < taps.count; tap++, from += apart) {
-    uint bits = *(global const uint *) from;
-    uint4 values = is_deep
-        ? (uint4) (bits & 0xffff, bits >> 16, 0, 0) >> in.shift
-        : CONVERT_VECTOR (uint, 4, as_uchar4 (bits));
-
-    sums += weights[tap] * scale_to_floats (values, 1);
-  }
-  return sums;
-}
-
-/* A work-item takes one word of one row at a time. */
+/* A work-item takes a word of each row that the tile needs, once for all of the
+ * tile's rows. The taps down are the tile's: see merge_rows () on the host. */
 INLINE void
-make_columns (local float *columns, INPUT (in), Tile tile, bool of_chroma,
+make_columns (local Floats *columns, INPUT (in), Tile tile, bool of_chroma,
     const bool is_deep)
 {
   const int samples = is_deep ? 2 : 4;
   GstClTaps across = tile.lattice->taps[0][of_chroma];
-  int first = first_word (tile, across, in);
+  GstClTaps down = tile.lattice->taps[1][of_chroma];
+  int first = first_word (tile, across, in), row = tile.y / AT_ONCE;
   int last = FIRSTS (tile.plan, across)[tile.x + tile.width - 1];
   int words = div_up ((last + across.count) * in.step, samples) - first;
-  uint index = group_index (), row = index % AT_ONCE;
-  int y = clamp_index (tile.y + row, tile.lattice->height);
+  global const Floats *weights =
+      (global const Floats *) WEIGHTS (tile.plan, down, AT_ONCE * row);
 
-  for (int i = index / AT_ONCE; i < words; i += GROUP_ITEMS / AT_ONCE) {
-    local float *to = columns + i * samples * AT_ONCE + row;
-    float4 sums = sum_down (PASS (in), tile.plan,
-        tile.lattice->taps[1][of_chroma], first + i, y, is_deep);
+  for (int i = group_index (); i < words; i += GROUP_ITEMS) {
+    global const uchar *from =
+        COMPONENT_ROW (in, in, FIRSTS (tile.plan, down)[row]) + 4 * (first + i);
+    Floats sums[4] = { 0 };
 
-    to[0] = sums.x;
-    to[AT_ONCE] = sums.y;
-    if (!is_deep) {
-      to[2 * AT_ONCE] = sums.z;
-      to[3 * AT_ONCE] = sums.w;
+#pragma unroll 8
+    for (int tap = 0; tap < down.count; tap++, from += in.stride) {
+      uint bits = *(global const uint *) from;
+      float4 values = scale_to_floats (is_deep
+              ? (uint4) (bits & 0xffff, bits >> 16, 0, 0) >> in.shift
+              : CONVERT_VECTOR (uint, 4, as_uchar4 (bits)),
+          1);
+
+      sums[0] += weights[tap] * values.x;
+      sums[1] += weights[tap] * values.y;
+      sums[2] += weights[tap] * values.z;
+      sums[3] += weights[tap] * values.w;
+    }
+#pragma unroll
+    for (int j = 0; j < 4; j++) {
+      if (j < samples)
+        columns[i * samples + j] = sums[j];
     }
   }
 }
@@ -84,7 +74,6 @@ make_all_columns (local Floats *columns, PICTURE_IN (in), Tile tile)
 #pragma unroll 1
   for (int c = 0; c < 4; c++) {
     int start = tile.lattice->starts[c];
-    local float *own = (local float *) (columns + start);
     Plane plane = PICK (in.planes, c);
 
     if (!(tile.lattice->channels >> c & 1) || start == made)
@@ -92,9 +81,9 @@ make_all_columns (local Floats *columns, PICTURE_IN (in), Tile tile)
 
     made = start;
     if (plane.depth > 8)
-      make_columns (own, in_bytes, plane, tile, is_chroma (c), true);
+      make_columns (columns + start, in_bytes, plane, tile, is_chroma (c), true);
     else
-      make_columns (own, in_bytes, plane, tile, is_chroma (c), false);
+      make_columns (columns + start, in_bytes, plane, tile, is_chroma (c), false);
   }
 }
 

@@ -55,7 +55,7 @@ const Filter convert_filter = {
     { TO ("format=YUY2,width=70,height=18,pixel-aspect-ratio=1/1"), OWN_KERNEL },
     { "interpolation=lanczos" TO ("width=9,height=5,colorimetry=bt2100-pq"),
       OWN_KERNEL },
-    { TO ("format=RGB"), OWN_KERNEL },
+    { TO ("format=RGB,colorimetry=2:1:7:0"), OWN_KERNEL },
     /* So narrow and tall that it resamples across first, in two passes. */
     { "add-borders=false" TO ("width=2,height=99"), OWN_KERNEL },
     { "crop=3,2,20,11", SET_LATE },

@@ -338,6 +338,13 @@ GST_START_TEST (bricks_that_cannot_be_followed_get_no_shakier)
   }
   fail_unless (measure_jitter (views, G_N_ELEMENTS (views)) <
       1.03 * measure_jitter (cameras, G_N_ELEMENTS (views)));
+
+  /* The doubt ends with the bricks. */
+  shot.world = 1;
+  play (rig, &shot, NULL);
+  Place before = play (rig, &shot, NULL);
+  shot.at += 2;
+  assert_still (rig, play (rig, &shot, NULL), before, 1);
 }
 GST_END_TEST;
 

@@ -87,6 +87,40 @@ GST_START_TEST (allocations_stop_after_warm_up)
 }
 GST_END_TEST;
 
+static GstPadProbeReturn
+note_address (GstPad *pad, GstPadProbeInfo *info, gpointer addresses)
+{
+  GstMapInfo map;
+
+  fail_unless (gst_buffer_map (info->data, &map, GST_MAP_READ));
+  g_ptr_array_add (addresses, map.data);
+  gst_buffer_unmap (info->data, &map);
+  return GST_PAD_PROBE_OK;
+}
+
+/* The pool gets its one buffer back at once. The frames in flight are more than
+ * the idle storage that a stream may keep. */
+GST_START_TEST (a_source_never_fills_a_frame_that_the_card_still_reads)
+{
+  g_autoptr (GPtrArray) addresses = g_ptr_array_new ();
+
+  g_setenv ("GST_CL_FORCE", "cpu-kernels,discrete-memory", TRUE);
+  g_autoptr (App) app = app_new (
+      "videotestsrc pattern=black num-buffers=16 ! "
+      "video/x-raw,format=BGRx,width=3840,height=2160 ! cldilate name=first ! "
+      "clconvert crop=0,0,8,8 ! video/x-raw,width=8,height=8 ! fakesink");
+  GstElement *first = app_get (app, "first");
+
+  gst_pad_add_probe (first->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+      note_address, addresses, NULL);
+  app_play_to_end (app);
+  for (guint i = 1; i < addresses->len; i++)
+    fail_unless (addresses->pdata[i] != addresses->pdata[i - 1]);
+  assert_equals_int (addresses->len, 16);
+  fail_unless (element_stat (first, "allocations") < 12);
+}
+GST_END_TEST;
+
 typedef enum {
   KEEP_BUFFER,
   KEEP_COPY,
@@ -370,6 +404,8 @@ memory_suite (void)
       tcase, an_output_that_stays_mapped_without_its_buffer_is_not_used_again);
   tcase_add_test (tcase, a_foreign_buffer_is_given_back_at_once);
   tcase_add_test (tcase, downstream_gets_the_alignment_that_it_asks_for);
+  tcase_add_test (
+      alone, a_source_never_fills_a_frame_that_the_card_still_reads);
   tcase_add_test (alone, too_much_history_is_an_error);
   tcase_add_test (alone, a_history_may_exceed_the_largest_buffer);
   return suite;

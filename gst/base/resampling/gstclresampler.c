@@ -194,7 +194,7 @@ suits_patches (const GstClResampling *resampling, const GstClColourPlan *colour)
   gint bytes = GST_VIDEO_INFO_COMP_PSTRIDE (out, 0);
 
   return gst_cl_resampling_keeps_geometry (resampling) && is_subsampled (in) &&
-      MIN (in->width, in->height) >= LEAST_ROW_WIDTH &&
+      MIN (in->width, in->height) >= 2 * PHASE_TAPS &&
       gst_cl_interpolation_get_curve (resampling->interpolation).taps <
       PHASE_TAPS &&
       (bytes == 3 || bytes == 4) && GST_VIDEO_INFO_IS_RGB (out) &&

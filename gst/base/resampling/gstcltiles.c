@@ -3,14 +3,9 @@
 
 #include "gstcltiles.h"
 
-#include <math.h>
-
 /* A GPU's work-item has one column, so a narrower tile leaves too many idle. */
 #define WIDEST 128
 #define NARROWEST 32
-#define WIDTH_STEP 8
-/* The samples that a group resamples down at once, if they are bytes. */
-#define ROUND_SAMPLES (4 * WIDEST / GPU_TILE_ROWS)
 
 /* The most samples of @component's plane in a row of a tile that is so @wide.
  */
@@ -47,13 +42,12 @@ gst_cl_tiles_measure (
   return most;
 }
 
-/* Gives each plane its columns in a tile. Returns the rounds in which a group
- * makes such a tile, which are infinite if it does not fit. */
-static gdouble
+/* Gives each plane its columns in a tile, and returns whether they fit. */
+static gboolean
 place_planes (GstClLattice *lattice, const GArray *table,
     const GstClPicture *in, gint wide)
 {
-  gint start = 0, end = 0, rounds = 1;
+  gint start = 0, end = 0;
   guint placed = G_MAXUINT;
 
   for (guint i = 0; i <= ALPHA_CHANNEL; i++) {
@@ -64,16 +58,15 @@ place_planes (GstClLattice *lattice, const GArray *table,
     if (gst_cl_picture_plane_of (in, i) != placed) {
       start = end;
       end += GST_ROUND_UP_4 (count_samples (lattice, table, in, i, wide) + 3);
-      rounds += gst_cl_div_up (end - start, ROUND_SAMPLES);
     }
     placed = gst_cl_picture_plane_of (in, i);
     lattice->starts[i] = start;
   }
   for (gint i = 0; i < 4; i++) {
     if (lattice->taps[i / 2][i % 2].count > CHUNK_TAPS)
-      return INFINITY;
+      return FALSE;
   }
-  return end <= GPU_TILE_SAMPLES ? rounds : INFINITY;
+  return end <= GPU_TILE_SAMPLES;
 }
 
 /* Puts the same tap of all samples side by side, where a GPU loads it at once.
@@ -89,33 +82,78 @@ transpose_weights (GArray *table, GstClTaps taps, gint width)
     weights[i] = by_sample[i % width * taps.count + i / width];
 }
 
+/* Makes the @taps of so many @rows those of their tiles, in a plane of this
+ * @height. A tile's tap has a weight for each of its rows, which may be 0. */
+static GstClTaps
+merge_rows (GArray *table, GstClTaps taps, gint rows, gint height)
+{
+#define FIRST(taps, index) \
+  g_array_index (table, cl_int, (taps).firsts + (index))
+#define WEIGHT(taps, index) \
+  g_array_index (table, cl_float, (taps).weights + (index))
+
+  gint tiles = gst_cl_div_up (rows, GPU_TILE_ROWS);
+  GstClTaps merged = { 0, 1, (gint) table->len,
+    GST_ROUND_UP_4 ((gint) table->len + tiles) };
+
+  g_array_set_size (table, merged.weights);
+  for (gint tile = 0; tile < tiles; tile++) {
+    gint top = height, bottom = 0;
+
+    for (gint y = tile * GPU_TILE_ROWS; y < rows && y / GPU_TILE_ROWS == tile;
+         y++) {
+      top = MIN (top, FIRST (taps, y));
+      bottom = MAX (bottom, FIRST (taps, y) + taps.count * taps.spacing);
+    }
+    FIRST (merged, tile) = top;
+    merged.count = MAX (merged.count, MIN (bottom, height) - top);
+  }
+
+  g_array_set_size (
+      table, merged.weights + tiles * merged.count * GPU_TILE_ROWS);
+  for (gint i = 0; i < rows * taps.count; i++) {
+    gint y = i / taps.count, tile = y / GPU_TILE_ROWS;
+    gint row = FIRST (taps, y) + i % taps.count * taps.spacing;
+    gint top = FIRST (merged, tile) =
+        MIN (FIRST (merged, tile), height - merged.count);
+
+    /* The shorter of two fields can lack the last tap. */
+    if (row < height) {
+      WEIGHT (merged,
+          (tile * merged.count + row - top) * GPU_TILE_ROWS +
+              y % GPU_TILE_ROWS) = WEIGHT (taps, i);
+    }
+  }
+  return merged;
+}
+
 gint
 gst_cl_tiles_fit (GstClPlan *plan, GArray *table, const GstClPicture *in)
 {
-  gdouble least = INFINITY;
-  gint best = 0;
+  gint wide = WIDEST;
 
-  /* A last round with few samples takes as long as a full one. */
-  for (gint wide = WIDEST; wide >= NARROWEST; wide -= WIDTH_STEP) {
-    gdouble cost = (place_planes (&plan->lattices[0], table, in, wide) +
-                       place_planes (&plan->lattices[1], table, in, wide) / 4) /
-        wide;
-
-    best = cost < least ? wide : best;
-    least = MIN (cost, least);
-  }
-  if (best == 0 || plan->colour.weighs_by_alpha)
+  while (wide >= NARROWEST &&
+      !(place_planes (&plan->lattices[0], table, in, wide) &&
+          place_planes (&plan->lattices[1], table, in, wide)))
+    wide /= 2;
+  if (wide < NARROWEST || plan->colour.weighs_by_alpha)
     return 0;
 
   for (gint i = 0; i < plan->n_lattices; i++) {
-    const GstClTaps *across = plan->lattices[i].taps[0];
+    GstClLattice *lattice = &plan->lattices[i];
+    GstClTaps *across = lattice->taps[0], *down = lattice->taps[1];
 
-    place_planes (&plan->lattices[i], table, in, best);
-    transpose_weights (table, across[0], plan->lattices[i].width);
+    transpose_weights (table, across[0], lattice->width);
     if (across[1].weights != across[0].weights)
-      transpose_weights (table, across[1], plan->lattices[i].width);
+      transpose_weights (table, across[1], lattice->width);
+    for (guint j = 0; j < 2; j++) {
+      if (down[j].count > 0) {
+        down[j] = merge_rows (table, down[j], lattice->height,
+            in->planes[gst_cl_picture_plane_of (in, j)].height);
+      }
+    }
   }
-  return best;
+  return wide;
 }
 
 void

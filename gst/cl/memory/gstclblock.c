@@ -235,23 +235,38 @@ gst_cl_block_prefetch (GstClBlock *block, GstClReporter *reporter)
   return ready;
 }
 
+/* Needs the lock. */
+static gboolean
+is_empty_and_busy (GstClBlock *block)
+{
+  return !block->on_host && !block->on_device && block->claims == 0 &&
+      block->maps == 0 && gst_cl_storage_is_busy (block->storage);
+}
+
 /* A pool gets a frame back while kernels still read it. The next frame's upload
  * would wait for them, and so overlap with nothing. */
 static void
 leave_busy_storage (GstClBlock *block)
 {
-  GstClIdle *idle = block->device->idle;
+  g_mutex_lock (&block->lock);
+  gboolean wanted = is_empty_and_busy (block);
+  g_mutex_unlock (&block->lock);
 
-  if (block->device->shares_memory || block->on_host || block->on_device ||
-      block->claims > 0 || !gst_cl_storage_is_busy (block->storage))
+  GstClStorage *spare = wanted ? gst_cl_idle_take (block->device->idle,
+                                     block->size, GST_CL_BLOCK_NEW_FRAME, NULL)
+                               : NULL;
+  if (!spare)
     return;
 
-  GstClStorage *other =
-      gst_cl_idle_take (idle, block->size, GST_CL_BLOCK_NEW_FRAME, NULL);
-  if (other) {
-    gst_cl_idle_add (idle, block->storage);
-    block->storage = other;
+  g_mutex_lock (&block->lock);
+  if (is_empty_and_busy (block)) {
+    GstClStorage *busy = block->storage;
+
+    block->storage = spare;
+    spare = busy;
   }
+  g_mutex_unlock (&block->lock);
+  gst_cl_idle_add (block->device->idle, spare);
 }
 
 guint8 *
@@ -262,8 +277,9 @@ gst_cl_block_map (
   g_autoptr (GstClCommand) source = NULL;
   g_auto (GstClWaitList) transfers = { 0 };
 
+  if (!block->device->shares_memory)
+    leave_busy_storage (block);
   g_mutex_lock (&block->lock);
-  leave_busy_storage (block);
   if (!move_to_host (block, reporter)) {
     g_mutex_unlock (&block->lock);
     return NULL;

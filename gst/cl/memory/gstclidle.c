@@ -208,12 +208,17 @@ static guint64
 find_limit (GstClIdle *self)
 {
   guint64 streams = MAX (g_atomic_int_get (&self->device->streams_in_use), 1);
-  guint64 each = STREAM_BYTES;
+  guint64 each = STREAM_BYTES, busy = 0;
 
-  for (GList *link = self->storages.head; link; link = link->next)
+  for (GList *link = self->storages.head; link; link = link->next) {
     each = MAX (each, STREAM_FRAMES * bytes_of (link->data));
-  return MAX (STREAM_BYTES,
-      MIN (streams * each, self->device->info.memory_size / MEMORY_DIVISOR));
+    busy += gst_cl_storage_is_busy (link->data) ? bytes_of (link->data) : 0;
+  }
+  /* The frames in flight must not crowd out the one that has rested. */
+  return busy +
+      MAX (STREAM_BYTES,
+          MIN (
+              streams * each, self->device->info.memory_size / MEMORY_DIVISOR));
 }
 
 void

@@ -256,6 +256,11 @@ update_doubts (GstClWatch *watch, const GstClTrack *tracks)
     matches += tracks[i].mismatch < (1 - CHANCE_MATCH) * tracks[i].contrast;
     rivals += tracks[i].has_rival != 0;
   }
+  /* What misleads still matches, so this is something else. */
+  if (2 * matches < watch->last_matches)
+    memset (watch->doubts, 0, count_tiles (watch));
+  watch->last_matches = matches;
+
   for (guint i = 0; i < count_tiles (watch); i++) {
     watch->doubts[i] = tracks[i].has_rival && rivals > RIVALS_SHARE * matches
         ? DOUBT_FRAMES
@@ -283,7 +288,6 @@ gst_cl_watch_follow (GstClWatch *watch, const GstClTrack *tracks)
     return (GstClStep){ GST_CL_STEP_LOST, GST_CL_NO_MOVE };
 
   forget (watch, &watch->with_last);
-  memset (watch->doubts, 0, count_tiles (watch));
   watch->drift = GST_CL_NO_MOVE;
   return (GstClStep){ GST_CL_STEP_CUT, GST_CL_NO_MOVE };
 }

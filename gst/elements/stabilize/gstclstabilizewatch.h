@@ -27,6 +27,8 @@ typedef struct {
   gfloat *contrasts;
   /* For each tile, the frames for which its matches are still in doubt. */
   guint8 *doubts;
+  /* The tiles that had any match in the frame before. */
+  guint last_matches;
   /* The frames for which the key has been of little use. */
   guint stale;
 } GstClWatch;
