@@ -21,6 +21,9 @@ load_quad (global const Sample *row, int x, Plane in, int lane, float scale)
   return scale_to_floats (values >> SHIFT (in), scale);
 }
 
+/* Step 2 shares its kernel with step 1, which must not pay for its registers. */
+#define LOADS_EARLY (HAS_MANY_REGISTERS && STEP != 2)
+
 #define EXP2_4(v) \
   rough_exp2 ((v).x), rough_exp2 ((v).y), rough_exp2 ((v).z), rough_exp2 ((v).w)
 
@@ -48,15 +51,15 @@ weigh_window (INPUT (in), int x, int y, int lane, int2 radius, float4 falloff)
   float8 sum = 0, weights = 0;
   /* Loads before the loop would have their addresses kept in registers. To
    * spare those, it starts two steps early, where no tap counts. */
-  int first = (-radius.x & ~3) - (HAS_MANY_REGISTERS ? 0 : 8);
+  int first = (-radius.x & ~3) - (LOADS_EARLY ? 0 : 8);
   /* Counted as floats too, to spare the conversions. */
   float down = -radius.y;
 
 #pragma unroll 1
   for (int dy = -radius.y; dy <= radius.y; dy++, down += 1) {
     global const Sample *row = ROW (in, clamp_index (y + dy, in.height));
-    float4 a = HAS_MANY_REGISTERS ? QUAD (row, first) : 0;
-    float4 b = HAS_MANY_REGISTERS ? QUAD (row, first + 4) : 0;
+    float4 a = LOADS_EARLY ? QUAD (row, first) : 0;
+    float4 b = LOADS_EARLY ? QUAD (row, first + 4) : 0;
     float across = first;
 
 #pragma unroll
@@ -83,7 +86,7 @@ filter_lane (INPUT (in), int x, int y, int lane, int2 radius, float4 falloff)
 #define WITH_RADIUS(radius_x) \
   weigh_window (PASS (in), x, y, lane, (int2) (radius_x, radius.y), falloff)
 
-  switch (HAS_MANY_REGISTERS ? radius.x : 0) {
+  switch (HAS_MANY_REGISTERS && (STEP != 2 || radius.x < 7) ? radius.x : 0) {
     case 1:
       return WITH_RADIUS (1);
     case 3:

@@ -1,7 +1,7 @@
 /* Morphology on a GPU. A work-item makes one word of ITEM_ROWS rows.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "window-gpu.cl"
+#include "dilate.cl"
 #include "words-gpu.cl"
 
 /* Taps run from number taps.x up to taps.y. Without a @table they lie along the

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "dilate.cl"
+#include "maxima.cl"
 
 #define EVERY_SAMPLE(value) ((uint) (value) * (UINT_MAX / (Sample) ~0))
 

@@ -1,5 +1,5 @@
 /* The mean over a window on a GPU: running sums, which cost the same for every
- * window. box-small-gpu.cl is quicker for the smallest.
+ * window. box-gpu.cl is quicker for the smallest.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "box-sums-gpu.cl"

@@ -122,6 +122,8 @@ gst_cl_dilate_configure (
   gint width, height;
   Shape shape;
 
+  if (!gst_cl_launcher_has_cpu_shape (launcher))
+    gst_cl_launcher_load (launcher, "dilate/window", picture);
   *morphology = (GstClMorphology){ 0 };
   gst_cl_filter_get_window (filter, &width, &height);
   gst_cl_filter_get (filter, "operation", &self->operation, "shape", &shape,

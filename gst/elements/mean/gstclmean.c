@@ -211,6 +211,8 @@ load_programs (
       self->by_alpha ? "mean/time-alpha" : "mean/time", &merged,
       self->mode == GST_CL_MEAN_MODE_TIME);
   gst_cl_launcher_offer (launcher, "mean/box", picture, is_box);
+  if (!gst_cl_launcher_has_cpu_shape (launcher))
+    gst_cl_launcher_offer (launcher, "mean/box-large", picture, is_box);
   if (self->by_alpha)
     gst_cl_launcher_offer (launcher, "mean/box-alpha", picture, is_box);
   gst_cl_launcher_offer (launcher,
