@@ -100,6 +100,8 @@ main (int argc, char **argv)
        descriptor++)
     close (descriptor);
 
+  /* NVIDIA opens one context at a time, and each channel adds to that. */
+  g_setenv ("CUDA_DEVICE_MAX_CONNECTIONS", "1", TRUE);
   g_thread_unref (g_thread_new ("hangup", end_at_hangup, NULL));
   while (serve_job ())
     continue;
