@@ -234,6 +234,8 @@ GST_START_TEST (a_live_stream_builds_the_other_modes_before_they_are_needed)
   /* The resampler has two more programs, the base class one, and so has a box
    * that alpha weighs. */
   gint programs = (gint) G_N_ELEMENTS (modes) + 3 + __i__;
+  /* A GPU's large boxes are apart. */
+  programs += strstr (g_getenv ("GST_CL_FORCE") ?: "", "gpu-kernels") != NULL;
   g_autoptr (Picture) input = picture_new_noise (
       __i__ ? GST_VIDEO_FORMAT_A420 : GST_VIDEO_FORMAT_GRAY8, 20, 10, 1);
 

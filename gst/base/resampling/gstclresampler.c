@@ -255,8 +255,6 @@ gst_cl_resampler_offer (GstClLauncher *launcher, gboolean may_scale)
   } else {
     gst_cl_launcher_offer (
         launcher, programs[METHOD_PASSES], &any_format, may_scale);
-    gst_cl_launcher_offer (
-        launcher, programs[METHOD_PATCHES], &any_format, FALSE);
   }
 }
 
@@ -275,6 +273,11 @@ gst_cl_resampler_new (
   if (GST_VIDEO_INFO_IS_INTERLACED (in))
     self->jobs[1] = plan_job (self, launcher, resampling, TRUE);
   gst_cl_resampler_offer (launcher, FALSE);
+  if (!gst_cl_launcher_has_cpu_shape (launcher) && is_subsampled (in) &&
+      GST_VIDEO_INFO_IS_RGB (out)) {
+    gst_cl_launcher_offer (
+        launcher, programs[METHOD_PATCHES], &any_format, FALSE);
+  }
   return self;
 }
 
