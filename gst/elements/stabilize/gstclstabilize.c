@@ -66,8 +66,8 @@ static void
 read_steps (GstClStabilize *self, GstClLauncher *launcher, guint left)
 {
   while (self->tracker.n_pending > left) {
-    GstClStep step = gst_cl_tracker_read (&self->tracker, launcher,
-        (guint) (KEY_PATIENCE * self->settings.pace));
+    GstClStep step = gst_cl_tracker_read (
+        &self->tracker, launcher, (guint) (KEY_PATIENCE * self->settings.pace));
 
     GST_LOG_OBJECT (self, "step of kind %d: %.3f, %.3f, %.5f radians",
         step.kind, creal (step.move.shift), cimag (step.move.shift),

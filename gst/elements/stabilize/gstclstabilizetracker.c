@@ -133,8 +133,9 @@ gst_cl_tracker_launch (GstClTracker *self, GstClLauncher *launcher,
   }
 
   g_assert (self->n_pending < G_N_ELEMENTS (self->pending));
-  self->pending[self->n_pending++] = (GstClMeasurement){
-    tracks ? gst_cl_block_ref (tracks) : NULL, self->key != NULL };
+  self->pending[self->n_pending++] =
+      (GstClMeasurement){ tracks ? gst_cl_block_ref (tracks) : NULL,
+        self->key != NULL };
 
   if (self->key) {
     launch_comparison (
