@@ -30,6 +30,13 @@ leads_team (int2 cells)
   return true;
 }
 
+/* Such a team has no cell of its own, and only keeps to the barriers. */
+INLINE bool
+is_spare_team (int2 cells)
+{
+  return false;
+}
+
 INLINE void
 team_barrier (void)
 {

@@ -28,11 +28,17 @@ typedef int IntRun;
 #define TEAMS (GROUP_ITEMS / RUN_LENGTH)
 #define TEAM_INDEX (group_index () / RUN_LENGTH)
 
+INLINE bool
+is_spare_team (int2 cells)
+{
+  return OWN_CELL.x >= cells.x || OWN_CELL.y >= cells.y;
+}
+
 /* True for one work-item of each team, unless that is spare. */
 INLINE bool
 leads_team (int2 cells)
 {
-  return OWN_COLUMN == 0 && OWN_CELL.x < cells.x && OWN_CELL.y < cells.y;
+  return OWN_COLUMN == 0 && !is_spare_team (cells);
 }
 
 INLINE void

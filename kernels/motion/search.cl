@@ -118,7 +118,8 @@ search_areas (PICTURE_IN (current), global const float *restrict thumbnails,
     global const float *area =
         CONTENTS (float, thumbnails) + at.y * size.x + at.x;
 
-    try_shifts (area, area + size.x * size.y, size.x, costs);
+    if (!is_spare_team (areas))
+      try_shifts (area, area + size.x * size.y, size.x, costs);
     team_barrier ();
     if (leads_team (areas)) {
       CONTENTS (float2, guesses)[cell.y * areas.x + cell.x] =

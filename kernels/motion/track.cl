@@ -200,7 +200,8 @@ track_tiles (PICTURE_IN (current), SHEET_IN (previous),
     /* The nearer goes first, since bricks and blinds match as well far off. */
 #pragma unroll 1
     for (int i = 0; i < 3; i++) {
-      bool wanted = i == 0 || track.mismatch > GOOD_MISMATCH * track.contrast;
+      bool wanted = !is_spare_team (tiles) &&
+          (i == 0 || track.mismatch > GOOD_MISMATCH * track.contrast);
       float2 start = i == 0 ? near : far;
 
       if (i == 1)
