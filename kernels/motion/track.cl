@@ -32,6 +32,11 @@
 /* The squared deviations of a tile that has nothing but its rounding. */
 #define FLAT (TILE_SAMPLES * CODE_VALUE * CODE_VALUE / 32)
 
+#define VECTOR_OF(track) (float2) ((track).x, (track).y)
+
+/* Where a tile is sought, in this order: bricks match as well far off. */
+enum { AS_EXPECTED, NEAR_BY, FAR_OFF, OPPOSITE, N_TRIES };
+
 /* The sum of @products, without what the means of @a and @b explain. */
 INLINE float
 centred (local float (*rows)[RUN_LENGTH], int products, float a, float b)
@@ -104,21 +109,25 @@ search_near (
 INLINE GstClTrack
 settle (Tile tile, float2 vector, bool wanted, local float (*rows)[RUN_LENGTH])
 {
-  GstClTrack track = { 0 };
+  GstClTrack track = { 0 }, unused;
+  bool moves = wanted;
 
 #pragma unroll 1
   for (int i = 0; i < TRACK_STEPS; i++) {
     team_barrier ();
-    if (wanted)
+    if (moves)
       sum_gradients (tile, vector, rows, N_SUMS);
     team_barrier ();
-    if (wanted) {
-      float2 step = fit_tile (rows, &track);
+    if (moves) {
+      float2 step = fit_tile (rows, &unused);
 
       vector += step;
-      wanted = step.x * step.x + step.y * step.y >= TRACKED * TRACKED;
+      moves = step.x * step.x + step.y * step.y >= TRACKED * TRACKED;
     }
   }
+  /* Intel's GPUs lack the registers to keep this from the last step. */
+  if (wanted)
+    fit_tile (rows, &track);
   track.x = vector.x;
   track.y = vector.y;
   return track;
@@ -136,19 +145,24 @@ multiply_across (GstClTrack track, float2 a, float2 b)
 /* Blinds and grids match again at each of their spacings. Once a step nears
  * half of that, the nearest match may be the wrong one. */
 INLINE bool
-has_rival (Tile tile, GstClTrack track, float2 expected,
-    local float (*rows)[RUN_LENGTH])
+may_have_rival (GstClTrack track, float2 expected)
 {
   const float least = RIVAL_SHARE * RIVAL_DISTANCE;
-  float2 match = (float2) (track.x, track.y), back = expected - match;
-  bool wanted = track.mismatch < SOUND_MISMATCH * track.contrast &&
+  float2 back = expected - VECTOR_OF (track);
+
+  return track.mismatch < SOUND_MISMATCH * track.contrast &&
       multiply_across (track, back, back) > least * least;
-  GstClTrack rival = settle (tile, expected + RIVAL_REACH * back, wanted, rows);
-  float2 way = (float2) (rival.x, rival.y) - match;
+}
+
+INLINE bool
+is_rival (GstClTrack rival, GstClTrack track, float2 expected)
+{
+  float2 way = VECTOR_OF (rival) - VECTOR_OF (track);
   float squared = multiply_across (track, way, way);
 
-  return wanted && squared > RIVAL_DISTANCE * RIVAL_DISTANCE &&
-      multiply_across (track, back, way) > RIVAL_SHARE * squared &&
+  return squared > RIVAL_DISTANCE * RIVAL_DISTANCE &&
+      multiply_across (track, expected - VECTOR_OF (track), way) >
+      RIVAL_SHARE * squared &&
       rival.mismatch <
       RIVAL_MISMATCH * track.mismatch + ROUGH_MISMATCH * track.contrast;
 }
@@ -197,27 +211,32 @@ track_tiles (PICTURE_IN (current), SHEET_IN (previous),
         tile, cell, near, CONTENTS (float2, guesses), rows, &unused);
     GstClTrack track = { 0 };
 
-    /* The nearer goes first, since bricks and blinds match as well far off. */
 #pragma unroll 1
-    for (int i = 0; i < 3; i++) {
-      bool wanted = !is_spare_team (tiles) &&
-          (i == 0 || track.mismatch > GOOD_MISMATCH * track.contrast);
-      float2 start = i == 0 ? near : far;
+    for (int i = 0; i < N_TRIES; i++) {
+      bool wanted = i == AS_EXPECTED ? !is_spare_team (tiles)
+          : i == OPPOSITE            ? may_have_rival (track, near)
+                          : track.mismatch > GOOD_MISMATCH * track.contrast;
+      float2 start = i == AS_EXPECTED ? near : far;
 
-      if (i == 1)
+      if (i == NEAR_BY)
         start = search_near (tile, near, wanted, rows);
+      else if (i == OPPOSITE)
+        start = near + RIVAL_REACH * (near - VECTOR_OF (track));
 
       GstClTrack next = settle (tile, start, wanted, rows);
-      float2 way = (float2) (next.x, next.y) - near;
+      float2 way = VECTOR_OF (next) - near;
 
       /* After a long way it has not settled yet. */
-      if (i == 0 && way.x * way.x + way.y * way.y > NEAR_SPACING * NEAR_SPACING)
+      if (i == AS_EXPECTED &&
+          way.x * way.x + way.y * way.y > NEAR_SPACING * NEAR_SPACING)
         next.mismatch = INFINITY;
-      if (i == 0 || (wanted && next.mismatch < FAR_SHARE * track.mismatch))
+      if (i == OPPOSITE)
+        track.has_rival = wanted && is_rival (next, track, near);
+      else if (i == AS_EXPECTED ||
+          (wanted && next.mismatch < FAR_SHARE * track.mismatch))
         track = next;
     }
 
-    track.has_rival = has_rival (tile, track, near, rows);
     track.darkest = find_darkest (tile, rows);
     if (leads_team (tiles)) {
       CONTENTS (GstClTrack, tracks)
