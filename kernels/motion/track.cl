@@ -65,12 +65,14 @@ fit_tile (local float (*rows)[RUN_LENGTH], GstClTrack *track)
   float2 step = (float2) ((yy + damping) * pull.x - xy * pull.y,
                     (xx + damping) * pull.y - xy * pull.x) /
       ((xx + damping) * (yy + damping) - xy * xy);
-  float gain = 1 + ed / ee;
+  float gain = 1 + ed / ee, contrast = ee + 2 * ed + dd;
+  /* A tile that is still far off fits too low a gain. */
+  float least_gain = 0.7f * sqrt (GREATER (contrast, FLAT) / ee);
 
   *track = (GstClTrack){ 0, 0, xx * to_code, xy * to_code, yy * to_code,
-    (ee + 2 * ed + dd) * to_code, (left + FLAT) * to_code,
+    contrast * to_code, (left + FLAT) * to_code,
     d / (TILE_SAMPLES * CODE_VALUE) };
-  step /= GREATER (gain, 0.7f);
+  step /= GREATER (gain, least_gain);
   step = GREATER (step, -LONGEST_STEP);
   return LESSER (step, LONGEST_STEP);
 }

@@ -216,6 +216,20 @@ GST_START_TEST (a_tripod_does_not_drift_under_changing_light_and_passers_by)
 }
 GST_END_TEST;
 
+GST_START_TEST (a_tripod_holds_its_view_in_a_tenth_of_the_light)
+{
+  g_autoptr (Rig) rig = rig_new ("clstabilize mode=tripod lookahead=0");
+  Shot shot = { GST_VIDEO_FORMAT_GRAY16_LE, WIDTH, HEIGHT, .world = 1 };
+  Place first = play (rig, &shot, NULL);
+
+  shot.dimming = 0.9;
+  for (gint i = 1; i < 20; i++) {
+    shake (&shot, i, 2);
+    assert_still (rig, play (rig, &shot, NULL), first, 0.3);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (a_tripod_takes_a_new_view_when_the_camera_is_moved)
 {
   g_autoptr (Rig) rig =
@@ -484,6 +498,7 @@ stabilize_suite (void)
   tcase_add_test (tcase, a_tripod_holds_the_picture_in_every_format);
   tcase_add_test (
       tcase, a_tripod_does_not_drift_under_changing_light_and_passers_by);
+  tcase_add_test (tcase, a_tripod_holds_its_view_in_a_tenth_of_the_light);
   tcase_add_test (tcase, a_tripod_takes_a_new_view_when_the_camera_is_moved);
   tcase_add_test (
       tcase, a_steady_camera_stays_still_while_something_large_crosses);
