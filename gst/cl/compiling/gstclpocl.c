@@ -92,11 +92,12 @@ check_room (GError **error)
   gint code = errno;
 
   if (file >= 0) {
-    g_unlink (path);
     do
       code = posix_fallocate (file, 0, ROOM_BYTES);
     while (code == EINTR);
     close (file);
+    /* Only now, since a 9p share cannot grow a file that has no name. */
+    g_unlink (path);
   }
   if (code != 0)
     blame_cache (g_strerror (code), error);
