@@ -98,7 +98,7 @@ kernel_files = [
   'resample/columns-cpu.cl',
   'resample/light.cl',
   'resample/passes.cl',
-  'resample/patches.cl',
+  'resample/patches-gpu.cl',
   'resample/pixels.cl',
   'resample/resample.h',
   'resample/rows-cpu.cl',

@@ -1,5 +1,5 @@
 pixels_lib = static_library('pixels', 'footage.c', 'message.c', 'scenes.c',
-  dependencies: support_dep)
+  'shots.c', dependencies: support_dep)
 pixels_dep = declare_dependency(link_with: pixels_lib, dependencies: support_dep)
 
 random_test = executable('random', 'random.c', dependencies: pixels_dep)
